@@ -1,0 +1,188 @@
+import { CHUNK_BITS, CHUNK_MASK, type Chunk, cellOf, sameBytes, sameChunk } from "./chunk.js";
+import type { Int } from "./int.js";
+
+export type Cell = Int | string;
+
+/** The stored form of a column: plain data, so that it can cross between threads. */
+export type ColumnData =
+  | { type: "int"; chunks: Chunk[] }
+  | { type: "float"; chunks: Float64Array[] }
+  | { type: "text"; chunks: Chunk[]; values: string[] };
+
+/** Stored NaN means a missing cell, so a NaN read from a file is kept as this. */
+export const STORED_NAN = -Number.MAX_VALUE;
+
+export interface Bounds<T> {
+  min: T;
+  max: T;
+}
+
+/** One field of every record of a table. A cell that the record lacks is undefined. */
+export abstract class Column<T> {
+  constructor(readonly length: number) {}
+
+  abstract get(row: number): T | undefined;
+
+  /** The smallest and largest cell, if there is any. */
+  bounds(): Bounds<T> | undefined {
+    let bounds: Bounds<T> | undefined;
+    for (let row = 0; row < this.length; row++) {
+      const cell = this.get(row);
+      if (cell === undefined || cell === null) continue;
+      bounds ??= { min: cell, max: cell };
+      if (cell < bounds.min) bounds.min = cell;
+      if (cell > bounds.max) bounds.max = cell;
+    }
+    return bounds;
+  }
+
+  /** The different values, in order of first appearance. */
+  distinct(): Set<T> {
+    const values = new Set<T>();
+    let last: T | undefined;
+    for (let row = 0; row < this.length; row++) {
+      const cell = this.get(row);
+      if (cell !== last && cell !== undefined) values.add(cell);
+      last = cell;
+    }
+    return values;
+  }
+
+  /** The rows that have no cell. */
+  *gaps(): Iterable<number> {
+    for (let row = 0; row < this.length; row++) if (this.get(row) === undefined) yield row;
+  }
+
+  /** A view of each cell through `convert`, which on a text column runs once per different value. */
+  map<U>(convert: (cell: T) => U | undefined): Column<U> {
+    return computedColumn(this.length, (row) => {
+      const cell = this.get(row);
+      return cell === undefined ? undefined : convert(cell);
+    });
+  }
+
+  /** True if the storage alone shows both to be equal; false settles nothing. @internal */
+  isCopyOf(other: Column<unknown>): boolean {
+    return other === this;
+  }
+}
+
+class IntColumn extends Column<Int> {
+  constructor(
+    length: number,
+    private readonly chunks: readonly Chunk[],
+  ) {
+    super(length);
+  }
+
+  get(row: number): Int | undefined {
+    return cellOf(this.chunks[row >>> CHUNK_BITS]!, row & CHUNK_MASK);
+  }
+
+  override bounds(): Bounds<Int> | undefined {
+    let bounds: Bounds<Int> | undefined;
+    for (const { min, max, missing, offsets, cells } of this.chunks) {
+      if (missing > 0 && !offsets && !cells) continue;
+      bounds ??= { min, max };
+      if (min < bounds.min) bounds.min = min;
+      if (max > bounds.max) bounds.max = max;
+    }
+    return bounds;
+  }
+
+  override distinct(): Set<Int> {
+    const bounds = this.bounds();
+    return bounds && bounds.min === bounds.max ? new Set([bounds.min]) : super.distinct();
+  }
+
+  override gaps(): Iterable<number> {
+    return this.chunks.some((chunk) => chunk.missing > 0) ? super.gaps() : [];
+  }
+
+  override isCopyOf(other: Column<unknown>): boolean {
+    return (
+      other instanceof IntColumn &&
+      other.length === this.length &&
+      this.chunks.every((chunk, index) => sameChunk(chunk, other.chunks[index]!))
+    );
+  }
+}
+
+class FloatColumn extends Column<number> {
+  constructor(
+    length: number,
+    private readonly chunks: readonly Float64Array[],
+  ) {
+    super(length);
+  }
+
+  get(row: number): number | undefined {
+    const value = this.chunks[row >>> CHUNK_BITS]![row & CHUNK_MASK]!;
+    return Number.isNaN(value) ? undefined : value === STORED_NAN ? Number.NaN : value;
+  }
+
+  override isCopyOf(other: Column<unknown>): boolean {
+    return (
+      other instanceof FloatColumn &&
+      other.length === this.length &&
+      this.chunks.every((chunk, index) => sameBytes(chunk, other.chunks[index]!))
+    );
+  }
+}
+
+class PooledColumn<T> extends Column<T> {
+  constructor(
+    private readonly codes: IntColumn,
+    private readonly values: readonly (T | undefined)[],
+  ) {
+    super(codes.length);
+  }
+
+  get(row: number): T | undefined {
+    const code = this.codes.get(row);
+    return code === undefined ? undefined : this.values[code as number];
+  }
+
+  override distinct(): Set<T> {
+    return new Set(this.values.filter((value) => value !== undefined));
+  }
+
+  override gaps(): Iterable<number> {
+    return this.values.includes(undefined) ? super.gaps() : this.codes.gaps();
+  }
+
+  override map<U>(convert: (cell: T) => U | undefined): Column<U> {
+    return new PooledColumn(
+      this.codes,
+      this.values.map((value) => (value === undefined ? undefined : convert(value))),
+    );
+  }
+
+  override isCopyOf(other: Column<unknown>): boolean {
+    return (
+      other instanceof PooledColumn &&
+      this.values.every((value, code) => value === other.values[code]) &&
+      this.codes.isCopyOf(other.codes)
+    );
+  }
+}
+
+class ComputedColumn<T> extends Column<T> {
+  constructor(
+    length: number,
+    readonly get: (row: number) => T | undefined,
+  ) {
+    super(length);
+  }
+}
+
+/** A column that takes no memory: each cell is worked out when asked for. */
+export function computedColumn<T>(length: number, get: (row: number) => T | undefined): Column<T> {
+  return new ComputedColumn(length, get);
+}
+
+export function openColumn(data: ColumnData, length: number): Column<Cell> {
+  if (data.type === "float") return new FloatColumn(length, data.chunks);
+  const ints = new IntColumn(length, data.chunks);
+  return data.type === "int" ? ints : new PooledColumn(ints, data.values);
+}

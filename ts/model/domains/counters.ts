@@ -1,0 +1,3 @@
+export const recordDomains = {} as const;
+
+export const detailDomains = {} as const;

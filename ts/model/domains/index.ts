@@ -1,0 +1,59 @@
+import type { Int } from "../int.js";
+import * as counters from "./counters.js";
+import * as rocprofv3 from "./rocprofv3.js";
+import * as sampling from "./sampling.js";
+import * as system from "./system.js";
+
+export type ColumnType = "int" | "float" | "text";
+
+const recordDomains = {
+  ...rocprofv3.recordDomains,
+  ...sampling.recordDomains,
+  ...system.recordDomains,
+  ...counters.recordDomains,
+};
+
+/** Every table and its columns. A column name has one type and one meaning wherever it occurs. */
+export const DOMAINS: typeof recordDomains &
+  typeof rocprofv3.detailDomains &
+  typeof sampling.detailDomains &
+  typeof system.detailDomains &
+  typeof counters.detailDomains = {
+  ...recordDomains,
+  ...rocprofv3.detailDomains,
+  ...sampling.detailDomains,
+  ...system.detailDomains,
+  ...counters.detailDomains,
+};
+
+type Domains = typeof DOMAINS;
+export type Domain = keyof Domains;
+export type ColumnName<D extends Domain = Domain> = D extends Domain ? keyof Domains[D] & string : never;
+
+type TypeOf<C extends ColumnName> = {
+  [D in Domain]: C extends keyof Domains[D] ? Domains[D][C] : never;
+}[Domain];
+export type CellOf<C extends ColumnName> = { int: Int; float: number; text: string }[TypeOf<C> & ColumnType];
+
+/** A record as a plain object, with every integer a bigint. */
+export type Fields<D extends Domain> = {
+  readonly [C in keyof Domains[D]]?: { int: bigint; float: number; text: string }[Domains[D][C] & ColumnType];
+};
+
+/** The domains that hold what was measured, as against the tables that describe it. */
+export const RECORD_DOMAINS = Object.keys(recordDomains) as Domain[];
+export const API_DOMAINS = Object.keys(rocprofv3.apiDomains) as Domain[];
+
+const COLUMN_TYPES: Record<string, ColumnType> = Object.assign({}, ...Object.values(DOMAINS));
+
+export function columnType(name: ColumnName): ColumnType {
+  return COLUMN_TYPES[name]!;
+}
+
+export function columnsOf(domain: Domain): ColumnName[] {
+  return Object.keys(DOMAINS[domain]) as ColumnName[];
+}
+
+export function isDomain(name: string): name is Domain {
+  return Object.hasOwn(DOMAINS, name);
+}

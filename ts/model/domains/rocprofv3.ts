@@ -1,0 +1,239 @@
+const span = { start: "int", end: "int", duration: "int" } as const;
+
+const traced = {
+  /** The kind's name, such as `HIP_RUNTIME_API_EXT`. */
+  kind: "text",
+  kind_id: "int",
+  operation: "text",
+  operation_id: "int",
+  /** What a trace viewer shows: the operation, a marker's message or a kernel's name. */
+  name: "text",
+  pid: "int",
+  thread: "int",
+  correlation_id: "int",
+  external_id: "int",
+  ancestor_id: "int",
+  stream: "int",
+  /** The size of the profiler's own struct, which JSON repeats in every record. */
+  record_size: "int",
+  ...span,
+} as const;
+
+/** Perfetto's: the track, and the annotations that repeat a time, kept only where they differ from it. */
+const drawn = {
+  track: "text",
+  annotated_start: "int",
+  annotated_end: "int",
+  annotated_duration: "int",
+} as const;
+
+/** `agent` is the logical node id, worked out from `agent_label`, the reference as its file spells it. */
+const onAgent = { agent: "int", agent_type: "text", agent_label: "text" } as const;
+
+const apiCall = { ...traced, ...drawn } as const;
+
+const dispatch = {
+  ...traced,
+  ...onAgent,
+  queue: "int",
+  dispatch_id: "int",
+  kernel_id: "int",
+  /** The demangled symbol with its `.kd`, whatever the options for kernel names were. */
+  symbol_name: "text",
+  private_segment_size: "int",
+  group_segment_size: "int",
+  /** The symbol's static LDS, rounded up to 512 bytes. */
+  lds_block_size: "int",
+  vgpr_count: "int",
+  accum_vgpr_count: "int",
+  sgpr_count: "int",
+  workgroup_x: "int",
+  workgroup_y: "int",
+  workgroup_z: "int",
+  workgroup_size: "int",
+  grid_x: "int",
+  grid_y: "int",
+  grid_z: "int",
+  grid_size: "int",
+  dispatch_info_size: "int",
+  replay_pass: "int",
+} as const;
+
+const counterValue = { ...dispatch, counter: "text", counter_id: "int", value: "float" } as const;
+
+const figures = {
+  /** The domain of the records that were summed. */
+  domain: "text",
+  name: "text",
+  calls: "int",
+  total: "int",
+  min: "int",
+  max: "int",
+  sum_of_squares: "int",
+  mean: "float",
+  percentage: "float",
+  stddev: "float",
+  variance: "float",
+  /** Half a unit of the last digit that was printed. */
+  mean_precision: "float",
+  percentage_precision: "float",
+  stddev_precision: "float",
+  /** The same for total, min and max, where they were printed in a coarser unit than nanoseconds. */
+  time_precision: "float",
+} as const;
+
+export const AGENT_PROPERTIES = [
+  "node_id",
+  "logical_node_id",
+  "cpu_cores_count",
+  "simd_count",
+  "cpu_core_id_base",
+  "simd_id_base",
+  "max_waves_per_simd",
+  "lds_size_in_kb",
+  "gds_size_in_kb",
+  "num_gws",
+  "wave_front_size",
+  "num_xcc",
+  "cu_count",
+  "array_count",
+  "num_shader_banks",
+  "simd_arrays_per_engine",
+  "cu_per_simd_array",
+  "simd_per_cu",
+  "max_slots_scratch_cu",
+  "gfx_target_version",
+  "vendor_id",
+  "device_id",
+  "location_id",
+  "pci_domain",
+  "drm_render_minor",
+  "num_sdma_engines",
+  "num_sdma_xgmi_engines",
+  "num_sdma_queues_per_engine",
+  "num_cp_queues",
+  "max_engine_clk_ccompute",
+  "max_engine_clk_fcompute",
+  "sdma_fw_version",
+  "fw_version",
+  "capability",
+  "cu_per_engine",
+  "max_waves_per_cu",
+  "family_id",
+  "workgroup_max_size",
+  "grid_max_size",
+  "local_mem_size",
+  "hive_id",
+  "gpu_id",
+  "workgroup_max_dim_x",
+  "workgroup_max_dim_y",
+  "workgroup_max_dim_z",
+  "grid_max_dim_x",
+  "grid_max_dim_y",
+  "grid_max_dim_z",
+  "logical_node_type_id",
+  "mem_banks_count",
+  "caches_count",
+  "io_links_count",
+] as const;
+
+const agentProperties = Object.fromEntries(AGENT_PROPERTIES.map((name) => [name, "int"])) as Record<
+  (typeof AGENT_PROPERTIES)[number],
+  "int"
+>;
+
+export const apiDomains = {
+  hip_api: apiCall,
+  hsa_api: apiCall,
+  marker_api: apiCall,
+  rccl_api: apiCall,
+  rocdecode_api: apiCall,
+  rocjpeg_api: apiCall,
+} as const;
+
+export const recordDomains = {
+  ...apiDomains,
+  kernel_dispatch: { ...dispatch, ...drawn },
+  memory_copy: {
+    ...traced,
+    ...drawn,
+    src_agent: "int",
+    src_agent_type: "text",
+    src_agent_label: "text",
+    dst_agent: "int",
+    dst_agent_type: "text",
+    dst_agent_label: "text",
+    bytes: "int",
+  },
+  memory_allocation: { ...traced, ...onAgent, address: "text", bytes: "int" },
+  scratch_memory: { ...traced, ...onAgent, queue: "int", flags: "int", bytes: "int" },
+  /** One row per dispatch whose counters were collected. */
+  counter_collection: dispatch,
+} as const;
+
+export const detailDomains = {
+  /** One row per dispatch and counter, summed over the hardware instances. */
+  counter_value: { ...counterValue, instances: "int" },
+  /** One row per hardware instance. */
+  counter_instance: counterValue,
+  /** A counter as Perfetto shows it on a kernel: summed over the dispatches of one correlation id. */
+  slice_counter: counterValue,
+  /** One sample of a Perfetto counter track. */
+  track_sample: { track: "text", timestamp: "int", value: "float", ...onAgent },
+  /** One argument of a call. Read only when a rule needs it. */
+  api_argument: { ...traced, argument: "text", type: "text", text: "text" },
+  statistic: figures,
+  domain_statistic: figures,
+  agent: {
+    ...agentProperties,
+    handle: "int",
+    agent_type: "text",
+    name: "text",
+    vendor_name: "text",
+    product_name: "text",
+    model_name: "text",
+  },
+  counter: {
+    ...onAgent,
+    counter_id: "int",
+    name: "text",
+    block: "text",
+    expression: "text",
+    is_constant: "int",
+    is_derived: "int",
+  },
+  code_object: { ...onAgent, code_object_id: "int", uri: "text", record_size: "int" },
+  kernel_symbol: {
+    kernel_id: "int",
+    code_object_id: "int",
+    name: "text",
+    mangled_name: "text",
+    symbol_name: "text",
+    truncated_name: "text",
+    private_segment_size: "int",
+    group_segment_size: "int",
+    vgpr_count: "int",
+    accum_vgpr_count: "int",
+    sgpr_count: "int",
+    record_size: "int",
+  },
+  host_function: {
+    host_function_id: "int",
+    kernel_id: "int",
+    code_object_id: "int",
+    name: "text",
+    truncated_name: "text",
+    record_size: "int",
+  },
+  /** The text behind a marker's correlation id. */
+  marker_message: { correlation_id: "int", text: "text" },
+  /** The label that `--kernel-rename` gives to the kernels of an external id. */
+  kernel_label: { external_id: "int", text: "text" },
+  /** One entry of the file's tables of operation names; `tracing` is `buffer` or `callback`. */
+  operation: { tracing: "text", kind: "text", kind_id: "int", name: "text", operation_id: "int" },
+  process: { pid: "int", init_time: "int", fini_time: "int", command: "text" },
+  /** One output setting of the profiler. */
+  setting: { name: "text", text: "text" },
+  /** A file that the profiler says it wrote; `type` is `thread_trace` or `code_object`. */
+  saved_file: { type: "text", name: "text" },
+} as const;

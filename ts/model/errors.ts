@@ -1,0 +1,8 @@
+/** Nothing could be checked: a wrong argument, a bad config, or no profiler output. The CLI exits with 2. */
+export class UsageError extends Error {
+  override readonly name = "UsageError";
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

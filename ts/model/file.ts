@@ -1,0 +1,28 @@
+import type { Format } from "./format.js";
+import type { ProblemKind, Problems } from "./problem.js";
+import type { TableData } from "./table.js";
+
+export interface ProfileFile {
+  /** Where the bytes are. */
+  readonly path: string;
+  /** What reports call it: the path, unless it stands in for standard input or a loaded object. */
+  readonly name: string;
+  readonly format: Format;
+  /** Set where the format has more than one writer or era and it matters to a rule. */
+  readonly dialect: string | undefined;
+  readonly problems: Partial<Record<ProblemKind, Problems>>;
+  /** Keys, columns, tables and record kinds that the reader does not know. */
+  readonly unchecked: readonly string[];
+}
+
+/** What reading one file yields. */
+export interface FileData extends ProfileFile {
+  /** The tables of each process in the file; only a merged file has more than one. */
+  readonly processes: readonly (readonly TableData[])[];
+}
+
+/** Why the file gave no records, if it gave none. */
+export function whyUnread({ problems, name }: ProfileFile): string | undefined {
+  if (problems.damaged) return `${name} is damaged`;
+  return (problems.unavailable ?? problems.foreign)?.examples[0]?.message;
+}

@@ -1,0 +1,42 @@
+import type { Place } from "./location.js";
+
+/** What a reader can meet on its way through a file. Rules decide what each one means for the verdict. */
+export type ProblemKind =
+  /** Cut off, malformed or unreadable: none of the file's records are kept. */
+  | "damaged"
+  /** Intact, but not read: it is of another kind than its name says. */
+  | "foreign"
+  /** Not read, because an optional program is missing. */
+  | "unavailable"
+  | "encoding"
+  | "missing-section"
+  | "missing-field"
+  | "bad-row"
+  | "unescaped-quote"
+  | "broken-reference"
+  | "broken-trace"
+  | "data-loss"
+  | "stray-byte";
+
+export interface Problem {
+  message: string;
+  place: Place;
+}
+
+/** An exact count, and the first few. */
+export interface Problems {
+  count: number;
+  examples: Problem[];
+}
+
+export const MAX_EXAMPLES = 10;
+
+export class ProblemLog {
+  readonly kinds: Partial<Record<ProblemKind, Problems>> = {};
+
+  add(kind: ProblemKind, message: string, place: Place): void {
+    this.kinds[kind] ??= { count: 0, examples: [] };
+    const problems = this.kinds[kind];
+    if (problems.count++ < MAX_EXAMPLES) problems.examples.push({ message, place });
+  }
+}

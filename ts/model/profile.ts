@@ -1,0 +1,117 @@
+import type { Domain } from "./domains/index.js";
+import type { FileData, ProfileFile } from "./file.js";
+import { CONVERTED, FORMAT_LABELS, FORMATS, type Format } from "./format.js";
+import { Table, type TableData } from "./table.js";
+
+/** One format's account of a run: a JSON file, a trace, or all its CSV files together. */
+export class Source {
+  readonly tables: Table[] = [];
+  readonly files: ProfileFile[] = [];
+  /** True for the further processes of a merged file, which the run's other files do not describe. */
+  standalone = false;
+
+  /** @internal */
+  constructor(
+    readonly format: Format,
+    /** True if `rocpd convert` wrote it. */
+    readonly converted: boolean,
+  ) {}
+
+  get label(): string {
+    return `${this.converted ? "converted " : ""}${FORMAT_LABELS[this.format]}`;
+  }
+
+  /** The table of a domain, if it has records. */
+  table(domain: Domain): Table | undefined {
+    return this.tables.find((table) => table.domain === domain && table.length > 0);
+  }
+}
+
+/** Tables of these domains come one per traced domain, so several may stand in one source. */
+const MANY_PER_SOURCE: readonly Domain[] = ["statistic", "api_argument"];
+
+/** Everything that the files of one run hold. */
+export class Profile {
+  /** The richest format first. */
+  readonly sources: Source[] = [];
+  readonly files: readonly ProfileFile[];
+  private readonly owners = new Map<Table, Source>();
+
+  /** @internal */
+  constructor(
+    readonly name: string,
+    files: readonly FileData[],
+  ) {
+    this.files = files;
+    const rank = (file: FileData) => FORMATS.indexOf(file.format) * 2 + Number(file.dialect === CONVERTED);
+    for (const file of files.toSorted((a, b) => rank(a) - rank(b))) {
+      for (const tables of file.processes) this.add(file, tables);
+    }
+    this.setMergedProcessesAside();
+  }
+
+  /** The tables with records of these domains, in every format. */
+  tables(...domains: readonly Domain[]): Table[] {
+    return this.sources.flatMap((source) =>
+      source.tables.filter((table) => table.length > 0 && domains.includes(table.domain)),
+    );
+  }
+
+  /** Each record of a domain once: the tables of the richest format that has it, and `accepts` them. */
+  preferred(domain: Domain, accepts: (table: Table) => boolean = () => true): Table[] {
+    const tables = this.tables(domain).filter(accepts);
+    const first = tables[0];
+    return tables.filter(
+      (table) => table.file === first!.file || this.sourceOf(table) === this.sourceOf(first!),
+    );
+  }
+
+  sourceOf(table: Table): Source {
+    return this.owners.get(table)!;
+  }
+
+  /** The table of `domain` that goes with `table`: from the same source, or else from the run's richest. */
+  companion(table: Table, domain: Domain): Table | undefined {
+    const source = this.sourceOf(table);
+    if (source.standalone) return source.table(domain);
+    return source.table(domain) ?? this.tables(domain).find((other) => !this.sourceOf(other).standalone);
+  }
+
+  private add(file: FileData, tables: readonly TableData[]): void {
+    const converted = file.dialect === CONVERTED;
+    const hasRoom = (source: Source) =>
+      source.format === "csv" &&
+      source.converted === converted &&
+      tables.every(({ domain }) => MANY_PER_SOURCE.includes(domain) || !source.table(domain));
+    let source =
+      file.format === "csv" && file.processes.length === 1 ? this.sources.find(hasRoom) : undefined;
+    if (!source) {
+      source = new Source(file.format, converted);
+      this.sources.push(source);
+    }
+    source.files.push(file);
+    const opened: Table[] = [];
+    // A parent is listed before its children.
+    for (const data of tables) {
+      const table = new Table(
+        data,
+        file,
+        opened.find((other) => other.domain === data.parent?.domain),
+      );
+      opened.push(table);
+      this.owners.set(table, source);
+    }
+    source.tables.push(...opened);
+  }
+
+  private setMergedProcessesAside(): void {
+    const pidOf = (source: Source) => source.tables.find((table) => table.stores("pid"))?.cell("pid", 0);
+    for (const file of this.files) {
+      const merged = this.sources.filter((source) => source.files.includes(file));
+      if (merged.length < 2) continue;
+      const otherPids = this.sources.filter((source) => !merged.includes(source)).map(pidOf);
+      const described = merged.find((source) => otherPids.includes(pidOf(source))) ?? merged[0];
+      for (const source of merged) source.standalone = source !== described;
+    }
+  }
+}

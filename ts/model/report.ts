@@ -1,0 +1,57 @@
+import type { Location } from "./location.js";
+
+/** An error: the output contradicts itself or its format. A warning: healthy profilers do this too. */
+export type Severity = "error" | "warning";
+
+export type Status = "passed" | "failed" | "warned" | "not-applicable" | "crashed";
+
+/** A record that a finding is about. Integers are decimal strings. */
+export interface RecordSnapshot {
+  location: Location;
+  domain: string;
+  cells: Record<string, string>;
+}
+
+export interface Finding {
+  message: string;
+  severity: Severity;
+  locations: Location[];
+  records?: RecordSnapshot[];
+}
+
+export interface RuleResult {
+  rule: string;
+  status: Status;
+  /** Records looked at. One that is in three files counts three times. */
+  examined: number;
+  /** Exact, while `findings` holds only the first few. */
+  violations: number;
+  findings: Finding[];
+  /** One line on what was found or, if the rule is not applicable, why. */
+  summary?: string;
+  /** The usual cause, or the profiler flag that mends it. */
+  hint?: string;
+  /** Violations that the config accepts. They are not counted in `violations`. */
+  accepted?: number;
+}
+
+export interface RunReport {
+  name: string;
+  ok: boolean;
+  files: string[];
+  results: RuleResult[];
+}
+
+export interface Report {
+  schemaVersion: 1;
+  ok: boolean;
+  runs: RunReport[];
+  /** What concerns the runs together. */
+  results: RuleResult[];
+  /** Files that were named but are of no known kind, and folders that could not be listed. */
+  ignored: { file: string; reason: string }[];
+}
+
+export function isFailure({ status }: RuleResult, strict = false): boolean {
+  return status === "failed" || status === "crashed" || (strict && status === "warned");
+}

@@ -1,0 +1,192 @@
+import { CHUNK_ROWS, type Chunk, packChunk, SEE_BIG } from "./chunk.js";
+import { type Cell, type ColumnData, STORED_NAN } from "./column.js";
+import { type ColumnName, type ColumnType, columnType, type Domain } from "./domains/index.js";
+import type { Int } from "./int.js";
+import type { Addressing, TableData } from "./table.js";
+import { TextPool } from "./text-pool.js";
+
+const FIRST_CAPACITY = 32;
+
+/** Where the open row stands. One is shared by the writers of a table. */
+interface Cursor {
+  /** The open row's index in the staging arrays. */
+  slot: number;
+  capacity: number;
+  sealedChunks: number;
+}
+
+/** Takes one column's cell of the open row. A cell that is never set is missing. */
+export class ColumnWriter {
+  readonly pool = new TextPool();
+  private staged: Float64Array;
+  private big: bigint[] = [];
+  private readonly packed: Chunk[] = [];
+  private readonly floats: Float64Array[] = [];
+  private cells = 0;
+
+  constructor(
+    readonly type: ColumnType,
+    private readonly cursor: Cursor,
+  ) {
+    this.staged = new Float64Array(cursor.capacity).fill(Number.NaN);
+    if (cursor.sealedChunks === 0) return;
+    for (let chunk = 0; chunk < cursor.sealedChunks; chunk++) this.seal(CHUNK_ROWS);
+  }
+
+  /** For a safe integer, or a code of this writer's pool. */
+  setSmall(value: number): void {
+    this.staged[this.cursor.slot] = value;
+  }
+
+  setInt(value: Int): void {
+    if (typeof value === "number") {
+      this.setSmall(value);
+    } else {
+      this.setSmall(SEE_BIG);
+      this.big[this.cursor.slot] = value;
+    }
+  }
+
+  setFloat(value: number): void {
+    this.setSmall(Number.isNaN(value) ? STORED_NAN : value);
+  }
+
+  setText(text: string): void {
+    this.setSmall(this.pool.codeOf(text));
+  }
+
+  setBytes(view: DataView, start: number, end: number): void {
+    this.setSmall(this.pool.codeOfBytes(view, start, end));
+  }
+
+  set(cell: Cell | undefined): void {
+    if (cell === undefined) this.setSmall(Number.NaN);
+    else if (this.type === "text") this.setText(String(cell));
+    else if (this.type === "float") this.setFloat(Number(cell));
+    else this.setInt(cell as Int);
+  }
+
+  /** The open row's cell. */
+  peek(): Cell | undefined {
+    const value = this.staged[this.cursor.slot]!;
+    if (Number.isNaN(value)) return undefined;
+    if (this.type === "text") return this.pool.values[value];
+    if (this.type === "float") return value === STORED_NAN ? Number.NaN : value;
+    return value === SEE_BIG ? this.big[this.cursor.slot] : value;
+  }
+
+  grow(): void {
+    const staged = new Float64Array(this.cursor.capacity).fill(Number.NaN);
+    staged.set(this.staged);
+    this.staged = staged;
+  }
+
+  seal(rows: number): void {
+    if (this.type === "float") {
+      const chunk = this.staged.slice(0, rows);
+      if (this.cells === 0 && !chunk.every(Number.isNaN)) this.cells = rows;
+      this.floats.push(chunk);
+    } else {
+      const chunk = packChunk(this.staged, this.big, rows);
+      this.cells += rows - chunk.missing;
+      this.packed.push(chunk);
+    }
+    this.staged.fill(Number.NaN);
+    this.big = [];
+  }
+
+  /** Undefined if no cell was ever set. */
+  finish(): ColumnData | undefined {
+    if (this.cursor.slot > 0) this.seal(this.cursor.slot);
+    if (this.cells === 0) return undefined;
+    if (this.type === "float") return { type: "float", chunks: this.floats };
+    if (this.type === "int") return { type: "int", chunks: this.packed };
+    return { type: "text", chunks: this.packed, values: this.pool.values };
+  }
+}
+
+/** Fills a table row by row: set the cells through the writers, then end the row. */
+export class TableBuilder {
+  length = 0;
+  /** To be cleared when a record of the file could not be kept. */
+  complete = true;
+  private readonly cursor: Cursor = { slot: 0, capacity: FIRST_CAPACITY, sealedChunks: 0 };
+  private readonly named = new Map<ColumnName, ColumnWriter>();
+  private readonly positions = new ColumnWriter("int", this.cursor);
+  private readonly parentRows = new ColumnWriter("int", this.cursor);
+  private readonly writers = [this.positions];
+
+  /** With a `parent`, each row belongs to a row of that table and inherits its columns. */
+  constructor(
+    readonly domain: Domain,
+    private readonly addressing: Addressing,
+    private readonly parent?: Domain,
+  ) {
+    if (parent) this.writers.push(this.parentRows);
+  }
+
+  writer(name: ColumnName): ColumnWriter {
+    let writer = this.named.get(name);
+    if (!writer) {
+      writer = new ColumnWriter(columnType(name), this.cursor);
+      this.named.set(name, writer);
+      this.writers.push(writer);
+    }
+    return writer;
+  }
+
+  /** `position` is the row's line, offset, row id or array index, as the table's addressing has it. */
+  endRow(position: number, parentRow = 0): void {
+    const { cursor } = this;
+    this.positions.setSmall(position);
+    if (this.parent !== undefined) this.parentRows.setSmall(parentRow);
+    this.length++;
+    if (++cursor.slot < cursor.capacity) return;
+    if (cursor.capacity < CHUNK_ROWS) {
+      cursor.capacity = Math.min(cursor.capacity * 16, CHUNK_ROWS);
+      for (const writer of this.writers) writer.grow();
+    } else {
+      for (const writer of this.writers) writer.seal(CHUNK_ROWS);
+      cursor.sealedChunks++;
+      cursor.slot = 0;
+    }
+  }
+
+  discardRow(): void {
+    for (const writer of this.writers) writer.setSmall(Number.NaN);
+  }
+
+  /** Sets the cells and ends the row in one step, where speed does not matter. */
+  addRow(cells: { [C in ColumnName]?: Cell | undefined }, position: number, parentRow?: number): void {
+    for (const [name, cell] of Object.entries(cells)) this.writer(name as ColumnName).set(cell);
+    this.endRow(position, parentRow);
+  }
+
+  finish(): TableData {
+    const { domain, length, addressing, complete } = this;
+    const columns: TableData["columns"] = {};
+    for (const [name, writer] of this.named) {
+      const data = writer.finish();
+      if (data) columns[name] = data;
+    }
+    const parent = this.parent && { domain: this.parent, rows: this.parentRows.finish() };
+    return { domain, length, addressing, complete, columns, positions: this.positions.finish(), parent };
+  }
+}
+
+/** Adds a column to a finished table, for what can be looked up only once the whole file is read. */
+export function addColumn(
+  table: TableData,
+  name: ColumnName,
+  cellAt: (row: number) => Cell | undefined,
+): void {
+  const builder = new TableBuilder(table.domain, table.addressing);
+  const writer = builder.writer(name);
+  for (let row = 0; row < table.length; row++) {
+    writer.set(cellAt(row));
+    builder.endRow(0);
+  }
+  const data = writer.finish();
+  if (data) table.columns[name] = data;
+  else delete table.columns[name];
+}

@@ -1,0 +1,50 @@
+/** Numbers different strings in order of first appearance. Known bytes are recognised without being decoded. */
+export class TextPool {
+  readonly values: string[] = [];
+  private readonly codes = new Map<string, number>();
+  /** A cache from the hash of raw bytes to their code; a collision only costs a decoding. */
+  private cached: ({ bytes: DataView; code: number } | undefined)[] = [];
+
+  codeOf(text: string): number {
+    let code = this.codes.get(text);
+    if (code === undefined) {
+      code = this.values.push(text) - 1;
+      this.codes.set(text, code);
+    }
+    return code;
+  }
+
+  codeOfBytes(view: DataView, start: number, end: number): number {
+    if (this.cached.length === 0) this.cached = new Array(CACHE_SLOTS).fill(undefined);
+    const slot = hashBytes(view, start, end) & (CACHE_SLOTS - 1);
+    const entry = this.cached[slot];
+    if (entry !== undefined && holdsBytes(view, start, end, entry.bytes)) return entry.code;
+    const bytes = Buffer.from(view.buffer, view.byteOffset + start, end - start);
+    const code = this.codeOf(bytes.toString());
+    // A first sighting is not cached: columns of unique strings would pay for a copy they never use.
+    if (code < this.values.length - 1 || this.values.length < CACHE_SLOTS) {
+      this.cached[slot] = { bytes: new DataView(new Uint8Array(bytes).buffer), code };
+    }
+    return code;
+  }
+}
+
+const CACHE_SLOTS = 4096;
+
+function hashBytes(view: DataView, start: number, end: number): number {
+  let hash = end - start;
+  let at = start;
+  for (; at + 4 <= end; at += 4) hash = Math.imul(hash ^ (hash >>> 15) ^ view.getInt32(at, true), 0x9e3779b1);
+  for (; at < end; at++) hash = Math.imul(hash ^ view.getUint8(at), 0x9e3779b1);
+  return hash ^ (hash >>> 16);
+}
+
+function holdsBytes(view: DataView, start: number, end: number, bytes: DataView): boolean {
+  const length = end - start;
+  if (bytes.byteLength !== length) return false;
+  let at = 0;
+  for (; at + 4 <= length; at += 4)
+    if (view.getInt32(start + at, true) !== bytes.getInt32(at, true)) return false;
+  for (; at < length; at++) if (view.getUint8(start + at) !== bytes.getUint8(at)) return false;
+  return true;
+}

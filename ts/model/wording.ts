@@ -1,0 +1,24 @@
+const MAX_QUOTED = 160;
+
+/** Text from a profile, cut to a length that a message can carry. */
+export function shorten(text: string, limit = MAX_QUOTED): string {
+  return text.length > limit ? `${text.slice(0, limit - 1)}…` : text;
+}
+
+export function quote(text: string): string {
+  return `"${shorten(text)}"`;
+}
+
+export function showCell(cell: unknown): string {
+  return typeof cell === "string" ? quote(cell) : String(cell ?? "none");
+}
+
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount} ${amount === 1 ? noun : plural}`;
+}
+
+export function list(items: readonly string[], conjunction = "and"): string {
+  return items.length < 2
+    ? items.join("")
+    : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;
+}
