@@ -1,0 +1,1 @@
+export const EXIT = { ok: 0, faultFound: 1, nothingChecked: 2 } as const;

@@ -1,0 +1,53 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { messageOf, UsageError } from "../model/errors.js";
+import { plain } from "../reporters/plain.js";
+import { addBaselineCommand } from "./commands/baseline.js";
+import { addCheckCommand } from "./commands/check.js";
+import { addCountersCommands } from "./commands/counters.js";
+import { addInspectCommand } from "./commands/inspect.js";
+import { addRulesCommand } from "./commands/rules.js";
+import { addRunCommand } from "./commands/run.js";
+import { addSpmCommand } from "./commands/spm.js";
+import { addValidateCommands } from "./commands/validate.js";
+import { EXIT } from "./exit.js";
+
+const program = new Command("rocprof-check")
+  .description("Say whether the output of an AMD ROCm profiler can be trusted and, if not, why.")
+  .version(manifest.version)
+  .addHelpText("after", "\nExample:\n  rocprof-check check out/")
+  .enablePositionalOptions()
+  .exitOverride();
+
+// A command's module only declares it; what it needs is imported when it runs, which keeps start-up short.
+for (const add of [
+  addCheckCommand,
+  addInspectCommand,
+  addRulesCommand,
+  addBaselineCommand,
+  addCountersCommands,
+  addSpmCommand,
+  addRunCommand,
+  addValidateCommands,
+]) {
+  add(program);
+}
+
+// `rocprof-check ... | head` closes the pipe early, which is no fault.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.nothingChecked;
+  } else {
+    const isExpected = error instanceof UsageError || (error instanceof Error && "syscall" in error);
+    const lines = messageOf(error).split("\n").map(plain).join("\n");
+    process.stderr.write(`rocprof-check: ${isExpected ? "" : "internal error: "}${lines}\n`);
+    process.exitCode = EXIT.nothingChecked;
+  }
+}

@@ -1,0 +1,45 @@
+import type { Profile } from "../model/profile.js";
+import { isFailure, type RuleResult, type RunReport } from "../model/report.js";
+import type { Plan } from "./plan.js";
+import { notApplicable, type PlannedRule, runRule } from "./run-rule.js";
+
+/** Runs the plan's rules on one run. A rule that others depend on is run too, and reported if it fails. */
+export async function checkProfile(profile: Profile, plan: Plan): Promise<RunReport> {
+  const results = new Map<string, RuleResult>();
+
+  async function resultOf(planned: PlannedRule): Promise<RuleResult> {
+    let result = results.get(planned.rule.id);
+    if (!result) {
+      const cause = await failedDependency(planned);
+      result = cause ? notApplicable(planned, `${cause} failed`) : await runRule(planned, profile);
+      results.set(planned.rule.id, result);
+    }
+    return result;
+  }
+
+  async function failedDependency({ rule }: PlannedRule): Promise<string | undefined> {
+    for (const id of rule.dependsOn ?? []) {
+      const dependency = plan.available.get(id);
+      const result = dependency && (await resultOf(dependency));
+      if (result?.status === "failed" && result.examined > 0) return id;
+    }
+    return undefined;
+  }
+
+  for (const planned of plan.selected) await resultOf(planned);
+  const selected = new Set(plan.selected.map(({ rule }) => rule.id));
+  const reported = [...plan.available.keys()].flatMap((id) => {
+    const result = results.get(id);
+    return result && (selected.has(id) || isFailure(result)) ? [result] : [];
+  });
+  if (!reported.some(({ rule }) => rule === plan.guard?.rule.id) && plan.guard) {
+    const result = await resultOf(plan.guard);
+    if (isFailure(result)) reported.unshift(result);
+  }
+  return {
+    name: profile.name,
+    ok: !reported.some((result) => isFailure(result, plan.strict)),
+    files: profile.files.map((file) => file.name),
+    results: reported,
+  };
+}

@@ -1,0 +1,46 @@
+import { parse } from "zod/v4/core";
+import type { Domain } from "../model/domains/index.js";
+import { BUILT_IN_RULES } from "../rules/index.js";
+import type { PlannedRule } from "./run-rule.js";
+import { matchRuleIds, splitList } from "./select.js";
+
+export interface CheckOptions {
+  /** Ids or globs of the rules to run; by default, all. */
+  rules?: string | readonly string[];
+  /** Ids or globs of rules to leave out. */
+  skip?: string | readonly string[];
+  /** A warning fails too. */
+  strict?: boolean;
+}
+
+export interface Plan {
+  /** Every rule that is not turned off, by id, in the order of the report. */
+  available: Map<string, PlannedRule>;
+  selected: PlannedRule[];
+  /** Runs whatever is selected, so that no choice of rules passes a damaged file. */
+  guard: PlannedRule | undefined;
+  strict: boolean;
+}
+
+export async function makePlan(options: CheckOptions): Promise<Plan> {
+  const ids = BUILT_IN_RULES.map((rule) => rule.id);
+  const wanted = splitList(options.rules);
+  const chosen = new Set(wanted.length > 0 ? wanted.flatMap((pattern) => matchRuleIds(pattern, ids)) : ids);
+  const skipped = new Set(splitList(options.skip).flatMap((pattern) => matchRuleIds(pattern, ids)));
+  const available = new Map<string, PlannedRule>();
+  for (const rule of BUILT_IN_RULES) {
+    if (skipped.has(rule.id)) continue;
+    const ruleOptions = rule.options && parse(rule.options, {});
+    available.set(rule.id, { rule, options: ruleOptions, required: wanted.includes(rule.id) });
+  }
+  return {
+    available,
+    selected: [...available.values()].filter(({ rule }) => chosen.has(rule.id)),
+    guard: available.get("structure/readable"),
+    strict: options.strict ?? false,
+  };
+}
+
+export function neededDomains(plan: Plan): Domain[] {
+  return [...new Set(plan.selected.flatMap(({ rule }) => rule.needs ?? []))];
+}

@@ -1,0 +1,71 @@
+import { DOMAINS, type Domain, isDomain } from "../model/domains/index.js";
+import { UsageError } from "../model/errors.js";
+import type { Profile } from "../model/profile.js";
+import type { RunReport } from "../model/report.js";
+import type { ProfileRecord } from "../model/table.js";
+import { list } from "../model/wording.js";
+import { discover, type FoundRun } from "../readers/discover.js";
+import { type PathInput, resolveInputs } from "../readers/inputs.js";
+import { readRun } from "../readers/read-run.js";
+import { ON_DEMAND_DOMAINS } from "../readers/reader.js";
+import { checkProfile } from "./check-profile.js";
+import { type CheckOptions, makePlan, neededDomains } from "./plan.js";
+import { didYouMean } from "./suggest.js";
+
+/** The files of one execution of one process, read once however often they are checked. */
+export class Run {
+  readonly name: string;
+  readonly files: readonly string[];
+  private profile: Promise<Profile> | undefined;
+  private domains: readonly Domain[] = [];
+
+  /** @internal */
+  constructor(private readonly found: FoundRun) {
+    this.name = found.name;
+    this.files = found.files.map((file) => file.name);
+  }
+
+  async check(options: CheckOptions = {}): Promise<RunReport> {
+    const plan = await makePlan(options);
+    return checkProfile(await this.read(neededDomains(plan)), plan);
+  }
+
+  /** Each record of a domain once, from the richest format that has it. Integers are bigints. */
+  async records<D extends Domain>(domain: D): Promise<ProfileRecord<D>[]> {
+    if (!isDomain(domain)) {
+      throw new UsageError(`there is no domain "${domain}"${didYouMean(domain, Object.keys(DOMAINS))}`);
+    }
+    const tables = (await this.read([domain])).preferred(domain);
+    return tables.flatMap((table) => Array.from({ length: table.length }, (_, row) => table.record<D>(row)));
+  }
+
+  /** Reads the files again only for a table that was left out the first time. @internal */
+  read(domains: readonly Domain[] = []): Promise<Profile> {
+    const lacking = ON_DEMAND_DOMAINS.filter(
+      (domain) => domains.includes(domain) && !this.domains.includes(domain),
+    );
+    if (!this.profile || lacking.length > 0) {
+      this.domains = [...this.domains, ...lacking];
+      this.profile = readRun(this.found, { domains: this.domains });
+    }
+    return this.profile;
+  }
+}
+
+/** Finds the runs at these paths. A run's files are read when it is first used. */
+export async function openRuns(paths: PathInput | readonly PathInput[]): Promise<Run[]> {
+  return discover(await resolveInputs(paths)).runs.map((run) => new Run(run));
+}
+
+/** Opens the one run in a folder, or takes the given files as one run whatever they are called. */
+export async function openRun(paths: PathInput | readonly PathInput[]): Promise<Run> {
+  const found = (await resolveInputs(paths)).map((input) => {
+    const { runs } = discover([input]);
+    if (runs.length === 1) return runs[0]!;
+    const names = [...runs.slice(0, 3).map((run) => run.name), ...(runs.length > 3 ? ["more"] : [])];
+    throw new UsageError(`${input.name} holds ${runs.length} runs (${list(names)}); name the files of one`);
+  });
+  if (!found[0]) throw new UsageError("no path was given");
+  const files = new Map(found.flatMap((run) => run.files).map((file) => [file.path, file]));
+  return new Run({ name: found[0].name, files: [...files.values()] });
+}

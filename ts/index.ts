@@ -1,0 +1,11 @@
+export { check } from "./engine/check.js";
+export { type FileSummary, type Inspection, inspect } from "./engine/inspect.js";
+export type { CheckOptions } from "./engine/plan.js";
+export { openRun, openRuns, type Run } from "./engine/run.js";
+export type { Domain } from "./model/domains/index.js";
+export { UsageError } from "./model/errors.js";
+export type { Location } from "./model/location.js";
+export type { Finding, Report, RuleResult, RunReport, Severity, Status } from "./model/report.js";
+export type { ProfileRecord } from "./model/table.js";
+export { formatReport, type ReportFormat } from "./reporters/index.js";
+export { defineRule, type Rule, type RuleContext, type Violation } from "./rules/rule.js";

@@ -1,0 +1,122 @@
+import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
+import { isGzip, zlib } from "./head.js";
+import { GZIP_GRACE_BYTES, MAX_GZIP_RATIO, MAX_ITEM_BYTES } from "./limits.js";
+import { DamagedFile, type Reading } from "./reader.js";
+
+const WINDOW_BYTES = 512 * 1024;
+
+/** Zeros after the last byte, so that a scanner may look this far ahead and stops without testing the end. */
+export const PADDING = 128;
+
+interface ByteSupply {
+  /** Fills part of `target` and says how much; 0 at the end. */
+  read(target: Buffer): number | Promise<number>;
+  close(): void;
+}
+
+function plainSupply(descriptor: number, reading: Reading): ByteSupply {
+  return {
+    read(target) {
+      const length = readSync(descriptor, target);
+      reading.onProgress(length);
+      return length;
+    },
+    close: () => closeSync(descriptor),
+  };
+}
+
+function gzipSupply(descriptor: number, reading: Reading): ByteSupply {
+  const file = createReadStream("", { fd: descriptor, start: 0 });
+  const gunzip = zlib().createGunzip({ chunkSize: WINDOW_BYTES });
+  file.on("data", (chunk) => reading.onProgress(chunk.length));
+  file.on("error", (error) => gunzip.destroy(error));
+  const chunks: AsyncIterator<Buffer> = file.pipe(gunzip)[Symbol.asyncIterator]();
+  let pending: Buffer = Buffer.alloc(0);
+  let total = 0;
+  return {
+    async read(target) {
+      if (pending.length === 0) {
+        const next = await chunks.next().catch((error: NodeJS.ErrnoException) => {
+          const cause = error.code === "Z_BUF_ERROR" ? "truncated: the gzip stream ends early" : undefined;
+          throw new DamagedFile(cause ?? `malformed gzip stream: ${error.message}`, { offset: total });
+        });
+        if (next.done) return 0;
+        pending = next.value;
+        total += pending.length;
+        if (total > GZIP_GRACE_BYTES && total > MAX_GZIP_RATIO * gunzip.bytesWritten) {
+          throw new DamagedFile(`refused: it expands more than ${MAX_GZIP_RATIO} times`, { offset: total });
+        }
+      }
+      const length = pending.copy(target);
+      pending = pending.subarray(length);
+      return length;
+    },
+    close() {
+      gunzip.destroy();
+      file.destroy();
+    },
+  };
+}
+
+/** A stretch of a file, plain or gzipped, that slides forward as a scanner uses it up. */
+export class ByteWindow {
+  bytes: Buffer;
+  view: DataView;
+  /** How many of `bytes` are the file's. */
+  end = 0;
+  /** The file offset of `bytes[0]`. */
+  base = 0;
+  /** The file ends at `end`. */
+  finished = false;
+
+  constructor(
+    private readonly supply: ByteSupply,
+    size: number,
+  ) {
+    this.bytes = Buffer.allocUnsafeSlow(size + PADDING);
+    this.view = new DataView(this.bytes.buffer);
+  }
+
+  /** Drops the bytes before `from`, which becomes index 0, and reads on. */
+  async slide(from: number): Promise<void> {
+    const kept = this.end - from;
+    if (kept >= MAX_ITEM_BYTES) {
+      const limit = `${MAX_ITEM_BYTES / 2 ** 20} MiB`;
+      throw new DamagedFile(`refused: one line, value or packet is longer than ${limit}`, {
+        offset: this.base + from,
+      });
+    }
+    const previous = this.bytes;
+    if (kept * 2 > previous.length - PADDING) {
+      this.bytes = Buffer.allocUnsafeSlow(Math.min(kept * 4, MAX_ITEM_BYTES) + PADDING);
+      this.view = new DataView(this.bytes.buffer);
+    }
+    previous.copy(this.bytes, 0, from, this.end);
+    this.base += from;
+    this.end = kept;
+    const capacity = this.bytes.length - PADDING;
+    while (this.end < capacity && !this.finished) {
+      const length = await this.supply.read(this.bytes.subarray(this.end, capacity));
+      this.finished = length === 0;
+      this.end += length;
+    }
+    this.bytes.fill(0, this.end, this.end + PADDING);
+  }
+}
+
+/** Gives `scan` a window on the start of a file that is not empty. */
+export async function withWindow<T>(reading: Reading, scan: (window: ByteWindow) => Promise<T>): Promise<T> {
+  const descriptor = openSync(reading.input.path, "r");
+  const magic = Buffer.alloc(2);
+  readSync(descriptor, magic, 0, 2, 0);
+  const size = isGzip(magic) ? WINDOW_BYTES : Math.min(fstatSync(descriptor).size + 1, WINDOW_BYTES);
+  const supply = (isGzip(magic) ? gzipSupply : plainSupply)(descriptor, reading);
+  try {
+    const window = new ByteWindow(supply, size);
+    await window.slide(0);
+    if (window.end === 0) throw new DamagedFile("truncated: the file is empty", { offset: 0 });
+    return await scan(window);
+  } finally {
+    supply.close();
+  }
+}

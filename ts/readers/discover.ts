@@ -1,0 +1,117 @@
+import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { basename, dirname, join, normalize } from "node:path";
+import { messageOf, UsageError } from "../model/errors.js";
+import type { Format } from "../model/format.js";
+import { readHead } from "./head.js";
+import type { Candidate, Input } from "./reader.js";
+import { READERS } from "./registry.js";
+
+export interface FoundFile extends Input {
+  readonly format: Format;
+  readonly bytes: number;
+}
+
+export interface FoundRun {
+  readonly name: string;
+  readonly files: FoundFile[];
+}
+
+export interface Discovery {
+  runs: FoundRun[];
+  /** Named files of no known kind, and folders that could not be listed. */
+  ignored: { file: string; reason: string }[];
+}
+
+/** Digits compare as numbers, so that `pmc_2` comes before `pmc_10`. */
+function inNaturalOrder<T>(items: Iterable<T>, nameOf: (item: T) => string): T[] {
+  const keyed = Array.from(items, (item) => ({
+    item,
+    key: nameOf(item).replace(/\d+/g, (digits) => digits.padStart(24, "0")),
+  }));
+  return keyed.sort((a, b) => (a.key < b.key ? -1 : a.key > b.key ? 1 : 0)).map(({ item }) => item);
+}
+
+/** Undefined for a link that leads nowhere or in a circle. */
+function statOrNothing(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+class Finder {
+  readonly runs = new Map<string, FoundRun>();
+  readonly ignored: Discovery["ignored"] = [];
+  private readonly claimed = new Set<string>();
+
+  /** Says whether there was profiler output in it. */
+  searchFolder(folder: string, visited = new Set<string>()): boolean {
+    let names: string[];
+    try {
+      const real = realpathSync(folder);
+      if (visited.has(real)) return false;
+      visited.add(real);
+      names = readdirSync(folder);
+    } catch (error) {
+      this.ignored.push({ file: folder, reason: messageOf(error) });
+      return false;
+    }
+    let found = false;
+    for (const name of inNaturalOrder(names, String)) {
+      const path = join(folder, name);
+      const stats = statOrNothing(path);
+      if (stats?.isDirectory()) found = this.searchFolder(path, visited) || found;
+      else if (!stats || stats.isFile()) found = this.offer({ path, name: path }, stats, false) || found;
+    }
+    return found;
+  }
+
+  offer(input: Input, stats: Stats | undefined, named: boolean): boolean {
+    let head: Buffer | undefined;
+    const candidate: Candidate = {
+      ...input,
+      baseName: basename(input.name).replace(/\.gz$/i, ""),
+      named,
+      head: () => (head ??= readHead(input.path)),
+    };
+    for (const reader of READERS) {
+      const prefix = reader.claim(candidate);
+      if (prefix === undefined) continue;
+      if (this.claimed.has(input.path)) return true;
+      this.claimed.add(input.path);
+      const name = join(dirname(input.name), prefix);
+      // A prefix can have the name of a folder beside it, so the name alone is no key.
+      const key = `${dirname(input.name)}\0${prefix}`;
+      if (!this.runs.has(key)) this.runs.set(key, { name, files: [] });
+      this.runs.get(key)!.files.push({ ...input, format: reader.format, bytes: stats?.size ?? 0 });
+      return true;
+    }
+    return false;
+  }
+}
+
+/** Finds the profiler output at these paths, and groups it into runs by folder and prefix. */
+export function discover(inputs: readonly Input[]): Discovery {
+  if (inputs.length === 0) throw new UsageError("no path was given");
+  const finder = new Finder();
+  for (const { path, name } of inputs) {
+    const stats = statOrNothing(path);
+    if (!stats) throw new UsageError(`${name}: no such file or directory`);
+    if (stats.isDirectory()) {
+      if (finder.searchFolder(path)) continue;
+      // A shell pattern such as out/* also names folders that hold only the parts of another file.
+      if (inputs.some((other) => other.path.startsWith(`${path}.`))) continue;
+      const cause = finder.ignored.find(({ file }) => file === path)?.reason;
+      throw new UsageError(`${name}: ${cause ?? "no profiler output was found there"}`);
+    }
+    const input = { path: normalize(path), name: name === path ? normalize(name) : name };
+    if (!stats.isFile() || !finder.offer(input, stats, true)) {
+      finder.ignored.push({ file: name, reason: "not profiler output of any known kind" });
+    }
+  }
+  const { runs, ignored } = finder;
+  if (runs.size === 0)
+    throw new UsageError(ignored.map(({ file, reason }) => `${file}: ${reason}`).join("\n"));
+  return { runs: inNaturalOrder(runs.values(), (run) => run.name), ignored };
+}

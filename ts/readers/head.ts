@@ -1,0 +1,34 @@
+import { closeSync, openSync, readSync } from "node:fs";
+import { createRequire } from "node:module";
+
+const HEAD_BYTES = 64 * 1024;
+
+export function isGzip(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b;
+}
+
+/** Loaded on demand, as it takes a tenth of the time that checking a small run does. */
+export function zlib(): typeof import("node:zlib") {
+  return createRequire(import.meta.url)("node:zlib");
+}
+
+/** The first bytes of a file, uncompressed. Empty if it cannot be read: its reader will say why. */
+export function readHead(path: string): Buffer {
+  try {
+    const descriptor = openSync(path, "r");
+    try {
+      const buffer = Buffer.allocUnsafe(HEAD_BYTES);
+      const head = buffer.subarray(0, readSync(descriptor, buffer));
+      if (!isGzip(head)) return head;
+      const { gunzipSync, constants } = zlib();
+      return gunzipSync(head.subarray(0, HEAD_BYTES / 8), { finishFlush: constants.Z_SYNC_FLUSH }).subarray(
+        0,
+        HEAD_BYTES,
+      );
+    } finally {
+      closeSync(descriptor);
+    }
+  } catch {
+    return Buffer.alloc(0);
+  }
+}

@@ -1,0 +1,29 @@
+import type { FileData } from "../model/file.js";
+import type { TableData } from "../model/table.js";
+import type { FoundFile } from "./discover.js";
+import { DamagedFile, Reading, type ReadOptions } from "./reader.js";
+import { READERS } from "./registry.js";
+
+function isSystemError(error: unknown): error is NodeJS.ErrnoException {
+  return error instanceof Error && "syscall" in error;
+}
+
+/** Never throws for what is in the file: damage becomes the file's one problem. */
+export async function readFile(
+  { path, name, format }: FoundFile,
+  options: ReadOptions,
+  onProgress?: (bytes: number) => void,
+): Promise<FileData> {
+  let reading = new Reading({ path, name }, options, onProgress);
+  let processes: TableData[][] = [];
+  try {
+    processes = await READERS.find((reader) => reader.format === format)!.read(reading);
+  } catch (error) {
+    reading = new Reading(reading.input, options);
+    if (error instanceof DamagedFile) reading.problems.add("damaged", error.message, error.place);
+    else if (isSystemError(error)) reading.problems.add("damaged", `unreadable: ${error.message}`, {});
+    else throw error;
+  }
+  const { dialect, problems, unchecked } = reading;
+  return { path, name, format, dialect, problems: problems.kinds, unchecked: [...unchecked], processes };
+}

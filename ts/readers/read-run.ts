@@ -1,0 +1,18 @@
+import type { FileData } from "../model/file.js";
+import { Profile } from "../model/profile.js";
+import type { FoundRun } from "./discover.js";
+import { linkAgents } from "./link-agents.js";
+import { readFile } from "./read-file.js";
+import type { ReadOptions } from "./reader.js";
+
+export async function readRun(
+  run: FoundRun,
+  options: ReadOptions,
+  onProgress?: (bytes: number) => void,
+): Promise<Profile> {
+  const files: FileData[] = [];
+  for (const file of run.files) files.push(await readFile(file, options, onProgress));
+  const profile = new Profile(run.name, files);
+  linkAgents(profile);
+  return profile;
+}

@@ -1,0 +1,73 @@
+import type { Domain } from "../model/domains/index.js";
+import type { Format } from "../model/format.js";
+import type { Place } from "../model/location.js";
+import { ProblemLog } from "../model/problem.js";
+import type { TableData } from "../model/table.js";
+
+export interface Input {
+  /** Where the bytes are. */
+  readonly path: string;
+  /** What reports call it. */
+  readonly name: string;
+}
+
+/** A file that may be profiler output. */
+export interface Candidate extends Input {
+  /** Without its folder and without `.gz`. */
+  readonly baseName: string;
+  /** The user named it, so its content counts whatever it is called. In a folder, names come first. */
+  readonly named: boolean;
+  /** The first 64 KiB, uncompressed; empty if it cannot be read. */
+  head(): Buffer;
+}
+
+/** Tables that cost much and serve little, so readers fill them only when asked. */
+export const ON_DEMAND_DOMAINS: readonly Domain[] = ["api_argument"];
+
+export interface ReadOptions {
+  /** The tables that are asked for by name. */
+  readonly domains: readonly Domain[];
+}
+
+/** Ends the reading of a file that cannot be trusted past this place. */
+export class DamagedFile extends Error {
+  constructor(
+    message: string,
+    readonly place: Place = {},
+  ) {
+    super(message);
+  }
+}
+
+/** One file being read: where it is, and what the reader has learnt of it besides its records. */
+export class Reading {
+  dialect: string | undefined;
+  readonly problems = new ProblemLog();
+  readonly unchecked = new Set<string>();
+
+  constructor(
+    readonly input: Input,
+    readonly options: ReadOptions,
+    /** Hears of each stretch of the file's bytes as it is read. */
+    readonly onProgress: (bytes: number) => void = () => {},
+  ) {}
+}
+
+export interface Reader {
+  readonly format: Format;
+  /** If the file is of this format, the prefix that it shares with the other files of its run. */
+  claim(candidate: Candidate): string | undefined;
+  /** The tables of each process in the file, parents first. Throws `DamagedFile`. */
+  read(reading: Reading): Promise<TableData[][]>;
+}
+
+/** The prefix before `_<suffix>`, which may be empty, or undefined if the name does not end so. */
+export function prefixBefore(baseName: string, suffix: string): string | undefined {
+  const lower = baseName.toLowerCase();
+  if (lower === suffix) return "";
+  return lower.endsWith(`_${suffix}`) ? baseName.slice(0, -suffix.length - 1) : undefined;
+}
+
+export function withoutExtension(baseName: string): string {
+  return baseName.replace(/(?<=.)\.[^.]*$/, "");
+}

@@ -1,0 +1,1 @@
+export { describeRule, type RuleCase, type RuleCases } from "./describe-rule.js";
