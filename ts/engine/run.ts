@@ -2,6 +2,7 @@ import { DOMAINS, type Domain, isDomain } from "../model/domains/index.js";
 import { UsageError } from "../model/errors.js";
 import type { Profile } from "../model/profile.js";
 import type { RunReport } from "../model/report.js";
+import { didYouMean } from "../model/suggest.js";
 import type { ProfileRecord } from "../model/table.js";
 import { list } from "../model/wording.js";
 import { discover, type FoundRun } from "../readers/discover.js";
@@ -10,7 +11,6 @@ import { readRun } from "../readers/read-run.js";
 import { ON_DEMAND_DOMAINS } from "../readers/reader.js";
 import { checkProfile } from "./check-profile.js";
 import { type CheckOptions, makePlan, neededDomains } from "./plan.js";
-import { didYouMean } from "./suggest.js";
 
 /** The files of one execution of one process, read once however often they are checked. */
 export class Run {
