@@ -1,8 +1,9 @@
 // Bundles ts/ into dist/. `--no-types` leaves out the declarations, which running does not need.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readdirSync, rmSync } from "node:fs";
+import { copyFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
+import { bundledLicenses } from "./licenses.mjs";
 import { root, tool } from "./project.mjs";
 
 const sources = readdirSync(join(root, "ts"), { recursive: true }).map((file) => join(root, "ts", file));
@@ -11,11 +12,11 @@ const endingIn = (suffix) =>
     sources.filter((file) => file.endsWith(suffix)).map((file) => [basename(file, suffix), file]),
   );
 
-const common = { absWorkingDir: root, outdir: "dist", bundle: true, logLevel: "warning" };
+const common = { absWorkingDir: root, outdir: "dist", bundle: true, metafile: true, logLevel: "warning" };
 
 rmSync(join(root, "dist"), { recursive: true, force: true });
 
-await build({
+const forNode = await build({
   ...common,
   entryPoints: {
     index: "ts/index.ts",
@@ -39,7 +40,17 @@ await build({
   },
 });
 
-await build({ ...common, entryPoints: endingIn(".browser.ts"), format: "iife", minify: true });
+const forBrowser = await build({
+  ...common,
+  entryPoints: endingIn(".browser.ts"),
+  format: "iife",
+  minify: true,
+});
+
+writeFileSync(
+  join(root, "dist", "THIRD-PARTY-LICENSES.txt"),
+  bundledLicenses([forNode.metafile, forBrowser.metafile]),
+);
 
 for (const file of sources.filter((file) => file.endsWith(".py"))) {
   copyFileSync(file, join(root, "dist", basename(file)));
