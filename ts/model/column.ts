@@ -7,7 +7,7 @@ export type Cell = Int | string;
 export type ColumnData =
   | { type: "int"; chunks: Chunk[] }
   | { type: "float"; chunks: Float64Array[] }
-  | { type: "text"; chunks: Chunk[]; values: string[] };
+  | { type: "text"; chunks: Chunk[]; values: (string | undefined)[] };
 
 /** Stored NaN means a missing cell, so a NaN read from a file is kept as this. */
 export const STORED_NAN = -Number.MAX_VALUE;

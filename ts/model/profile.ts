@@ -28,7 +28,7 @@ export class Source {
 }
 
 /** Tables of these domains come one per traced domain, so several may stand in one source. */
-const MANY_PER_SOURCE: readonly Domain[] = ["statistic", "api_argument"];
+const MANY_PER_SOURCE: readonly Domain[] = ["statistic"];
 
 /** Everything that the files of one run hold. */
 export class Profile {

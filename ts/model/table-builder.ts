@@ -23,13 +23,15 @@ export class ColumnWriter {
   private readonly packed: Chunk[] = [];
   private readonly floats: Float64Array[] = [];
   private cells = 0;
+  private readonly used: boolean[] = [];
+  private lastText: string | undefined = undefined;
+  private lastCode = 0;
 
   constructor(
     readonly type: ColumnType,
     private readonly cursor: Cursor,
   ) {
     this.staged = new Float64Array(cursor.capacity).fill(Number.NaN);
-    if (cursor.sealedChunks === 0) return;
     for (let chunk = 0; chunk < cursor.sealedChunks; chunk++) this.seal(CHUNK_ROWS);
   }
 
@@ -52,7 +54,11 @@ export class ColumnWriter {
   }
 
   setText(text: string): void {
-    this.setSmall(this.pool.codeOf(text));
+    if (text !== this.lastText) {
+      this.lastText = text;
+      this.lastCode = this.pool.codeOf(text);
+    }
+    this.setSmall(this.lastCode);
   }
 
   setBytes(view: DataView, start: number, end: number): void {
@@ -64,6 +70,11 @@ export class ColumnWriter {
     else if (this.type === "text") this.setText(String(cell));
     else if (this.type === "float") this.setFloat(Number(cell));
     else this.setInt(cell as Int);
+  }
+
+  /** What `setSmall` was given for the open row, or NaN. */
+  peekSmall(): number {
+    return this.staged[this.cursor.slot]!;
   }
 
   /** The open row's cell. */
@@ -90,6 +101,7 @@ export class ColumnWriter {
       const chunk = packChunk(this.staged, this.big, rows);
       this.cells += rows - chunk.missing;
       this.packed.push(chunk);
+      if (this.type === "text") this.noteUsedCodes(rows);
     }
     this.staged.fill(Number.NaN);
     this.big = [];
@@ -101,7 +113,15 @@ export class ColumnWriter {
     if (this.cells === 0) return undefined;
     if (this.type === "float") return { type: "float", chunks: this.floats };
     if (this.type === "int") return { type: "int", chunks: this.packed };
-    return { type: "text", chunks: this.packed, values: this.pool.values };
+    const values = this.pool.values.map((text, code) => (this.used[code] ? text : undefined));
+    return { type: "text", chunks: this.packed, values };
+  }
+
+  /** A scanner that starts a row over may have pooled text that no cell holds in the end. */
+  private noteUsedCodes(rows: number): void {
+    const { staged, used } = this;
+    while (used.length < this.pool.values.length) used.push(false);
+    for (let row = 0; row < rows; row++) if (staged[row]! >= 0) used[staged[row]! | 0] = true;
   }
 }
 
@@ -152,8 +172,14 @@ export class TableBuilder {
     }
   }
 
-  discardRow(): void {
+  /** Empties the open row, and returns the cells that it had. */
+  takeRow(): [ColumnName, Cell | undefined][] {
+    const cells = Array.from(this.named, ([name, writer]): [ColumnName, Cell | undefined] => [
+      name,
+      writer.peek(),
+    ]);
     for (const writer of this.writers) writer.setSmall(Number.NaN);
+    return cells;
   }
 
   /** Sets the cells and ends the row in one step, where speed does not matter. */

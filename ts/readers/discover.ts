@@ -1,7 +1,7 @@
 import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, normalize } from "node:path";
 import { messageOf, UsageError } from "../model/errors.js";
-import type { Format } from "../model/format.js";
+import { type Format, SDK_FORMATS } from "../model/format.js";
 import { readHead } from "./head.js";
 import type { Candidate, Input } from "./reader.js";
 import { READERS } from "./registry.js";
@@ -40,9 +40,15 @@ function statOrNothing(path: string): Stats | undefined {
   }
 }
 
+/** A prefix can have the name of a folder beside it, so a run's name is no key. */
+function runKey({ name }: Input, prefix: string): string {
+  return `${dirname(name)}\0${prefix}`;
+}
+
 class Finder {
   readonly runs = new Map<string, FoundRun>();
-  readonly ignored: Discovery["ignored"] = [];
+  ignored: Discovery["ignored"] = [];
+  private readonly namesakes: { file: FoundFile; prefix: string }[] = [];
   private readonly claimed = new Set<string>();
 
   /** Says whether there was profiler output in it. */
@@ -75,19 +81,35 @@ class Finder {
       named,
       head: () => (head ??= readHead(input.path)),
     };
+    const file = { ...input, bytes: stats?.size ?? 0 };
     for (const reader of READERS) {
       const prefix = reader.claim(candidate);
       if (prefix === undefined) continue;
-      if (this.claimed.has(input.path)) return true;
-      this.claimed.add(input.path);
-      const name = join(dirname(input.name), prefix);
-      // A prefix can have the name of a folder beside it, so the name alone is no key.
-      const key = `${dirname(input.name)}\0${prefix}`;
-      if (!this.runs.has(key)) this.runs.set(key, { name, files: [] });
-      this.runs.get(key)!.files.push({ ...input, format: reader.format, bytes: stats?.size ?? 0 });
+      this.add({ ...file, format: reader.format }, prefix);
       return true;
     }
+    for (const reader of READERS) {
+      const prefix = reader.claimByName?.(candidate.baseName);
+      if (prefix !== undefined) this.namesakes.push({ file: { ...file, format: reader.format }, prefix });
+    }
     return false;
+  }
+
+  /** A file named as part of a run is part of it, however ruined. Alone, it may be any program's. */
+  adoptNamesakes(): void {
+    for (const { file, prefix } of this.namesakes) {
+      const run = this.runs.get(runKey(file, prefix));
+      if (run?.files.some(({ format }) => SDK_FORMATS.includes(format))) this.add(file, prefix);
+    }
+    this.ignored = this.ignored.filter(({ file }) => !this.claimed.has(normalize(file)));
+  }
+
+  private add(file: FoundFile, prefix: string): void {
+    if (this.claimed.has(file.path)) return;
+    this.claimed.add(file.path);
+    const key = runKey(file, prefix);
+    if (!this.runs.has(key)) this.runs.set(key, { name: join(dirname(file.name), prefix), files: [] });
+    this.runs.get(key)!.files.push(file);
   }
 }
 
@@ -110,6 +132,7 @@ export function discover(inputs: readonly Input[]): Discovery {
       finder.ignored.push({ file: name, reason: "not profiler output of any known kind" });
     }
   }
+  finder.adoptNamesakes();
   const { runs, ignored } = finder;
   if (runs.size === 0)
     throw new UsageError(ignored.map(({ file, reason }) => `${file}: ${reason}`).join("\n"));

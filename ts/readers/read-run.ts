@@ -12,7 +12,11 @@ export async function readRun(
 ): Promise<Profile> {
   const files: FileData[] = [];
   for (const file of run.files) files.push(await readFile(file, options, onProgress));
-  const profile = new Profile(run.name, files);
+  return assembleProfile(run.name, files);
+}
+
+export function assembleProfile(name: string, files: readonly FileData[]): Profile {
+  const profile = new Profile(name, files);
   linkAgents(profile);
   return profile;
 }

@@ -3,6 +3,8 @@ import type { Format } from "../model/format.js";
 import type { Place } from "../model/location.js";
 import { ProblemLog } from "../model/problem.js";
 import type { TableData } from "../model/table.js";
+import { shorten } from "../model/wording.js";
+import { MAX_UNKNOWN_NAMES } from "./limits.js";
 
 export interface Input {
   /** Where the bytes are. */
@@ -51,12 +53,19 @@ export class Reading {
     /** Hears of each stretch of the file's bytes as it is read. */
     readonly onProgress: (bytes: number) => void = () => {},
   ) {}
+
+  /** Notes a key, column, table or kind of record that the reader does not know. */
+  noteUnchecked(what: string): void {
+    if (this.unchecked.size < MAX_UNKNOWN_NAMES) this.unchecked.add(shorten(what));
+  }
 }
 
 export interface Reader {
   readonly format: Format;
   /** If the file is of this format, the prefix that it shares with the other files of its run. */
   claim(candidate: Candidate): string | undefined;
+  /** The prefix of a file that has this format's name. Whatever it holds, it joins a run of that prefix, if there is one. */
+  claimByName?(baseName: string): string | undefined;
   /** The tables of each process in the file, parents first. Throws `DamagedFile`. */
   read(reading: Reading): Promise<TableData[][]>;
 }

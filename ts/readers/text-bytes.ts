@@ -11,7 +11,11 @@ export function textStart({ bytes, end }: ByteWindow): number {
   if (opening.startsWith("version https://git-lfs")) {
     throw new DamagedFile("this is a Git LFS pointer, not the file itself; run `git lfs pull`", { line: 1 });
   }
-  return opening.startsWith("\xef\xbb\xbf") ? 3 : 0;
+  return byteOrderMarkLength(bytes);
+}
+
+export function byteOrderMarkLength(bytes: Buffer): number {
+  return bytes.toString("latin1", 0, 3) === "\xef\xbb\xbf" ? 3 : 0;
 }
 
 /** Notes each stretch of bytes before `end` that is not UTF-8. `end` must not split a character. */

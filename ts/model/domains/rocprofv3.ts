@@ -22,6 +22,8 @@ const traced = {
 /** Perfetto's: the track, and the annotations that repeat a time, kept only where they differ from it. */
 const drawn = {
   track: "text",
+  /** A digest of the flow id XOR the correlation id, which is one constant in a healthy trace. */
+  flow_key: "int",
   annotated_start: "int",
   annotated_end: "int",
   annotated_duration: "int",

@@ -1,3 +1,36 @@
-import type { Reader } from "../reader.js";
+import { PADDING } from "../byte-window.js";
+import { prefixBefore, type Reader, withoutExtension } from "../reader.js";
+import { BYTES, MalformedPacket, ProtoCursor, tag, VARINT } from "./proto.js";
+import { readTrace } from "./read.js";
 
-export const perfettoReaders: Reader[] = [];
+/** Perfetto has no magic number. A trace starts with a well-formed packet that names its sequence or holds an event. */
+function startsWithPacket(head: Buffer): boolean {
+  if (head[0] !== tag(1, BYTES)) return false;
+  const bytes = Buffer.concat([head], head.length + PADDING);
+  const cursor = new ProtoCursor(bytes, new DataView(bytes.buffer, bytes.byteOffset, bytes.length));
+  cursor.pos = 1;
+  let isTrace = false;
+  try {
+    cursor.message(head.length, (key) => {
+      isTrace ||= [tag(10, VARINT), tag(11, BYTES), tag(60, BYTES)].includes(key);
+      return false;
+    });
+  } catch (error) {
+    if (error instanceof MalformedPacket) return false;
+    throw error;
+  }
+  return isTrace && (cursor.pos === head.length || head[cursor.pos] === tag(1, BYTES));
+}
+
+const perfettoReader: Reader = {
+  format: "perfetto",
+  claim({ baseName, named, head }) {
+    const isTraceName = /\.(pftrace|perfetto-trace)$|(^|[-_])perfetto-trace.*\.proto$/i.test(baseName);
+    const mayBeTrace = named || /\.proto$/i.test(baseName);
+    if (!isTraceName && !(mayBeTrace && startsWithPacket(head()))) return undefined;
+    return prefixBefore(baseName, "results.pftrace") ?? withoutExtension(baseName);
+  },
+  read: readTrace,
+};
+
+export const perfettoReaders: Reader[] = [perfettoReader];

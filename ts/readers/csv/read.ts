@@ -1,0 +1,114 @@
+import { basename } from "node:path";
+import { API_DOMAINS, type Domain } from "../../model/domains/index.js";
+import { ROCM_6_2 } from "../../model/format.js";
+import { domainOfKind } from "../../model/kinds.js";
+import { storedColumn, type TableData } from "../../model/table.js";
+import { addColumn } from "../../model/table-builder.js";
+import { list } from "../../model/wording.js";
+import { withWindow } from "../byte-window.js";
+import { DamagedFile, type Reading } from "../reader.js";
+import { textStart } from "../text-bytes.js";
+import { findHeader, type Header } from "./header.js";
+import { CSV_KINDS, type CsvKind, parseCsvName } from "./kinds.js";
+import { RowScanner } from "./rows.js";
+import { type Columns, CounterSink, MixedCallSink, TableSink } from "./sinks.js";
+
+/** A header with a smaller share of a kind's required columns is not of that kind at all. */
+const LEAST_SHARE = 0.65;
+
+function shareOf(kind: CsvKind, names: readonly string[]): number {
+  const required = Object.keys(kind.required);
+  return required.filter((name) => names.includes(name)).length / required.length;
+}
+
+/** Of kinds that fit equally, the one that asks for most: its columns may include another's. */
+function bestKind(names: readonly string[]): CsvKind {
+  const rank = (kind: CsvKind) => shareOf(kind, names) * 1000 + Object.keys(kind.required).length;
+  return CSV_KINDS.reduce((best, kind) => (rank(kind) > rank(best) ? kind : best));
+}
+
+export interface KnownHeader extends Header {
+  kind: CsvKind;
+  /** The kind's required columns that it lacks. */
+  missing: string[];
+}
+
+export function findKnownHeader(bytes: Buffer, start: number): KnownHeader | undefined {
+  const header = findHeader(bytes, start, (names) => {
+    const share = shareOf(bestKind(names), names);
+    return share >= LEAST_SHARE ? share : 0;
+  });
+  if (!header) return undefined;
+  const names = header.names.map((name) => name.trim().toLowerCase());
+  const kind = bestKind(names);
+  return { ...header, kind, missing: Object.keys(kind.required).filter((name) => !names.includes(name)) };
+}
+
+function columnsOf({ names, kind, missing, line }: KnownHeader, reading: Reading): Columns {
+  if (missing.length > 0) reading.problems.add("bad-row", `the header lacks ${list(missing)}`, { line });
+  const known = new Map(Object.entries({ ...kind.optional, ...kind.required }));
+  const taken = new Set<string>();
+  return names.map((written) => {
+    const column = known.get(written.trim().toLowerCase());
+    if (column === undefined && written !== "") reading.noteUnchecked(`column ${written}`);
+    if (!column) return undefined;
+    if (!taken.has(column)) return taken.add(column) && column;
+    reading.problems.add("bad-row", `the header names ${written} twice`, { line });
+    return undefined;
+  });
+}
+
+function sinkFor(kind: CsvKind, named: Domain | undefined, columns: Columns, reading: Reading): TableSink {
+  if (kind.domain === "counter_collection") return new CounterSink(columns);
+  if (kind.domain === "statistic" && named === "domain_statistic") return new TableSink(named, columns);
+  if (kind.domain) return new TableSink(kind.domain, columns);
+  return named && API_DOMAINS.includes(named)
+    ? new TableSink(named, columns)
+    : new MixedCallSink(columns, reading);
+}
+
+/** What the file leaves implied. */
+function complete(table: TableData, named: Domain | undefined): void {
+  const names = storedColumn(table, "name");
+  if (table.domain === "statistic") addColumn(table, "domain", () => named);
+  if (table.domain === "domain_statistic") {
+    const domains = names?.map((name) => domainOfKind(name) ?? name.toLowerCase());
+    addColumn(table, "domain", (row) => domains?.get(row));
+  }
+  // Only a marker's name can be other than its operation.
+  if (API_DOMAINS.includes(table.domain) && table.domain !== "marker_api" && table.columns.name) {
+    table.columns.operation = table.columns.name;
+  }
+  if (table.domain === "memory_allocation") {
+    const labels = storedColumn(table, "agent_label");
+    addColumn(table, "agent_label", (row) => labels?.get(row) || undefined);
+  }
+}
+
+export function readCsv(reading: Reading): Promise<TableData[][]> {
+  return withWindow(reading, async (window) => {
+    const bytes = window.bytes.subarray(0, window.end);
+    const header = findKnownHeader(bytes, textStart(window));
+    const isCut =
+      window.finished && (header ? header.end > window.end : !/[\r\n]/.test(bytes.toString("latin1")));
+    if (isCut)
+      throw new DamagedFile("truncated: the file ends in its first line", { line: header?.line ?? 1 });
+    if (!header)
+      throw new DamagedFile("malformed: the header is that of no CSV file of rocprofv3", { line: 1 });
+    const named = parseCsvName(basename(reading.input.name).replace(/\.gz$/i, ""))?.domain;
+    const columns = columnsOf(header, reading);
+    if (
+      header.kind.domain === "counter_collection" &&
+      !columns.includes("start") &&
+      !columns.includes("kernel_id")
+    ) {
+      reading.dialect = ROCM_6_2;
+    }
+    const sink = sinkFor(header.kind, named, columns, reading);
+    if (header.missing.length > 0) sink.markIncomplete();
+    await new RowScanner(window, header, sink, reading).scanAll();
+    const tables = sink.finish();
+    for (const table of tables) complete(table, named);
+    return [tables];
+  });
+}

@@ -1,0 +1,240 @@
+import type { Cell } from "../../model/column.js";
+import type { ColumnWriter } from "../../model/table-builder.js";
+import { quote } from "../../model/wording.js";
+import { ByteCursor } from "../byte-cursor.js";
+import type { ByteWindow } from "../byte-window.js";
+import { DamagedFile, type Reading } from "../reader.js";
+import { noteBadUtf8 } from "../text-bytes.js";
+import { parseDecimal, parseInteger, precisionOf, whyNotInteger } from "./cells.js";
+import type { Header } from "./header.js";
+import { splitAroundCell, splitRow } from "./split.js";
+
+/** Where one column of the file goes. */
+export interface Slot {
+  writer: ColumnWriter | undefined;
+  /** Takes half a unit of the number's last printed digit. */
+  precision?: ColumnWriter | undefined;
+  /** Spellings of "no value" that are no fault in this column. */
+  blanks?: readonly string[];
+}
+
+export interface RowSink {
+  /** One per column of the header. */
+  readonly slots: readonly Slot[];
+  /** The column whose text the profiler writes unescaped, or -1. */
+  readonly freeText: number;
+  /** The cells of a row are set. */
+  keep(line: number): void;
+  /** A row or a cell could not be read. */
+  markIncomplete(): void;
+  /** For a last line that does not end: whether its cells show that it was cut. */
+  looksCut(): boolean;
+}
+
+const QUOTE = 0x22;
+const CR = 0x0d;
+
+/** A name with line breaks in it may span this many lines. */
+const MAX_LINES_PER_ROW = 100;
+
+/** Feeds the rows below a header to a sink: clean rows straight from the bytes, the others by way of strings. */
+export class RowScanner extends ByteCursor {
+  private line: number;
+  private readonly separator: number;
+  private readonly newline: number;
+  private readonly writers: (ColumnWriter | undefined)[];
+  private readonly needsStrings: boolean;
+
+  constructor(
+    window: ByteWindow,
+    private readonly header: Header,
+    private readonly sink: RowSink,
+    private readonly reading: Reading,
+  ) {
+    super(window);
+    this.line = header.line + 1;
+    this.pos = Math.min(header.end, window.end);
+    this.separator = header.separator.charCodeAt(0);
+    this.newline = header.newline;
+    this.writers = sink.slots.map((slot) => slot.writer);
+    this.needsStrings = sink.slots.some((slot) => slot.precision);
+  }
+
+  async scanAll(): Promise<void> {
+    const { window } = this;
+    for (;;) {
+      const wholeLines = window.end === 0 ? 0 : this.bytes.lastIndexOf(this.newline, window.end - 1) + 1;
+      this.scanLines(wholeLines);
+      if (window.finished) break;
+      noteBadUtf8(window, this.pos, this.reading);
+      await this.slide(this.pos);
+    }
+    if (this.pos < window.end) this.scanOddRow();
+    noteBadUtf8(window, window.end, this.reading);
+  }
+
+  private scanLines(limit: number): void {
+    while (this.pos < limit) {
+      const start = this.pos;
+      if (!this.needsStrings && this.scanCleanRow()) {
+        this.sink.keep(this.line++);
+      } else {
+        this.pos = start;
+        if (!this.scanOddRow()) return;
+      }
+    }
+  }
+
+  private scanCleanRow(): boolean {
+    const { bytes, writers, separator } = this;
+    for (let column = 0; column < writers.length; column++) {
+      if (column > 0 && bytes[this.pos++] !== separator) return false;
+      const writer = writers[column];
+      if (writer?.type === "int") {
+        const value = this.integer();
+        if (value === undefined) return false;
+        writer.setInt(value);
+      } else if (writer?.type === "float") {
+        const value = this.decimal();
+        if (value === undefined) return false;
+        writer.setSmall(value);
+      } else if (!this.scanText(writer)) {
+        return false;
+      }
+    }
+    if (bytes[this.pos] === CR && this.newline !== CR) this.pos++;
+    return bytes[this.pos++] === this.newline;
+  }
+
+  private scanText(writer: ColumnWriter | undefined): boolean {
+    const { bytes, separator } = this;
+    const isQuoted = bytes[this.pos] === QUOTE;
+    const start = isQuoted ? this.pos + 1 : this.pos;
+    let end = start;
+    if (isQuoted) {
+      for (end = this.findSpecial(start); bytes[end] === 0x5c; ) end = this.findSpecial(end + 1);
+      if (bytes[end] !== QUOTE) return false;
+      this.pos = end + 1;
+    } else {
+      while (bytes[end] !== separator && bytes[end]! >= 0x20) end++;
+      if (bytes[start] === 0x20 || (end > start && bytes[end - 1] === 0x20)) return false;
+      this.pos = end;
+    }
+
+    writer?.setBytes(this.view, start, end);
+    return true;
+  }
+
+  /** Returns false, with the cursor unmoved, if the row may go on beyond the window. */
+  private scanOddRow(): boolean {
+    const { window, header } = this;
+    const start = this.pos;
+    const firstEnd = this.lineEnd(start);
+    const first = this.textUntil(start, firstEnd);
+    let cells = splitRow(first, header.separator);
+    let end = firstEnd;
+    let lines = 1;
+    let recovered = cells?.every((cell) => cell === "") ? [] : this.splitWhole(first);
+    // Only a row that leaves a quote open, or is too short, can go on in the next line.
+    const mayGoOn = first.includes('"') && (cells?.length ?? 0) < header.names.length;
+    while (!recovered && mayGoOn && lines < MAX_LINES_PER_ROW) {
+      const next = this.lineEnd(end + 1);
+      if (next >= window.end && !window.finished) return false;
+      if (end + 1 >= window.end || this.splitWhole(this.textUntil(end + 1, next))) break;
+      end = next;
+      lines++;
+      recovered = this.splitWhole(this.textUntil(start, end));
+    }
+    if (!recovered) [end, lines] = [firstEnd, 1];
+    cells = recovered ?? cells;
+    const isLast = end >= window.end;
+    if (recovered?.length === 0) {
+      // An empty row.
+    } else if (cells?.length === header.names.length) {
+      this.keepCells(cells, isLast, recovered !== undefined && this.wasUnescaped(start, end, recovered));
+    } else if (isLast && (cells?.length ?? 0) < header.names.length) {
+      throw this.truncated();
+    } else {
+      const width = cells ? `has ${cells.length} cells` : "has a quote that never closes";
+      this.badRow(`the row ${width}, where the header has ${header.names.length} names`);
+    }
+    this.pos = Math.min(end + 1, window.end);
+    this.line += lines;
+    return true;
+  }
+
+  /** The cells of a whole row, with a number wherever the last one is due. */
+  private splitWhole(text: string): string[] | undefined {
+    const { separator, names } = this.header;
+    const { freeText } = this.sink;
+    const raw = freeText >= 0 ? splitAroundCell(text, separator, names.length, freeText) : undefined;
+    const escaped = splitRow(text, separator);
+    const fits = (cells: string[] | undefined) =>
+      cells?.length === names.length && this.unreadable(cells) < 0;
+    // The profiler quotes its header and no number. A program that does otherwise also escapes quotes.
+    const isProfilers = this.header.isQuoted && !text.endsWith('"');
+    return (isProfilers ? [raw, escaped] : [escaped, raw]).find(fits);
+  }
+
+  private wasUnescaped(start: number, end: number, cells: readonly string[]): boolean {
+    const text = cells[this.sink.freeText];
+    if (!text?.includes('"')) return false;
+    return splitRow(this.textUntil(start, end), this.header.separator)?.[this.sink.freeText] !== text;
+  }
+
+  private parse(text: string, { writer }: Slot): Cell | undefined {
+    if (writer?.type === "int") return parseInteger(text);
+    return writer?.type === "float" ? parseDecimal(text, this.header.separator) : text;
+  }
+
+  private isUnreadable(text: string, slot: Slot): boolean {
+    return this.parse(text, slot) === undefined && !slot.blanks?.includes(text);
+  }
+
+  private unreadable(cells: readonly string[]): number {
+    return this.sink.slots.findIndex((slot, column) => this.isUnreadable(cells[column]!, slot));
+  }
+
+  private keepCells(cells: readonly string[], isLast: boolean, wasUnescaped: boolean): void {
+    const { sink, header } = this;
+    const column = this.unreadable(cells);
+    if (cells.every((cell, index) => cell === header.names[index])) {
+      this.badRow("the header stands here again, as when files are joined");
+      return;
+    }
+    sink.slots.forEach((slot, index) => {
+      slot.writer?.set(this.parse(cells[index]!, slot));
+      slot.precision?.set(precisionOf(cells[index]!));
+    });
+    if (isLast && (column === cells.length - 1 || sink.looksCut())) throw this.truncated();
+    if (column >= 0) {
+      const why = sink.slots[column]!.writer?.type === "int" ? whyNotInteger(cells[column]!) : "not a number";
+      this.badRow(`${header.names[column]} (column ${column + 1}) is ${quote(cells[column]!)}, ${why}`);
+    }
+    if (wasUnescaped) {
+      const message = `${header.names[sink.freeText]} holds an unescaped quote, which breaks other CSV readers; it was read as ${quote(cells[sink.freeText]!)}`;
+      this.reading.problems.add("unescaped-quote", message, { line: this.line });
+    }
+    sink.keep(this.line);
+  }
+
+  private lineEnd(from: number): number {
+    const end = this.bytes.subarray(0, this.window.end).indexOf(this.newline, from);
+    return end < 0 ? this.window.end : end;
+  }
+
+  private textUntil(start: number, end: number): string {
+    let last = end;
+    while (last > start && this.bytes[last - 1] === CR) last--;
+    return this.bytes.toString("utf8", start, last);
+  }
+
+  private badRow(message: string): void {
+    this.reading.problems.add("bad-row", message, { line: this.line });
+    this.sink.markIncomplete();
+  }
+
+  private truncated(): DamagedFile {
+    return new DamagedFile("truncated: the file ends in the middle of a row", { line: this.line });
+  }
+}

@@ -1,0 +1,128 @@
+import type { Cell } from "../../model/column.js";
+import { API_DOMAINS, type ColumnName, type Domain } from "../../model/domains/index.js";
+import { domainOfKind } from "../../model/kinds.js";
+import type { TableData } from "../../model/table.js";
+import { type ColumnWriter, TableBuilder } from "../../model/table-builder.js";
+import type { Reading } from "../reader.js";
+import type { RowSink, Slot } from "./rows.js";
+
+/** The table column of each column of the file. */
+export type Columns = readonly (ColumnName | undefined)[];
+
+const PRECISIONS: Partial<Record<ColumnName, ColumnName>> = {
+  mean: "mean_precision",
+  percentage: "percentage_precision",
+  stddev: "stddev_precision",
+};
+
+/** Each row of the file is a row of one table. */
+export class TableSink implements RowSink {
+  readonly slots: Slot[];
+  readonly freeText: number;
+  protected readonly builder: TableBuilder;
+
+  constructor(
+    domain: Domain,
+    protected readonly columns: Columns,
+  ) {
+    this.builder = new TableBuilder(domain, { by: "line" });
+    this.freeText = domain === "agent" ? -1 : columns.indexOf("name");
+    this.slots = columns.map((name) => {
+      const precision = name && PRECISIONS[name];
+      return {
+        writer: name && this.builder.writer(name),
+        precision: precision && this.builder.writer(precision),
+      };
+    });
+  }
+
+  keep(line: number): void {
+    this.builder.endRow(line);
+  }
+
+  markIncomplete(): void {
+    this.builder.complete = false;
+  }
+
+  /** Most rows finish with their end time, and a cut one has fewer digits than the start. */
+  looksCut(): boolean {
+    const digits = (name: ColumnName) => String(this.builder.writer(name).peek() ?? "").length;
+    return this.columns.at(-1) === "end" && digits("end") < digits("start");
+  }
+
+  finish(): TableData[] {
+    return [this.builder.finish()];
+  }
+}
+
+/** Each row is a counter value. Neighbouring rows that agree on their dispatch share one record of it. */
+export class CounterSink extends TableSink {
+  private readonly values = new TableBuilder("counter_value", { by: "line" }, "counter_collection");
+  private readonly counter = this.values.writer("counter");
+  private readonly dispatchWriters: ColumnWriter[] = [];
+  private readonly lastDispatch: (Cell | undefined)[] = [];
+  /** By a counter's code, the last record that had it: a repeat starts a new record. */
+  private readonly lastRecordOf: number[] = [];
+
+  constructor(columns: Columns) {
+    super("counter_collection", columns);
+    columns.forEach((name, index) => {
+      if (name === "counter" || name === "value") this.slots[index] = { writer: this.values.writer(name) };
+      else if (name) this.dispatchWriters.push(this.builder.writer(name));
+    });
+  }
+
+  override keep(line: number): void {
+    const { builder, dispatchWriters, lastDispatch } = this;
+    const code = this.counter.peekSmall() || 0;
+    let isNew = builder.length === 0 || this.lastRecordOf[code] === builder.length;
+    for (let index = 0; index < dispatchWriters.length; index++) {
+      const cell = dispatchWriters[index]!.peek();
+      isNew ||= cell !== lastDispatch[index];
+      lastDispatch[index] = cell;
+    }
+    if (isNew) builder.endRow(line);
+    this.lastRecordOf[code] = builder.length;
+    this.values.endRow(line, builder.length - 1);
+  }
+
+  override markIncomplete(): void {
+    this.builder.complete = this.values.complete = false;
+  }
+
+  override finish(): TableData[] {
+    return [this.builder.finish(), this.values.finish()];
+  }
+}
+
+/** API calls in a file whose name gives no domain: each row goes where its kind says. */
+export class MixedCallSink extends TableSink {
+  private readonly builders = new Map<Domain, TableBuilder>();
+
+  constructor(
+    columns: Columns,
+    private readonly reading: Reading,
+  ) {
+    super("hip_api", columns);
+  }
+
+  override keep(line: number): void {
+    const kind = String(this.builder.writer("kind").peek());
+    const domain = domainOfKind(kind);
+    if (!domain || !API_DOMAINS.includes(domain)) {
+      this.reading.noteUnchecked(`records of kind ${kind}`);
+      return;
+    }
+    if (!this.builders.has(domain)) this.builders.set(domain, new TableBuilder(domain, { by: "line" }));
+    const builder = this.builders.get(domain)!;
+    for (const name of this.columns) if (name) builder.writer(name).set(this.builder.writer(name).peek());
+    builder.endRow(line);
+  }
+
+  override finish(): TableData[] {
+    return [...this.builders.values()].map((builder) => ({
+      ...builder.finish(),
+      complete: this.builder.complete,
+    }));
+  }
+}

@@ -1,0 +1,127 @@
+import { domainOfKind } from "../../model/kinds.js";
+import type { TableData } from "../../model/table.js";
+import { TableBuilder } from "../../model/table-builder.js";
+import type { Reading } from "../reader.js";
+import { agentCells } from "./agents.js";
+import type { NameTable } from "./resolve.js";
+import type { JsonObject, JsonValue } from "./scanner.js";
+import { asArray, asFloat, asInt, asObject, asText } from "./values.js";
+
+/** The `setting` table of a `config` object. A list becomes its items, joined by commas. */
+export function settingCells(config: JsonObject): { name: string; text: string }[] {
+  const textOf = (value: JsonValue | undefined): string =>
+    typeof value === "object" && value !== null ? Object.values(value).map(textOf).join(",") : String(value);
+  return Object.entries(config).map(([name, value]) => ({ name, text: textOf(value) }));
+}
+
+export function readMetadata(value: JsonValue, pointer: string, reading: Reading): TableData[] {
+  const metadata = asObject(value);
+  const process = new TableBuilder("process", { by: "pointer", pointer });
+  for (const key of ["pid", "init_time", "fini_time"] as const) {
+    process.writer(key).set(asInt(metadata[key]));
+    if (asInt(metadata[key]) === undefined) {
+      reading.problems.add("missing-section", `metadata has no integer ${key}`, { pointer });
+    }
+  }
+  process.addRow(
+    { command: (metadata.command && asArray(metadata.command).map(asText).join(" ")) || undefined },
+    0,
+  );
+  const settings = new TableBuilder("setting", { by: "pointer", pointer: `${pointer}/config` });
+  for (const cells of settingCells(asObject(metadata.config))) settings.addRow(cells, 0);
+  return [process.finish(), settings.finish()];
+}
+
+export function readAgents(value: JsonValue, pointer: string, reading: Reading): TableData {
+  const builder = new TableBuilder("agent", { by: "index", pointer });
+  asArray(value).forEach((agent, index) => {
+    const cells = agentCells(asObject(agent));
+    const essentials = {
+      "id.handle": cells.handle,
+      type: cells.agent_type,
+      node_id: cells.node_id,
+      name: cells.name,
+    };
+    for (const [key, cell] of Object.entries({ ...essentials, logical_node_id: cells.logical_node_id })) {
+      if (cell !== undefined) continue;
+      reading.problems.add("missing-field", `${key} is missing or of the wrong type`, {
+        pointer: `${pointer}/${index}`,
+      });
+    }
+    builder.addRow(cells, index);
+  });
+  if (builder.length === 0) reading.problems.add("missing-section", "no agent is listed", { pointer });
+  return builder.finish();
+}
+
+export function readNameTable(value: JsonValue): NameTable {
+  return asArray(value)
+    .map(asObject)
+    .map(({ kind, operations }) => ({ kind: asText(kind), operations: asArray(operations).map(asText) }));
+}
+
+export function operationTable(names: NameTable, tracing: "buffer" | "callback", pointer: string): TableData {
+  const builder = new TableBuilder("operation", { by: "index", pointer });
+  const [tracings, kinds, kindIds, operations, operationIds] = (
+    ["tracing", "kind", "kind_id", "name", "operation_id"] as const
+  ).map((column) => builder.writer(column));
+  names.forEach((entry, kindId) => {
+    entry.operations.forEach((name, operationId) => {
+      tracings!.set(tracing);
+      kinds!.set(entry.kind);
+      kindIds!.set(kindId);
+      operations!.set(name);
+      operationIds!.set(operationId);
+      builder.endRow(kindId);
+    });
+  });
+  return builder.finish();
+}
+
+export function readSavedFiles(value: JsonValue, type: string, pointer: string): TableData {
+  const builder = new TableBuilder("saved_file", { by: "index", pointer });
+  asArray(value).forEach((name, index) => {
+    if (asText(name)) builder.addRow({ type, name: asText(name) }, index);
+  });
+  return builder.finish();
+}
+
+function figureCells(stats: JsonObject, pointer: string, reading: Reading) {
+  const cells = {
+    calls: asInt(stats.count),
+    total: asInt(stats.sum),
+    sum_of_squares: asInt(stats.sqr),
+    min: asInt(stats.min),
+    max: asInt(stats.max),
+    mean: asFloat(stats.mean),
+    stddev: asFloat(stats.stddev),
+    variance: asFloat(stats.variance),
+  };
+  if (Object.values(cells).includes(undefined)) {
+    const keys = "count, sum, sqr, min, max, mean, stddev and variance";
+    reading.problems.add("missing-field", `one of ${keys} is missing or of the wrong type`, { pointer });
+  }
+  return cells;
+}
+
+export function readSummary(value: JsonValue, pointer: string, reading: Reading): TableData[] {
+  const totals = new TableBuilder("domain_statistic", { by: "index", pointer });
+  const perDomain = asArray(value).map((item, index) => {
+    const name = asText(asObject(item).domain) ?? "";
+    const domain = domainOfKind(name) ?? name.toLowerCase();
+    const stats = asObject(asObject(item).stats);
+    totals.addRow({ name, domain, ...figureCells(stats, `${pointer}/${index}`, reading) }, index);
+    const rowsPointer = `${pointer}/${index}/stats/operations`;
+    const rows = new TableBuilder("statistic", { by: "index", pointer: rowsPointer });
+    asArray(stats.operations)
+      .map(asObject)
+      .forEach(({ key, value }, row) => {
+        rows.addRow(
+          { name: asText(key), domain, ...figureCells(asObject(value), `${rowsPointer}/${row}`, reading) },
+          row,
+        );
+      });
+    return rows.finish();
+  });
+  return [totals.finish(), ...perDomain];
+}

@@ -1,0 +1,53 @@
+import type { Cell } from "../model/column.js";
+import type { ColumnName, Domain } from "../model/domains/index.js";
+import { storedColumn, type TableData } from "../model/table.js";
+import { addColumn } from "../model/table-builder.js";
+
+const LDS_BLOCK_BYTES = 512;
+
+export function findTable(tables: readonly TableData[], domain: Domain): TableData | undefined {
+  return tables.find((table) => table.domain === domain);
+}
+
+/** A small table as a Map from one column to another. The first row of a key wins. */
+export function lookupOf(
+  table: TableData | undefined,
+  from: ColumnName,
+  to: ColumnName,
+): Map<Cell | undefined, Cell> {
+  const lookup = new Map<Cell | undefined, Cell>();
+  const keys = table && storedColumn(table, from);
+  const values = table && storedColumn(table, to);
+  if (!keys || !values) return lookup;
+  for (let row = 0; row < keys.length; row++) {
+    const [key, value] = [keys.get(row), values.get(row)];
+    if (key !== undefined && value !== undefined && !lookup.has(key)) lookup.set(key, value);
+  }
+  return lookup;
+}
+
+/** Gives each dispatch its symbol's names and registers, and its rename label if it has one. */
+export function addSymbolColumns(dispatches: TableData, tables: readonly TableData[]): void {
+  const kernelIds = storedColumn(dispatches, "kernel_id");
+  if (!kernelIds) return;
+  const symbols = findTable(tables, "kernel_symbol");
+  for (const name of ["symbol_name", "vgpr_count", "accum_vgpr_count", "sgpr_count"] as const) {
+    const lookup = lookupOf(symbols, "kernel_id", name);
+    addColumn(dispatches, name, (row) => lookup.get(kernelIds.get(row)));
+  }
+  const staticLds = lookupOf(symbols, "kernel_id", "group_segment_size");
+  addColumn(dispatches, "lds_block_size", (row) => {
+    const bytes = staticLds.get(kernelIds.get(row));
+    return typeof bytes === "number" ? Math.ceil(bytes / LDS_BLOCK_BYTES) * LDS_BLOCK_BYTES : undefined;
+  });
+  const names = lookupOf(symbols, "kernel_id", "name");
+  const labels = lookupOf(findTable(tables, "kernel_label"), "external_id", "text");
+  const externalIds = storedColumn(dispatches, "external_id");
+  addColumn(dispatches, "name", (row) => labels.get(externalIds?.get(row)) || names.get(kernelIds.get(row)));
+}
+
+export function addCounterNames(values: TableData, tables: readonly TableData[]): void {
+  const names = lookupOf(findTable(tables, "counter"), "counter_id", "name");
+  const ids = storedColumn(values, "counter_id");
+  addColumn(values, "counter", (row) => names.get(ids?.get(row)));
+}

@@ -1,0 +1,144 @@
+import type { Int } from "../../model/int.js";
+import { BYTES, FIXED64, type ProtoCursor, tag, VARINT } from "./proto.js";
+import type { Sequence, Track, Tracks } from "./state.js";
+
+export const BEGIN = 1;
+export const END = 2;
+export const INSTANT = 3;
+export const COUNTER = 4;
+
+export type AnnotationValue = Int | string | undefined;
+
+const EVENT = {
+  categoryId: tag(3, VARINT),
+  categoryIds: tag(3, BYTES),
+  annotation: tag(4, BYTES),
+  type: tag(9, VARINT),
+  nameId: tag(10, VARINT),
+  track: tag(11, VARINT),
+  category: tag(22, BYTES),
+  name: tag(23, BYTES),
+  counter: tag(30, VARINT),
+  doubleCounter: tag(44, FIXED64),
+  flow: tag(47, FIXED64),
+};
+
+const ANNOTATION = {
+  nameId: tag(1, VARINT),
+  bool: tag(2, VARINT),
+  uint: tag(3, VARINT),
+  int: tag(4, VARINT),
+  double: tag(5, FIXED64),
+  string: tag(6, BYTES),
+  pointer: tag(7, VARINT),
+  name: tag(10, BYTES),
+};
+
+/** One track event. The same object is filled again for the next, so a handler copies what it keeps. */
+export class TraceEvent {
+  type = 0;
+  /** Of its packet in the file. */
+  offset = 0;
+  /** Nanoseconds of the boot-time clock. */
+  timestamp: Int = 0;
+  track: Track | undefined = undefined;
+  category: string | undefined = undefined;
+  name: string | undefined = undefined;
+  value = 0;
+  hasFlow = false;
+  flowLow = 0;
+  flowHigh = 0;
+  /** How many entries of the three arrays below are this event's. */
+  annotations = 0;
+  readonly names: string[] = [];
+  readonly values: AnnotationValue[] = [];
+  readonly isDouble: boolean[] = [];
+  /** What it refers to that the trace never defined. */
+  unresolved: string | undefined = undefined;
+
+  decode(cursor: ProtoCursor, end: number, sequence: Sequence, tracks: Tracks): void {
+    this.type = this.annotations = this.value = 0;
+    this.category = this.name = this.unresolved = undefined;
+    this.track = sequence.defaultTrack;
+    this.hasFlow = false;
+    while (cursor.pos < end) {
+      const key = cursor.varint();
+      if (key === EVENT.annotation) {
+        this.decodeAnnotation(cursor, cursor.fieldEnd(end), sequence);
+      } else if (key === EVENT.type) {
+        this.type = cursor.varint();
+      } else if (key === EVENT.track) {
+        cursor.varint();
+        this.track = tracks.at(cursor.low, cursor.high);
+      } else if (key === EVENT.categoryId) {
+        this.category = sequence.categories.get(cursor.varint()) ?? this.lack("category", cursor.low);
+      } else if (key === EVENT.nameId) {
+        this.name = sequence.eventNames.get(cursor.varint()) ?? this.lack("name", cursor.low);
+      } else if (key === EVENT.flow) {
+        cursor.fixed64();
+        this.hasFlow = true;
+        this.flowLow = cursor.low;
+        this.flowHigh = cursor.high;
+      } else {
+        this.decodeRareField(key, cursor, end, sequence);
+      }
+    }
+    cursor.close(end);
+  }
+
+  private decodeRareField(key: number, cursor: ProtoCursor, end: number, sequence: Sequence): void {
+    if (key === EVENT.counter) {
+      cursor.varint();
+      this.value = Number(cursor.signed());
+    } else if (key === EVENT.doubleCounter) {
+      this.value = cursor.double();
+    } else if (key === EVENT.name) {
+      this.name = cursor.text(end);
+    } else if (key === EVENT.category) {
+      this.category = cursor.text(end);
+    } else if (key === EVENT.categoryIds) {
+      const packedEnd = cursor.fieldEnd(end);
+      this.category = sequence.categories.get(cursor.varint()) ?? this.lack("category", cursor.low);
+      cursor.pos = packedEnd;
+    } else {
+      cursor.skip(key, end);
+    }
+  }
+
+  private decodeAnnotation(cursor: ProtoCursor, end: number, sequence: Sequence): void {
+    let name: string | undefined;
+    let value: AnnotationValue;
+    let isDouble = false;
+    while (cursor.pos < end) {
+      const key = cursor.varint();
+      if (key === ANNOTATION.nameId) {
+        name = sequence.annotationNames.get(cursor.varint()) ?? this.lack("annotation name", cursor.low);
+      } else if (key === ANNOTATION.uint || key === ANNOTATION.pointer || key === ANNOTATION.bool) {
+        cursor.varint();
+        value = cursor.unsigned();
+      } else if (key === ANNOTATION.int) {
+        cursor.varint();
+        value = cursor.signed();
+      } else if (key === ANNOTATION.double) {
+        value = cursor.double();
+        isDouble = true;
+      } else if (key === ANNOTATION.string) {
+        value = sequence.shortText(cursor, end);
+      } else if (key === ANNOTATION.name) {
+        name = sequence.shortText(cursor, end);
+      } else {
+        cursor.skip(key, end);
+      }
+    }
+    cursor.close(end);
+    if (name === undefined) return;
+    const index = this.annotations++;
+    this.names[index] = name;
+    this.values[index] = value;
+    this.isDouble[index] = isDouble;
+  }
+
+  private lack(what: string, id: number): undefined {
+    this.unresolved = `its ${what} is the interned id ${id}, which the trace never defines`;
+  }
+}

@@ -1,0 +1,111 @@
+import { parseAgentLabel } from "../../model/agent-label.js";
+import { columnsOf, type Domain } from "../../model/domains/index.js";
+import { CONVERTED, ROCM_6 } from "../../model/format.js";
+import { add } from "../../model/int.js";
+import { withoutKdSuffix } from "../../model/kinds.js";
+import { storedColumn, type TableData } from "../../model/table.js";
+import { addColumn } from "../../model/table-builder.js";
+import { quote } from "../../model/wording.js";
+import type { Reading } from "../reader.js";
+import { ANNOTATIONS } from "./annotations.js";
+import { INSTANT, type TraceEvent } from "./event.js";
+import { RecordTable, type Suspended } from "./record-table.js";
+import type { Track } from "./state.js";
+
+/** rocprofv3's records in the trace of one process. An end follows its begin in the file, whatever their times. */
+export class RecordSlices {
+  private readonly tables = new Map<string | undefined, RecordTable>();
+  private open: RecordTable | undefined;
+  private openTrack: Track | undefined;
+  private readonly suspended = new Map<Track | undefined, { table: RecordTable; record: Suspended }[]>();
+
+  constructor(private readonly reading: Reading) {}
+
+  /** Says whether the slice or instant is one of rocprofv3's records. */
+  begin(event: TraceEvent): boolean {
+    const table = this.tableOf(event.category);
+    if (!table) return false;
+    this.suspendOpen();
+    table.begin(event);
+    if (event.type === INSTANT) {
+      table.end(event.timestamp);
+    } else {
+      this.open = table;
+      this.openTrack = event.track;
+    }
+    return true;
+  }
+
+  /** Says whether one of the records was open on the event's track. */
+  end(event: TraceEvent): boolean {
+    if (!this.open || this.openTrack !== event.track) {
+      const entry = this.suspended.get(event.track)?.pop();
+      if (!entry) return false;
+      this.suspendOpen();
+      entry.table.resume(entry.record);
+      this.open = entry.table;
+    }
+    this.open.end(event.timestamp);
+    this.open = undefined;
+    return true;
+  }
+
+  finish(): TableData[] {
+    this.suspendOpen();
+    for (const { table, record } of [...this.suspended.values()].flat()) {
+      const name = record.cells.find(([column]) => column === "name" || column === "symbol_name")?.[1];
+      this.reading.problems.add("broken-trace", `the slice ${quote(String(name))} begins and never ends`, {
+        offset: record.offset,
+      });
+      table.resume(record);
+      table.end(undefined);
+    }
+    const tables = [...this.tables.values()].flatMap((table) => table.finish());
+    this.reading.dialect ??= dialectOf(tables);
+    for (const table of tables) normalize(table, this.reading.dialect);
+    return tables;
+  }
+
+  private tableOf(category: string | undefined): RecordTable | undefined {
+    let table = this.tables.get(category);
+    if (!table && category !== undefined && Object.hasOwn(ANNOTATIONS, category)) {
+      table = new RecordTable(category as Domain, ANNOTATIONS[category as Domain]!, this.reading);
+      this.tables.set(category, table);
+    }
+    return table;
+  }
+
+  private suspendOpen(): void {
+    if (!this.open) return;
+    if (!this.suspended.has(this.openTrack)) this.suspended.set(this.openTrack, []);
+    this.suspended.get(this.openTrack)!.push({ table: this.open, record: this.open.suspend() });
+    this.open = undefined;
+  }
+}
+
+function dialectOf(tables: readonly TableData[]): string | undefined {
+  if (tables.some((table) => table.columns.kind && !table.columns.kind_id)) return CONVERTED;
+  const labels = tables.flatMap((table) => [
+    ...(storedColumn(table, table.columns.agent_label ? "agent_label" : "dst_agent_label")?.distinct() ?? []),
+  ]);
+  return labels.length > 0 && labels.every((label) => parseAgentLabel(label)?.by === "logical")
+    ? ROCM_6
+    : undefined;
+}
+
+/** Brings the columns to the meaning that they have in the other formats. */
+function normalize(table: TableData, dialect: string | undefined): void {
+  if (table.domain === "kernel_dispatch") {
+    const names = storedColumn(table, "symbol_name")?.map(withoutKdSuffix);
+    addColumn(table, "name", (row) => names?.get(row));
+    // Since ROCm 7.0 the direct writer shows the queue's handle less one.
+    const queues = storedColumn(table, "queue")?.map((queue) => add(queue, 1));
+    if (dialect === undefined) addColumn(table, "queue", (row) => queues?.get(row));
+  } else if (
+    table.domain !== "marker_api" &&
+    table.columns.name &&
+    columnsOf(table.domain).includes("operation")
+  ) {
+    table.columns.operation ??= table.columns.name;
+  }
+}
