@@ -1,0 +1,84 @@
+"""The arguments of one call of a check: a run's files under upstream's names, and the team's own fixtures."""
+
+from __future__ import annotations
+
+import contextlib
+import inspect
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from python_source import import_file
+from rocprof_check.compat.loaders import FIXTURES, file_for
+
+
+class NotApplicable(Exception):
+    """The run lacks a file that the check asks for."""
+
+
+def is_fixture(member: object) -> bool:
+    return _marker(member) is not None
+
+
+def _marker(member: object) -> Any:
+    """What `pytest.fixture` leaves on a function: before pytest 8.4, and since."""
+    attributes = getattr(member, "__dict__", {})
+    return attributes.get("_pytestfixturefunction") or attributes.get("_fixture_function_marker")
+
+
+def _fixtures_of(module: ModuleType) -> dict[str, Any]:
+    return {_marker(member).name or name: member for name, member in vars(module).items() if is_fixture(member)}
+
+
+class Fixtures(contextlib.ExitStack):
+    def __init__(
+        self, module: ModuleType, files: list[dict[str, Any]], case: dict[str, Any], served: list[str]
+    ) -> None:
+        super().__init__()
+        self._module = module
+        self._files = {file["name"]: file for file in files}
+        self._values = dict(case)
+        self._served = served
+
+    def call(self, function: Callable[..., Any]) -> Any:
+        parameters = inspect.signature(function).parameters.values()
+        wanted = [p.name for p in parameters if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+        for name in wanted:
+            if name not in self._values:
+                self._values[name] = self._make(name)
+        return function(**{name: self._values[name] for name in wanted})
+
+    def _make(self, name: str) -> object:
+        # Upstream's names come first: a suite's own fixtures of those names read pytest's options.
+        if name in FIXTURES and FIXTURES[name].kind:
+            return self._load(name)
+        if name == "tmp_path":
+            return Path(self.enter_context(tempfile.TemporaryDirectory()))
+        function = inspect.unwrap(self._own_fixture(name))
+        if inspect.isgeneratorfunction(function):
+            steps = self.call(function)
+            value = next(steps)
+            self.callback(next, steps, None)
+            return value
+        return self.call(function)
+
+    def _load(self, name: str) -> object:
+        found = file_for(name, list(self._files))
+        if found is None:
+            raise NotApplicable(f"the run has no {FIXTURES[name].kind} for {name}")
+        file = self._files[str(found)]
+        if file["unread"]:
+            raise NotApplicable(file["unread"])
+        self._served.append(file["name"])
+        return FIXTURES[name].load(file["path"])
+
+    def _own_fixture(self, name: str) -> Any:
+        fixture = _fixtures_of(self._module).get(name)
+        conftest = Path(str(self._module.__file__)).with_name("conftest.py")
+        if fixture is None and conftest.is_file():
+            fixture = _fixtures_of(import_file(str(conftest))).get(name)
+        if fixture is None or _marker(fixture).params:
+            raise LookupError(f"the fixture {name} cannot be served outside pytest")
+        return fixture

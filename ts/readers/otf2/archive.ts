@@ -1,0 +1,91 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { builtFile } from "../../assets.js";
+import { callPython, PythonError, pythonInterpreter } from "../../bridge/python/python.js";
+import { readHead } from "../head.js";
+import { DamagedFile, type Reading } from "../reader.js";
+import { isAnchor } from "./index.js";
+
+/** The binding reads several megabytes a second; this only ends a library that a damaged file has trapped. */
+const BASE_SECONDS = 30;
+const SECONDS_PER_MEGABYTE = 5;
+
+/** Integers beyond 2^53 arrive as text. */
+type Exact = number | string;
+
+export interface ArchiveLocation {
+  id: Exact;
+  name: number;
+  group: number;
+  /** Events: as its definition says, as its file holds, and those of them that are an Enter or a Leave. */
+  declared: Exact;
+  read: number;
+  copied: number;
+}
+
+/** The definitions of an archive. Names are references into `strings`. */
+export interface Archive {
+  strings: [ref: number, text: string][];
+  regions: [ref: number, name: number][];
+  clocks: [offset: Exact, length: Exact][];
+  locations: ArchiveLocation[];
+}
+
+type Dump =
+  | { outcome: "no-binding" }
+  | { outcome: "damaged"; part: string; reason: string }
+  | ({ outcome: "read"; categorized: boolean; declared: Exact; read: number } & Archive);
+
+function timeLimit(stem: string): number {
+  const parts = existsSync(stem) ? readdirSync(stem).map((name) => join(stem, name)) : [];
+  const bytes = [`${stem}.def`, ...parts].reduce((sum, part) => sum + statSync(part).size, 0);
+  return Math.ceil(BASE_SECONDS + (SECONDS_PER_MEGABYTE * bytes) / 2 ** 20);
+}
+
+function damageOf(stem: string, part: string, reason: string): DamagedFile {
+  const name = basename(stem) + part;
+  return new DamagedFile(existsSync(stem + part) ? `${name} is malformed: ${reason}` : `${name} is missing`);
+}
+
+function requireAll(what: string, part: string, { read, declared }: { read: number; declared: Exact }): void {
+  // `rocpd convert` declares too few events, so only a lack is damage.
+  if (read < Number(declared)) {
+    throw new DamagedFile(`truncated: ${part} holds ${read} of its ${declared} ${what}`);
+  }
+}
+
+/** Has the binding copy the events to `target`. Undefined, with a problem noted, if the file is left unread. */
+export async function dumpArchive(reading: Reading, target: string): Promise<Archive | undefined> {
+  const { input, problems } = reading;
+  const leaveUnread = (kind: "unavailable" | "foreign", why: string) => void problems.add(kind, why, {});
+  const anchor = resolve(input.path);
+  if (statSync(anchor).size === 0) throw new DamagedFile("truncated: the file is empty", { offset: 0 });
+  if (!isAnchor(readHead(anchor))) throw new DamagedFile("not an OTF2 anchor file", { offset: 0 });
+  if (!anchor.endsWith(".otf2")) {
+    return leaveUnread("unavailable", "OTF2 is read only from an uncompressed archive, named *.otf2");
+  }
+  const stem = anchor.slice(0, -".otf2".length);
+  if (!existsSync(`${stem}.def`)) throw damageOf(stem, ".def", "");
+
+  let dump: Dump;
+  try {
+    const call = { script: builtFile("otf2_dump.py"), name: "dump", keywords: { anchor, target } };
+    dump = await callPython({ ...call, timeoutSeconds: timeLimit(stem) });
+  } catch (error) {
+    if (!(error instanceof PythonError)) throw error;
+    if (error.kind === "crash" || error.kind === "timeout") {
+      throw new DamagedFile(`the OTF2 library cannot read it: ${error.message}`);
+    }
+    return leaveUnread("unavailable", `OTF2 is read with Python and \`pip install otf2\`: ${error.message}`);
+  }
+  if (dump.outcome === "no-binding") {
+    const install = `\`${pythonInterpreter()} -m pip install otf2\``;
+    return leaveUnread("unavailable", `OTF2 is read through its Python binding; install it with ${install}`);
+  }
+  if (dump.outcome === "damaged") throw damageOf(stem, dump.part, dump.reason);
+  requireAll("definitions", `${basename(stem)}.def`, dump);
+  if (!dump.categorized) return leaveUnread("foreign", `${input.name} is OTF2, but not rocprofv3's`);
+  for (const location of dump.locations)
+    requireAll("events", `${basename(stem)}/${location.id}.evt`, location);
+  return dump;
+}
