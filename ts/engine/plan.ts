@@ -11,6 +11,14 @@ export interface CheckOptions {
   skip?: string | readonly string[];
   /** A warning fails too. */
   strict?: boolean;
+  /** Domains that must have records in every run. */
+  require?: string | readonly string[];
+  /** The path of a YAML or JSON config file, or the same as an object. */
+  config?: string | Readonly<Record<string, unknown>>;
+  /** Expectations by name, as under `expect` in a config. Each is reported as `expect/NAME`. */
+  expect?: Readonly<Record<string, unknown>>;
+  /** The counter catalogues that the profiler used: files or folders. */
+  catalogue?: string | readonly string[];
 }
 
 export interface Plan {

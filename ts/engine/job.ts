@@ -1,0 +1,79 @@
+import type { Profile } from "../model/profile.js";
+import { isFailure, type Report, type RunReport } from "../model/report.js";
+import { discover, type FoundRun } from "../readers/discover.js";
+import { type PathInput, resolveInputs } from "../readers/inputs.js";
+import { readRun } from "../readers/read-run.js";
+import { checkProfile } from "./check-profile.js";
+import { type CheckOptions, makePlan, neededDomains, type Plan } from "./plan.js";
+
+/** Hears how many of the files' bytes have been read. */
+export type ProgressListener = (done: number, total: number) => void;
+
+export interface JobOptions extends CheckOptions {
+  onProgress?: ProgressListener | undefined;
+  /** Stands in for the reader, such as one with a cache. @internal */
+  read?: typeof readRun | undefined;
+  /** Sees each run's report, and may add to it, while the profile is still in memory. @internal */
+  onRun?: ((report: RunReport, profile: Profile) => void | Promise<void>) | undefined;
+}
+
+/** The runs at some paths and what is to be checked. Each run is checked once, and only its report is kept. */
+export class Job {
+  /** The results that each run gives. One that was not chosen is added only if it fails. */
+  readonly runRuleIds: readonly string[];
+  /** The results that concern the runs together. */
+  readonly jobRuleIds: readonly string[];
+  private readonly reports = new Map<FoundRun, Promise<RunReport>>();
+  private report: Promise<Report> | undefined;
+  private readonly totalBytes: number;
+  private bytesRead = 0;
+
+  constructor(
+    readonly runs: readonly FoundRun[],
+    private readonly ignored: Report["ignored"],
+    readonly plan: Plan,
+    private readonly options: JobOptions,
+  ) {
+    this.runRuleIds = plan.selected.map(({ rule }) => rule.id);
+    this.jobRuleIds = plan.jobChecks.map(({ id }) => id);
+    this.totalBytes = runs.flatMap((run) => run.files).reduce((sum, file) => sum + file.bytes, 0);
+  }
+
+  checkRun(run: FoundRun): Promise<RunReport> {
+    if (!this.reports.has(run)) this.reports.set(run, this.readAndCheck(run));
+    return this.reports.get(run)!;
+  }
+
+  /** Checks the runs that are still unchecked, and then the job as a whole. */
+  finish(): Promise<Report> {
+    this.report ??= this.checkAll();
+    return this.report;
+  }
+
+  private async readAndCheck(run: FoundRun): Promise<RunReport> {
+    const { read = readRun, onProgress, onRun } = this.options;
+    const profile = await read(run, { domains: neededDomains(this.plan) }, (bytes) => {
+      this.bytesRead += bytes;
+      onProgress?.(this.bytesRead, this.totalBytes);
+    });
+    const report = await checkProfile(profile, this.plan);
+    for (const jobCheck of this.plan.jobChecks) jobCheck.observe?.(profile, report);
+    await onRun?.(report, profile);
+    return report;
+  }
+
+  private async checkAll(): Promise<Report> {
+    const runs: RunReport[] = [];
+    for (const run of this.runs) runs.push(await this.checkRun(run));
+    const results = this.plan.jobChecks.map((jobCheck) => jobCheck.conclude());
+    const ok = runs.every((run) => run.ok) && !results.some((result) => isFailure(result, this.plan.strict));
+    return { schemaVersion: 1, ok, runs, results, ignored: this.ignored };
+  }
+}
+
+/** Loads the config and finds the runs, but reads no record. Throws `UsageError` if nothing can be checked. */
+export async function openJob(paths: PathInput | readonly PathInput[], options: JobOptions = {}): Promise<Job> {
+  const plan = await makePlan(options);
+  const { runs, ignored } = discover(await resolveInputs(paths));
+  return new Job(runs, ignored, plan, options);
+}
