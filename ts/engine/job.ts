@@ -72,7 +72,10 @@ export class Job {
 }
 
 /** Loads the config and finds the runs, but reads no record. Throws `UsageError` if nothing can be checked. */
-export async function openJob(paths: PathInput | readonly PathInput[], options: JobOptions = {}): Promise<Job> {
+export async function openJob(
+  paths: PathInput | readonly PathInput[],
+  options: JobOptions = {},
+): Promise<Job> {
   const plan = await makePlan(options);
   const { runs, ignored } = discover(await resolveInputs(paths));
   return new Job(runs, ignored, plan, options);

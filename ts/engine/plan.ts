@@ -1,5 +1,7 @@
 import { parse } from "zod/v4/core";
 import type { Domain } from "../model/domains/index.js";
+import type { Profile } from "../model/profile.js";
+import type { RuleResult, RunReport } from "../model/report.js";
 import { BUILT_IN_RULES } from "../rules/index.js";
 import type { PlannedRule } from "./run-rule.js";
 import { matchRuleIds, splitList } from "./select.js";
@@ -21,12 +23,21 @@ export interface CheckOptions {
   catalogue?: string | readonly string[];
 }
 
+/** A check of the runs together. It keeps what it needs of each, so a plan serves one job. */
+export interface JobCheck {
+  id: string;
+  needs?: readonly Domain[];
+  observe?(profile: Profile, report: RunReport): void;
+  conclude(): RuleResult;
+}
+
 export interface Plan {
   /** Every rule that is not turned off, by id, in the order of the report. */
   available: Map<string, PlannedRule>;
   selected: PlannedRule[];
   /** Runs whatever is selected, so that no choice of rules passes a damaged file. */
   guard: PlannedRule | undefined;
+  jobChecks: JobCheck[];
   strict: boolean;
 }
 
@@ -45,6 +56,7 @@ export async function makePlan(options: CheckOptions): Promise<Plan> {
     available,
     selected: [...available.values()].filter(({ rule }) => chosen.has(rule.id)),
     guard: available.get("structure/readable"),
+    jobChecks: [],
     strict: options.strict ?? false,
   };
 }

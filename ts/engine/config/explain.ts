@@ -1,6 +1,6 @@
 import { type $ZodIssue, type $ZodObject, type $ZodRawIssue, type $ZodType, safeParse } from "zod/v4/core";
+import { didYouMean } from "../../model/suggest.js";
 import { list, shorten } from "../../model/wording.js";
-import { didYouMean } from "../suggest.js";
 
 export type KeyPath = readonly PropertyKey[];
 
