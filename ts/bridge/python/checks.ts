@@ -17,6 +17,8 @@ const entrySchema = z.strictObject({
   functions: z.optional(z.array(z.string()).check(z.minLength(1))),
   /** What the ids of its rules begin with. */
   family: z.optional(z.string().check(z.regex(/^[a-z][a-z0-9-]*$/, "must be a lower-case word"))),
+  /** Fixtures that are to be of another type than upstream's usual one. */
+  fixtures: z.optional(z.record(z.string(), z.enum(["rows", "frame", "dotdict", "dict"]))),
   /** Seconds for one call. */
   timeout: z.optional(z.number().check(z.positive(), z.maximum(MAX_TIMEOUT_SECONDS))),
 });
@@ -73,7 +75,8 @@ async function runFunction(entry: Entry, name: string, context: RuleContext): Pr
     path: resolve(file.path),
     unread: whyUnread(file) ?? null,
   }));
-  const outcome = await ask<Outcome>("run_function", entry, { name, files }).catch((error: Error) => {
+  const keywords = { name, files, types: entry.fixtures ?? {} };
+  const outcome = await ask<Outcome>("run_function", entry, keywords).catch((error: Error) => {
     throw crashAt(error.message, "");
   });
   const { cases, failures, error, skipped, served } = outcome;

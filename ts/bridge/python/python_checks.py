@@ -17,7 +17,7 @@ _SHIPPED = Path(__file__).parent.parent / "py"
 if (_SHIPPED / "rocprof_check").is_dir():
     sys.path.insert(0, str(_SHIPPED))
 
-from python_fixtures import Fixtures, NotApplicable, is_fixture  # noqa: E402
+from python_fixtures import Fixtures, NotApplicable, RunFiles, is_fixture  # noqa: E402
 from python_source import describe_error, import_file  # noqa: E402
 from rocprof_check.compat.modules import serve_sdk_modules  # noqa: E402
 
@@ -96,19 +96,19 @@ def _call(function: Callable[..., object], fixtures: Fixtures) -> None:
         raise TypeError("an async or generator function cannot be a check: its body would not run")
 
 
-def run_function(file: str, name: str, files: list[dict[str, Any]]) -> dict[str, Any]:
+def run_function(file: str, name: str, files: list[dict[str, Any]], types: dict[str, str]) -> dict[str, Any]:
     module = import_file(file)
     owners = _owners(module, name)
     marks = list(_marks(owners))
     skipped = next(filter(None, (_skip_reason(mark, vars(module)) for mark in marks)), None)
-    served: list[str] = []
-    outcome: dict[str, Any] = {"cases": 0, "failures": [], "error": None, "skipped": skipped, "served": served}
+    run = RunFiles(files, types)
+    outcome: dict[str, Any] = {"cases": 0, "failures": [], "error": None, "skipped": skipped, "served": run.served}
     for case in [] if skipped else _cases(marks):
         printed = io.StringIO()
         try:
             with contextlib.redirect_stdout(printed):
                 function = getattr(owners[1](), name.split("::")[1]) if "::" in name else owners[-1]
-                _call(function, Fixtures(module, files, case, served))
+                _call(function, Fixtures(module, run, case))
         except BaseException as error:
             # pytest's outcomes are known by name, as pytest need not be installed.
             kind = type(error).__name__

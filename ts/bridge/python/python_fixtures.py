@@ -11,7 +11,8 @@ from types import ModuleType
 from typing import Any
 
 from python_source import import_file
-from rocprof_check.compat.loaders import FIXTURES, file_for
+from rocprof_check import Checker
+from rocprof_check.compat.loaders import FIXTURES, TYPES, file_for
 
 
 class NotApplicable(Exception):
@@ -32,15 +33,29 @@ def _fixtures_of(module: ModuleType) -> dict[str, Any]:
     return {_marker(member).name or name: member for name, member in vars(module).items() if is_fixture(member)}
 
 
+class RunFiles:
+    def __init__(self, files: list[dict[str, Any]], types: dict[str, str]) -> None:
+        self._files = {file["name"]: file for file in files}
+        self._types = types
+        self.served: list[str] = []
+
+    def load(self, fixture: str) -> object:
+        name = file_for(fixture, self._files)
+        if name is None:
+            raise NotApplicable(f"the run has no {FIXTURES[fixture].kind} for {fixture}")
+        if self._files[name]["unread"]:
+            raise NotApplicable(self._files[name]["unread"])
+        self.served.append(name)
+        load = TYPES[self._types[fixture]] if fixture in self._types else FIXTURES[fixture].load
+        return load(self._files[name]["path"])
+
+
 class Fixtures(contextlib.ExitStack):
-    def __init__(
-        self, module: ModuleType, files: list[dict[str, Any]], case: dict[str, Any], served: list[str]
-    ) -> None:
+    def __init__(self, module: ModuleType, run: RunFiles, case: dict[str, Any]) -> None:
         super().__init__()
         self._module = module
-        self._files = {file["name"]: file for file in files}
+        self._run = run
         self._values = dict(case)
-        self._served = served
 
     def call(self, function: Callable[..., Any]) -> Any:
         parameters = inspect.signature(function).parameters.values()
@@ -53,7 +68,9 @@ class Fixtures(contextlib.ExitStack):
     def _make(self, name: str) -> object:
         # Upstream's names come first: a suite's own fixtures of those names read pytest's options.
         if name in FIXTURES and FIXTURES[name].kind:
-            return self._load(name)
+            return self._run.load(name)
+        if name == "rocprof":
+            return Checker()
         if name == "tmp_path":
             return Path(self.enter_context(tempfile.TemporaryDirectory()))
         function = inspect.unwrap(self._own_fixture(name))
@@ -63,16 +80,6 @@ class Fixtures(contextlib.ExitStack):
             self.callback(next, steps, None)
             return value
         return self.call(function)
-
-    def _load(self, name: str) -> object:
-        found = file_for(name, list(self._files))
-        if found is None:
-            raise NotApplicable(f"the run has no {FIXTURES[name].kind} for {name}")
-        file = self._files[str(found)]
-        if file["unread"]:
-            raise NotApplicable(file["unread"])
-        self._served.append(file["name"])
-        return FIXTURES[name].load(file["path"])
 
     def _own_fixture(self, name: str) -> Any:
         fixture = _fixtures_of(self._module).get(name)

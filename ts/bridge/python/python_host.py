@@ -25,6 +25,7 @@ sys.modules.pop("proxy", None)
 
 @functools.cache
 def _load(script: str) -> ModuleType:
+    sys.path.append(str(Path(script).parent))
     spec = importlib.util.spec_from_file_location(f"_rocprof_check_{Path(script).stem}", script)
     assert spec and spec.loader
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)

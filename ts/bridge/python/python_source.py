@@ -80,18 +80,19 @@ def _plain(value: Any) -> object:
     return value.item() if type(value).__module__ == "numpy" and getattr(value, "ndim", 1) == 0 else value
 
 
+def _is_beside(module: Path, checks: Path) -> bool:
+    """Installed packages can lie in the project's folder too."""
+    if not module.is_relative_to(checks.parent) or module.parent == Path(__file__).parent:
+        return False
+    return not {"site-packages", "node_modules", "rocprof_check"} & {*module.relative_to(checks.parent).parts}
+
+
 def describe_error(error: BaseException, file: str, default_line: int = 1) -> dict[str, Any]:
     """Its message, and the innermost line of the team's own code."""
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         return {"message": f"SyntaxError: {error.msg}", "file": error.filename, "line": error.lineno}
     frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-    folder = Path(file).parent
-    own = [
-        (name, line)
-        for name, line in frames
-        if name == file
-        or (Path(name).is_relative_to(folder) and not {"site-packages", "node_modules"} & {*Path(name).parts})
-    ]
+    own = [(name, line) for name, line in frames if name == file or _is_beside(Path(name), Path(file))]
     text = str(error)
     if isinstance(error, AssertionError):
         source = _failed_assert(*frames[-1])

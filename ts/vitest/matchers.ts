@@ -1,0 +1,78 @@
+import { expect, onTestFinished, type RunnerTestCase } from "vitest";
+import { check } from "../engine/check.js";
+import type { CheckOptions } from "../engine/plan.js";
+import type { Run } from "../engine/run.js";
+import { isFailure, type RuleResult } from "../model/report.js";
+import { count } from "../model/wording.js";
+import type { PathInput } from "../readers/inputs.js";
+import { formatResult } from "../reporters/text.js";
+import { tracked } from "./tracked.js";
+
+type Expectations = NonNullable<CheckOptions["expect"]>;
+
+declare module "vitest" {
+  // biome-ignore lint/suspicious/noExplicitAny: it must repeat vitest's declaration
+  interface Assertion<T = any> {
+    /** The run, or every run at a path, passes these rules (by default, all), and one of them applies. */
+    toPassRules(rules?: string | readonly string[], options?: Omit<CheckOptions, "rules">): Promise<void>;
+    /** The run, or every run at a path, meets these expectations, written as under `expect` in a config. */
+    toMeetExpectations(expectations: Expectations): Promise<void>;
+  }
+}
+
+const MAX_SHOWN = 10;
+
+function show(results: readonly RuleResult[]): string {
+  const more = results.length > MAX_SHOWN ? [`and ${results.length - MAX_SHOWN} more`] : [];
+  return [...results.slice(0, MAX_SHOWN).map(formatResult), ...more].join("\n\n");
+}
+
+function isPath(value: unknown): value is PathInput {
+  return typeof value === "string" || value instanceof URL;
+}
+
+async function resultsOf(received: unknown, options: CheckOptions): Promise<RuleResult[]> {
+  if (typeof (received as Run | undefined)?.check === "function") {
+    return (await (received as Run).check(options)).results;
+  }
+  const paths = [received].flat();
+  if (!paths.every(isPath)) {
+    const remedy = received instanceof Promise ? "; `await` the promise first" : "";
+    throw new TypeError(`expected a run from openRun(), or a path${remedy}`);
+  }
+  const report = await check(paths, options);
+  return [...report.runs.flatMap((run) => run.results), ...report.results];
+}
+
+async function judge(received: unknown, options: CheckOptions) {
+  const results = await resultsOf(received, options);
+  const applied = results.filter(({ status }) => status !== "not-applicable");
+  const failures = results.filter((result) => isFailure(result, options.strict));
+  // These two say nothing about the profile, so they fail under `.not` as well.
+  if (applied.length === 0)
+    throw new Error(`no rule was applicable, so nothing was checked\n\n${show(results)}`);
+  if (failures.some(({ status }) => status === "crashed")) throw new Error(show(failures));
+  const warnings = results.filter((result) => result.status === "warned" && !failures.includes(result));
+  if (warnings.length > 0) console.warn(show(warnings));
+  const pass = failures.length === 0;
+  return {
+    pass,
+    message: () =>
+      pass ? `expected a failure, but ${count(applied.length, "rule")} passed` : show(failures),
+  };
+}
+
+function match(state: object, received: unknown, options: CheckOptions) {
+  // From vitest 4.1 a matcher is told its test, which matters where tests run concurrently.
+  const { task } = state as { task?: RunnerTestCase };
+  return tracked(judge(received, options), task?.context.onTestFinished ?? onTestFinished);
+}
+
+expect.extend({
+  toPassRules(received: unknown, rules?: string | readonly string[], options?: CheckOptions) {
+    return match(this, received, { ...options, rules });
+  },
+  toMeetExpectations(received: unknown, expectations: Expectations) {
+    return match(this, received, { expect: expectations, rules: "expect/*" });
+  },
+});
