@@ -1,3 +1,82 @@
+import { constants } from "node:os";
 import type { Command } from "commander";
+import type { PlannedTest, Selection, Spec } from "../../harness/index.js";
+import { UsageError } from "../../model/errors.js";
+import { EXIT } from "../exit.js";
+import { collect, printJson, textOrJson } from "../options.js";
 
-export function addRunCommand(_program: Command): void {}
+interface Flags extends Selection {
+  jobs?: number;
+  outputDir?: string;
+  list?: boolean;
+  dryRun?: boolean;
+  format: "text" | "json";
+}
+
+const print = (text: string) => process.stdout.write(`${text}\n`);
+
+/** On a signal, the tests are ended and reported before we go. */
+async function runAll(spec: Spec, tests: readonly PlannedTest[]) {
+  let signalled: number | undefined;
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    process.once(signal, () => {
+      signalled = 128 + constants.signals[signal];
+      void spec.close();
+    });
+  }
+  try {
+    return { results: await Promise.all(tests.map(({ name }) => spec.run(name))), signalled };
+  } finally {
+    await spec.close();
+  }
+}
+
+async function run(file: string, { jobs, outputDir, list, dryRun, format, ...selection }: Flags) {
+  const { openSpec } = await import("../../harness/spec.js");
+  const { formatListed, formatPlanned, formatTestResult, formatTotals } = await import(
+    "../../harness/format.js"
+  );
+  const isText = format === "text";
+  const spec = await openSpec(file, {
+    jobs,
+    outputDir,
+    onResult: (result) => isText && print(formatTestResult(result)),
+  });
+  const tests = spec.select(selection);
+  if (list || dryRun) {
+    if (isText) print(dryRun ? tests.map(formatPlanned).join("\n\n") : tests.map(formatListed).join("\n"));
+    else
+      printJson({
+        schemaVersion: 1,
+        tests: tests.map(({ check, ...test }) => ({ ...test, check: check && { paths: check.paths } })),
+      });
+    return;
+  }
+  const missing = tests.find(({ missingTarget }) => missingTarget)?.missingTarget;
+  if (missing && tests.every(({ skip }) => skip))
+    throw new UsageError(`no test can run: ${missing} was not found`);
+
+  const { results, signalled } = await runAll(spec, tests);
+  const ok = results.every(({ status }) => status !== "failed");
+  if (isText) print(`\n${formatTotals(results, ok)}`);
+  else printJson({ schemaVersion: 1, ok, tests: results });
+  process.exitCode = signalled ?? (ok ? EXIT.ok : EXIT.faultFound);
+}
+
+export function addRunCommand(program: Command): void {
+  program
+    .command("run")
+    .description("run the profiler tests that a spec declares, and judge them")
+    .argument("<spec>", "a YAML, JSON or TypeScript file")
+    .option("-R, --name <pattern>", "only tests whose name matches; may be repeated", collect)
+    .option("-L, --label <pattern>", "only tests with a label that matches; if repeated, all must", collect)
+    .option("-E, --exclude-name <pattern>", "leave out tests whose name matches", collect)
+    .option("--exclude-label <pattern>", "leave out tests with a label that matches", collect)
+    .option("-j, --jobs <n>", "processors to use at once (default: all)", Number)
+    .option("--output-dir <folder>", "keep output, config files and logs there")
+    .option("--list", "print the names and labels, and run nothing")
+    .option("--dry-run", "print each command, environment and config file, and run nothing")
+    .addOption(textOrJson())
+    .addHelpText("after", "\nExample:\n  rocprof-check run spec.yaml --label sampling --dry-run")
+    .action(run);
+}

@@ -1,0 +1,136 @@
+import { existsSync } from "node:fs";
+import { basename, isAbsolute, join } from "node:path";
+import type { KeyPath } from "../../engine/config/explain.js";
+import { messageOf, type UsageError } from "../../model/errors.js";
+import { splitConfig } from "../config-file.js";
+import { ABORT_PATTERN, ABORT_PLACEHOLDER } from "../patterns/abort.js";
+import { literalPattern, splitCMakeList, toRe2 } from "../patterns/dialect.js";
+import { matches } from "../patterns/search.js";
+import { type Environment, type Preset, settings } from "../presets.js";
+import { reasonToLeaveOut } from "../spec/conditions.js";
+import type { CheckDeclaration, Declaration, Stage } from "../spec/schema.js";
+import { OWN_OUTPUT } from "../spec/variables.js";
+import type { Patterns, PlannedTest } from "../test-plan.js";
+import type { Site } from "./site.js";
+
+/** What a kind of test decides. The rest comes from the keys that all kinds have. */
+type Sketch = Pick<PlannedTest, "name" | "command" | "timeout"> &
+  Partial<Omit<PlannedTest, "folder" | "config">> & {
+    /** Its folder under the output root; by default, its name. */
+    prefix?: string;
+    hasConfigFile?: boolean;
+  };
+
+/** One declaration on its way to being tests. */
+export class Draft<Declared extends Declaration = Declaration> {
+  constructor(
+    readonly site: Site,
+    readonly declared: Declared,
+    private readonly place: KeyPath,
+  ) {}
+
+  error(keys: KeyPath, problem: string): UsageError {
+    return this.site.document.error([...this.place, ...keys], problem);
+  }
+
+  /** As in CMake, an environment given without a preset replaces the usual one. */
+  environment(usual?: Preset): Environment {
+    const { preset, environment = {} } = this.declared;
+    const isReplaced = Object.keys(environment).length > 0;
+    return { ...this.site.preset(preset ?? (isReplaced ? undefined : usual)), ...environment };
+  }
+
+  outputSettings(prefix: string): Environment {
+    return settings({ OUTPUT_PATH: this.site.layout.outputs, OUTPUT_PREFIX: `${prefix}/` });
+  }
+
+  /** The program under test, its label, and what leaves its tests out if it does not exist. */
+  target(given: string) {
+    const path = this.site.program(given, [this.site.document.folder]);
+    const exists = isAbsolute(path) && existsSync(path);
+    const absence = exists ? {} : { skip: `its target ${path} was not found`, missingTarget: path };
+    return { path, label: basename(given), absence };
+  }
+
+  patterns(stage: Omit<Stage, "timeout">, keys: KeyPath = []): Patterns {
+    const compile = (key: keyof Patterns, lists: string[]) =>
+      lists.flatMap(splitCMakeList).map((pattern) => {
+        const whole = pattern.replaceAll(ABORT_PLACEHOLDER, ABORT_PATTERN);
+        try {
+          toRe2(whole);
+        } catch (error) {
+          throw this.error([...keys, key], messageOf(error));
+        }
+        return whole;
+      });
+    const [pass, fail, skip] = [
+      compile("pass", stage.pass),
+      compile("fail", stage.fail),
+      compile("skip", stage.skip),
+    ];
+    if (!this.declared.abortPattern) return { pass, fail, skip };
+    if (fail.length === 0) return { pass, fail: [`(${ABORT_PATTERN})`], skip };
+    if (pass.length > 0 && !fail.some((pattern) => matches(ABORT_PATTERN, pattern))) {
+      const remedy = `end it with |${ABORT_PLACEHOLDER}, or set abortPattern: false`;
+      throw this.error(
+        [...keys, "fail"],
+        `a pass pattern hides the exit code, so an abort would pass; ${remedy}`,
+      );
+    }
+    return { pass, fail, skip };
+  }
+
+  check(given: CheckDeclaration | false, folder: string): PlannedTest["check"] {
+    if (!given) return undefined;
+    const { paths = ["."], config, ...rest } = given;
+    const options = { ...rest, ...(config && { config: this.site.path(config) }) };
+    return {
+      paths: paths.map((path) => this.site.path(path.replaceAll(OWN_OUTPUT, folder), folder)),
+      options,
+    };
+  }
+
+  plan({ prefix, hasConfigFile, ...sketch }: Sketch): PlannedTest {
+    const { site, declared } = this;
+    const folder = join(site.layout.outputs, prefix ?? sketch.name);
+    const own = (text: string) => text.replaceAll(OWN_OUTPUT, () => folder);
+    const ownPattern = (text: string) => text.replaceAll(OWN_OUTPUT, () => literalPattern(folder));
+    const environment = Object.fromEntries(
+      Object.entries(sketch.environment ?? {}).map(([key, value]) => [key, own(value)]),
+    );
+    const broken =
+      hasConfigFile &&
+      Object.keys(environment).find((key) => /^ROCPROFSYS_.*\n/.test(`${key}=${environment[key]}`));
+    if (broken) throw this.error(["environment", broken], "a setting cannot have more than one line");
+    const { pass, fail, skip } = sketch.patterns ?? { pass: [], fail: [], skip: [] };
+    const leftOut = reasonToLeaveOut(declared, site.host);
+    const workingDirectory = declared.workingDirectory ?? sketch.workingDirectory ?? site.layout.root;
+    return {
+      name: sketch.name,
+      labels: [...new Set([...(sketch.labels ?? []), ...declared.labels])],
+      dependsOn: [...(sketch.dependsOn ?? []), ...declared.dependsOn],
+      skip: leftOut ?? sketch.skip,
+      missingTarget: leftOut ? undefined : sketch.missingTarget,
+      command: sketch.command.map(own),
+      ...(hasConfigFile
+        ? splitConfig(environment, site.layout.config(sketch.name), site.host.cores)
+        : { environment }),
+      workingDirectory: own(site.path(workingDirectory)),
+      folder,
+      timeout: sketch.timeout,
+      patterns: { pass: pass.map(ownPattern), fail: fail.map(ownPattern), skip: skip.map(ownPattern) },
+      willFail: sketch.willFail ?? declared.willFail,
+      requiredFiles: [...(sketch.requiredFiles ?? []), ...declared.requiredFiles].map((file) =>
+        own(site.path(file)),
+      ),
+      serial: declared.serial ?? sketch.serial ?? false,
+      processors: declared.processors ?? sketch.processors ?? 1,
+      check: sketch.check,
+    };
+  }
+}
+
+/** rocprof-sys reads it as a whole number of seconds. */
+export function timeoutSetting(seconds: number): Environment {
+  return settings({ CI_TIMEOUT: Math.ceil(seconds) });
+}

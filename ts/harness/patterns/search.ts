@@ -1,0 +1,81 @@
+import { RE2JS } from "re2js";
+import { toRe2 } from "./dialect.js";
+
+const [NUL, LF, CR] = [0, 10, 13];
+
+// What re2js calls the start of the text and of a line, the end of the text, and a search anywhere.
+const AT_START = 0b101;
+const END_OF_TEXT = -1;
+const UNANCHORED = 0;
+
+interface State {
+  isMatch: boolean;
+  next: (State | null)[] | null;
+}
+
+export function matches(pattern: string, text: string): boolean {
+  return RE2JS.compile(toRe2(pattern)).test(Buffer.from(text).toString("latin1"));
+}
+
+/**
+ * Searches output as it arrives and keeps none of it, although a match may span all of it: re2js's automaton
+ * is stepped a byte at a time. It is shown what CTest shows a pattern: every line ends in one LF, the CRs
+ * before that are dropped, and a NUL ends a line.
+ */
+export class OutputSearch {
+  /** An offset in the line where the first match ends. */
+  matchedAt: number | undefined;
+  private readonly automaton;
+  private state: State;
+  private offset = 0;
+  private heldReturns = 0;
+  private isLineOpen = false;
+
+  constructor(readonly pattern: string) {
+    this.automaton = RE2JS.compile(toRe2(pattern)).re2().dfa;
+    this.state = this.automaton.start({ context: () => AT_START }, 0);
+  }
+
+  write(chunk: Uint8Array): void {
+    if (this.matchedAt !== undefined || chunk.length === 0) return;
+    for (let index = 0; index < chunk.length; index++) {
+      const byte = chunk[index]!;
+      if (byte === CR) {
+        this.heldReturns++;
+        continue;
+      }
+      const endsLine = byte === LF || byte === NUL;
+      if (endsLine) this.heldReturns = 0;
+      // The automaton reports a match one byte after its end.
+      if ((this.heldReturns > 0 && this.releaseReturns()) || this.step(endsLine ? LF : byte)) {
+        this.matchedAt = Math.max(0, this.offset + index - 1);
+        return;
+      }
+    }
+    this.offset += chunk.length;
+    this.isLineOpen = chunk.at(-1) !== LF && chunk.at(-1) !== NUL;
+  }
+
+  end(): void {
+    if (this.matchedAt !== undefined) return;
+    if (this.releaseReturns() || (this.isLineOpen && this.step(LF)) || this.step(END_OF_TEXT)) {
+      this.matchedAt = Math.max(0, this.offset - 1);
+    }
+  }
+
+  private releaseReturns(): boolean {
+    for (; this.heldReturns > 0; this.heldReturns--) if (this.step(CR)) return true;
+    return false;
+  }
+
+  private step(byte: number): boolean {
+    const { automaton, state } = this;
+    const kind = byte === END_OF_TEXT ? automaton.numClasses : automaton.latin1Class[byte]!;
+    this.state =
+      state.next?.[kind] ??
+      automaton.step(state, kind, byte, UNANCHORED) ??
+      // Its cache of states is full.
+      automaton.step(automaton.resetCache(state), kind, byte, UNANCHORED);
+    return this.state.isMatch;
+  }
+}

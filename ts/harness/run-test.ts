@@ -1,0 +1,69 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { check } from "../engine/check.js";
+import { messageOf } from "../model/errors.js";
+import { Log } from "./log.js";
+import { execute } from "./process/execute.js";
+import type { PlannedTest } from "./test-plan.js";
+import { expectFailure, failure, judge, type TestResult } from "./verdict.js";
+
+type Outcome = Omit<TestResult, "name" | "seconds">;
+
+const START_PROBLEMS: Record<string, string> = { ENOENT: "was not found", EACCES: "is not executable" };
+
+function inNewFolder(path: string): string {
+  mkdirSync(dirname(path), { recursive: true });
+  return path;
+}
+
+async function runCommand(test: PlannedTest, logPath: string, stop: AbortSignal): Promise<Outcome> {
+  if (test.config) writeFileSync(inNewFolder(test.config.path), test.config.text);
+  const log = await Log.create(inNewFolder(logPath), test.patterns);
+  try {
+    const environment = { ...process.env, PWD: test.workingDirectory, ...test.environment };
+    const ending = await execute({ ...test, environment, stop, onOutput: (chunk) => log.write(chunk) });
+    return {
+      ...judge(test, ending, await log.matches()),
+      exitCode: ending.exitCode ?? undefined,
+      signal: ending.signal ?? undefined,
+      log: logPath,
+      lastLines: await log.lastLines(),
+    };
+  } finally {
+    await log.close();
+  }
+}
+
+async function attempt(test: PlannedTest, logPath: string, stop: AbortSignal): Promise<Outcome> {
+  if (stop.aborted) return failure("interrupted", "it was not started");
+  const missing = [...test.requiredFiles, test.workingDirectory].find((path) => !existsSync(path));
+  if (missing) return failure("not-run", `it needs ${missing}, which does not exist`);
+  let ran: Outcome | undefined;
+  try {
+    if (test.command.length > 0) ran = await runCommand(test, logPath, stop);
+    if (ran && (!test.check || ran.status !== "passed")) return ran;
+    const report = await check(test.check!.paths, test.check!.options);
+    const reason = `its output ${report.ok ? "keeps" : "breaks"} the rules`;
+    return { ...ran, status: report.ok ? "passed" : "failed", cause: "check", reason, report };
+  } catch (error) {
+    const { syscall, code = "", path } = error as NodeJS.ErrnoException;
+    const problem = syscall?.startsWith("spawn") && START_PROBLEMS[code];
+    const reason = problem ? `the program ${path} ${problem}` : messageOf(error);
+    return { ...ran, ...failure("not-run", ran ? `its output cannot be checked: ${reason}` : reason) };
+  }
+}
+
+/** Runs and judges one test, whose output folder exists. Whatever goes wrong is a result. */
+export async function runTest(test: PlannedTest, logPath: string, stop: AbortSignal): Promise<TestResult> {
+  const start = performance.now();
+  const { lastLines = [], ...outcome } = await attempt(test, logPath, stop);
+  const result = {
+    name: test.name,
+    ...outcome,
+    ...(test.willFail && expectFailure(outcome)),
+    seconds: Math.round(performance.now() - start) / 1000,
+    ...(existsSync(test.folder) && { folder: test.folder }),
+  };
+  const evidence = { command: test.command, lastLines, overridden: test.config?.overridden };
+  return result.status === "failed" ? { ...result, ...evidence } : result;
+}

@@ -1,0 +1,37 @@
+import type { CheckOptions } from "../engine/plan.js";
+import type { ConfigFile } from "./config-file.js";
+import type { Environment } from "./presets.js";
+
+/** CMake regular expressions. One match in a list is enough. */
+export interface Patterns {
+  pass: string[];
+  fail: string[];
+  skip: string[];
+}
+
+/** One expanded test: all that will be done, with every path absolute. */
+export interface PlannedTest {
+  name: string;
+  labels: string[];
+  dependsOn: string[];
+  /** Why it is left out, if it is. */
+  skip?: string | undefined;
+  /** The program that it tests, if it is left out because that does not exist. */
+  missingTarget?: string | undefined;
+  /** Empty if it only checks output. */
+  command: string[];
+  /** Added to the environment of this process. */
+  environment: Environment;
+  config?: ConfigFile | undefined;
+  workingDirectory: string;
+  /** For its output. */
+  folder: string;
+  /** Seconds. */
+  timeout: number;
+  patterns: Patterns;
+  willFail: boolean;
+  requiredFiles: string[];
+  serial: boolean;
+  processors: number;
+  check?: { paths: string[]; options: CheckOptions } | undefined;
+}

@@ -1,0 +1,44 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { resolve } from "node:path";
+import tmp from "tmp-promise";
+import { Layout } from "./layout.js";
+import type { PlannedTest } from "./test-plan.js";
+
+const remove = (path: string) => rmSync(path, { recursive: true, force: true });
+
+/** The folders of one run of a spec. Nothing is made until a test needs it. */
+export class Workspace {
+  private readonly prepared = new Set<string>();
+
+  private constructor(
+    readonly layout: Layout,
+    private readonly isTemporary: boolean,
+  ) {}
+
+  static async at(folder: string | undefined): Promise<Workspace> {
+    const root = folder ?? (await tmp.tmpName({ prefix: "rocprof-check" }));
+    return new Workspace(new Layout(resolve(root)), folder === undefined);
+  }
+
+  /** Empties a test's folder when it is first used, so that output of an earlier run cannot pass. */
+  prepare({ folder }: PlannedTest): void {
+    if (this.prepared.has(folder)) return;
+    if (this.isTemporary && this.prepared.size === 0) mkdirSync(this.layout.root, { mode: 0o700 });
+    this.prepared.add(folder);
+    remove(folder);
+    mkdirSync(folder, { recursive: true });
+  }
+
+  /** Removes a temporary workspace, except for the files of `kept`. */
+  tidy(all: readonly PlannedTest[], kept: ReadonlySet<PlannedTest>): void {
+    if (!this.isTemporary || this.prepared.size === 0) return;
+    if (kept.size === 0) {
+      remove(this.layout.root);
+      return;
+    }
+    const keptFolders = new Set([...kept].map(({ folder }) => folder));
+    for (const { name, folder } of all.filter((test) => !keptFolders.has(test.folder))) {
+      for (const path of [folder, this.layout.log(name), this.layout.config(name)]) remove(path);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+import { fileURLToPath } from "node:url";
+import { afterAll, describe, test } from "vitest";
+import type { Selection, SpecDefinition } from "../harness/index.js";
+import { UsageError } from "../model/errors.js";
+
+/** The harness has its own time limits. */
+const NO_TIME_LIMIT = 0;
+
+/** Declares one test for each expanded test of a spec. Await it. A mistake in the spec is one failing test. */
+export async function describeSpec(
+  source: string | URL | SpecDefinition,
+  { outputDir, ...selection }: Selection & { outputDir?: string } = {},
+): Promise<void> {
+  const { formatTestResult, openSpec } = await import("../harness/index.js");
+  const given = source instanceof URL ? fileURLToPath(source) : source;
+  const title = typeof given === "string" ? given : "spec";
+  try {
+    const spec = await openSpec(given, { outputDir });
+    const tests = spec.select(selection);
+    describe(title, () => {
+      afterAll(() => spec.close(), NO_TIME_LIMIT);
+      for (const { name } of tests) {
+        test(name, { timeout: NO_TIME_LIMIT }, async ({ skip }) => {
+          const result = await spec.run(name);
+          if (result.status === "skipped") skip(result.reason);
+          if (result.status === "failed") throw new Error(formatTestResult(result));
+        });
+      }
+    });
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    test(title, () => Promise.reject(error));
+  }
+}
