@@ -1,7 +1,8 @@
 import type { Profile } from "../model/profile.js";
 import { isFailure, type RuleResult, type RunReport } from "../model/report.js";
+import { notApplicable } from "./outcome.js";
 import type { Plan } from "./plan.js";
-import { notApplicable, type PlannedRule, runRule } from "./run-rule.js";
+import { type PlannedRule, runRule } from "./run-rule.js";
 
 /** Runs the plan's rules on one run. A rule that others depend on is run too, and reported if it fails. */
 export async function checkProfile(profile: Profile, plan: Plan): Promise<RunReport> {
@@ -17,11 +18,11 @@ export async function checkProfile(profile: Profile, plan: Plan): Promise<RunRep
     return result;
   }
 
-  async function failedDependency({ rule }: PlannedRule): Promise<string | undefined> {
+  async function failedDependency({ rule, isAffected }: PlannedRule): Promise<string | undefined> {
     for (const id of rule.dependsOn ?? []) {
       const dependency = plan.available.get(id);
       const result = dependency && (await resultOf(dependency));
-      if (result?.status === "failed" && result.examined > 0) return id;
+      if (result?.status === "failed" && result.examined > 0 && (isAffected?.(profile) ?? true)) return id;
     }
     return undefined;
   }

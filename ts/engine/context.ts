@@ -1,27 +1,32 @@
-import type { Domain } from "../model/domains/index.js";
+import { DOMAINS, type Domain, isDomain } from "../model/domains/index.js";
 import type { Profile } from "../model/profile.js";
+import { didYouMean } from "../model/suggest.js";
 import type { ProfileRecord, Table } from "../model/table.js";
-import type { Rule, RuleContext, Violation } from "../rules/rule.js";
-import type { FindingCollector } from "./findings.js";
+import type { RuleContext, Violation } from "../rules/rule.js";
+import { Outcome, type ReportedRule } from "./outcome.js";
 
-/** What one rule sees of one run, and what it has said about it. */
-export class Context implements RuleContext {
-  examined = 0;
-  summary: string | undefined;
-  skipReason: string | undefined;
+/** A user's rule runs without a type check, and a misspelt domain would merely have no records. */
+function known<D extends Domain>(domain: D): D {
+  if (isDomain(domain)) return domain;
+  throw new TypeError(`there is no domain "${domain}"${didYouMean(String(domain), Object.keys(DOMAINS))}`);
+}
 
+/** What one rule sees of one run. */
+export class Context extends Outcome implements RuleContext {
   constructor(
-    private readonly rule: Rule,
+    planned: ReportedRule,
     readonly options: unknown,
     readonly profile: Profile,
-    private readonly collector: FindingCollector,
-  ) {}
+  ) {
+    super(planned, profile.name);
+  }
 
-  // Arrow functions, so that a rule can destructure its context.
-  records = <D extends Domain>(domain: D): Iterable<ProfileRecord<D>> => this.walk(domain);
+  records = <D extends Domain>(domain: D): Iterable<ProfileRecord<D>> => this.walk(known(domain));
 
   tables = (...domains: readonly Domain[]): Table[] =>
-    this.profile.tables(...(domains.length > 0 ? domains : (this.rule.needs ?? []))).filter(this.isJudged);
+    this.profile
+      .tables(...(domains.length > 0 ? domains.map(known) : (this.planned.rule.needs ?? [])))
+      .filter(this.isJudged);
 
   scan = (table: Table, judge: (row: number) => string | Violation | undefined): void => {
     this.examined += table.length;
@@ -29,25 +34,12 @@ export class Context implements RuleContext {
       const verdict = judge(row);
       if (verdict === undefined) continue;
       const at = { table, row };
-      this.collector.add(typeof verdict === "string" ? { message: verdict, at } : { at, ...verdict });
+      this.report(typeof verdict === "string" ? { message: verdict, at } : { at, ...verdict });
     }
   };
 
-  examine = (count: number): void => {
-    this.examined += count;
-  };
-
-  report = (violation: Violation): void => this.collector.add(violation);
-
-  summarize = (summary: string): void => {
-    this.summary = summary;
-  };
-
-  skip = (reason: string): void => {
-    this.skipReason ??= reason;
-  };
-
-  private isJudged = (table: Table): boolean => this.rule.formats?.includes(table.file.format) ?? true;
+  private isJudged = (table: Table): boolean =>
+    this.planned.rule.formats?.includes(table.file.format) ?? true;
 
   private *walk<D extends Domain>(domain: D): Iterable<ProfileRecord<D>> {
     for (const table of this.profile.preferred(domain, this.isJudged)) {

@@ -32,6 +32,12 @@ function toFinding(violation: Violation, severity: Severity): Finding {
   };
 }
 
+/** The same without a reference to any table, for a result that outlives the run. */
+export function detached(violation: Violation): Violation {
+  const { message, locations } = toFinding(violation, "error");
+  return { ...violation, message, at: locations };
+}
+
 /** The same fault of the same record has the same identity in every format. */
 function identityOf(message: string, { table, row }: Row): string {
   return [table.domain, table.cell("correlation_id", row), table.cell("counter", row), message].join("\n");

@@ -1,9 +1,11 @@
-import { parse } from "zod/v4/core";
 import type { Domain } from "../model/domains/index.js";
+import { UsageError } from "../model/errors.js";
 import type { Profile } from "../model/profile.js";
 import type { RuleResult, RunReport } from "../model/report.js";
 import { BUILT_IN_RULES } from "../rules/index.js";
-import type { PlannedRule } from "./run-rule.js";
+import type { Config } from "./config/schema.js";
+import type { Expectation } from "./expect/language.js";
+import { type PlannedRule, withDefaultOptions } from "./run-rule.js";
 import { matchRuleIds, splitList } from "./select.js";
 
 export interface CheckOptions {
@@ -16,51 +18,94 @@ export interface CheckOptions {
   /** Domains that must have records in every run. */
   require?: string | readonly string[];
   /** The path of a YAML or JSON config file, or the same as an object. */
-  config?: string | Readonly<Record<string, unknown>>;
+  config?: string | Config | Readonly<Record<string, unknown>>;
   /** Expectations by name, as under `expect` in a config. Each is reported as `expect/NAME`. */
-  expect?: Readonly<Record<string, unknown>>;
-  /** The counter catalogues that the profiler used: files or folders. */
+  expect?: Readonly<Record<string, Expectation>> | Readonly<Record<string, unknown>>;
+  /** The counter catalogue that the profiler used, and then any files of extra counters. */
   catalogue?: string | readonly string[];
 }
 
 /** A check of the runs together. It keeps what it needs of each, so a plan serves one job. */
 export interface JobCheck {
   id: string;
-  needs?: readonly Domain[];
+  needs?: readonly Domain[] | undefined;
   observe?(profile: Profile, report: RunReport): void;
   conclude(): RuleResult;
 }
 
+/** A rule that can be chosen. */
+export interface Candidate extends PlannedRule {
+  /** By the config. Asking for it by its exact id still runs it. */
+  isOff?: boolean;
+  /** It came with the call, so that a choice among the other rules does not leave it out. */
+  isInline?: boolean;
+  /** Set if it judges the runs together, and not each run. */
+  acrossRuns?(planned: PlannedRule): JobCheck;
+}
+
+export interface Settings {
+  candidates: Candidate[];
+  /** What is said at the very end about the rules that ran. */
+  closing?(ids: ReadonlySet<string>): JobCheck[];
+}
+
 export interface Plan {
-  /** Every rule that is not turned off, by id, in the order of the report. */
+  /** Every rule for a run that is not turned off, by id, in the order of the report. */
   available: Map<string, PlannedRule>;
   selected: PlannedRule[];
   /** Runs whatever is selected, so that no choice of rules passes a damaged file. */
   guard: PlannedRule | undefined;
   jobChecks: JobCheck[];
+  /** The chosen rules that judge the runs together. */
+  jobRules: Candidate[];
   strict: boolean;
 }
 
+export const GUARD_ID = "structure/readable";
+
+export async function loadSettings(options: CheckOptions): Promise<Settings> {
+  const { config, expect, require, catalogue } = options;
+  if (
+    config == null &&
+    [expect, require, catalogue].every((given) => Object.keys(given ?? {}).length === 0)
+  ) {
+    return { candidates: BUILT_IN_RULES.map(withDefaultOptions) };
+  }
+  return (await import("./config/settings.js")).settingsOf(options);
+}
+
 export async function makePlan(options: CheckOptions): Promise<Plan> {
-  const ids = BUILT_IN_RULES.map((rule) => rule.id);
+  const { candidates, closing } = await loadSettings(options);
+  const ids = candidates.map(({ rule }) => rule.id);
   const wanted = splitList(options.rules);
   const chosen = new Set(wanted.length > 0 ? wanted.flatMap((pattern) => matchRuleIds(pattern, ids)) : ids);
   const skipped = new Set(splitList(options.skip).flatMap((pattern) => matchRuleIds(pattern, ids)));
-  const available = new Map<string, PlannedRule>();
-  for (const rule of BUILT_IN_RULES) {
-    if (skipped.has(rule.id)) continue;
-    const ruleOptions = rule.options && parse(rule.options, {});
-    available.set(rule.id, { rule, options: ruleOptions, required: wanted.includes(rule.id) });
-  }
+  const enabled = candidates
+    .map((candidate) => ({ ...candidate, required: wanted.includes(candidate.rule.id) }))
+    .filter(({ rule, isOff, required }) => !skipped.has(rule.id) && (required || !isOff));
+  const choosesInline = enabled.some(({ rule, isInline }) => isInline && chosen.has(rule.id));
+  const selected = enabled.filter(
+    ({ rule, isInline }) => chosen.has(rule.id) || (isInline && !choosesInline),
+  );
+  if (selected.length === 0) throw new UsageError("no rule is left to run: each is skipped or turned off");
+  const available = new Map(
+    enabled.filter(({ acrossRuns }) => !acrossRuns).map((planned) => [planned.rule.id, planned]),
+  );
+  const jobRules = selected.filter(({ acrossRuns }) => acrossRuns);
   return {
     available,
-    selected: [...available.values()].filter(({ rule }) => chosen.has(rule.id)),
-    guard: available.get("structure/readable"),
-    jobChecks: [],
+    selected: selected.filter(({ acrossRuns }) => !acrossRuns),
+    guard: available.get(GUARD_ID),
+    jobChecks: [
+      ...jobRules.map((planned) => planned.acrossRuns!(planned)),
+      ...(closing?.(new Set(selected.map(({ rule }) => rule.id))) ?? []),
+    ],
+    jobRules,
     strict: options.strict ?? false,
   };
 }
 
-export function neededDomains(plan: Plan): Domain[] {
-  return [...new Set(plan.selected.flatMap(({ rule }) => rule.needs ?? []))];
+export function neededDomains({ selected, jobChecks }: Plan): Domain[] {
+  const ofRuns = selected.flatMap(({ rule, reads }) => reads ?? rule.needs ?? []);
+  return [...new Set([...ofRuns, ...jobChecks.flatMap(({ needs }) => needs ?? [])])];
 }

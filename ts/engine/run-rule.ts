@@ -1,25 +1,33 @@
-import { fileURLToPath } from "node:url";
-import { messageOf } from "../model/errors.js";
+import { safeParse } from "zod/v4/core";
+import type { Domain } from "../model/domains/index.js";
+import { messageOf, UsageError } from "../model/errors.js";
 import { whyUnread } from "../model/file.js";
 import { FORMAT_LABELS } from "../model/format.js";
-import type { Location } from "../model/location.js";
 import type { Profile } from "../model/profile.js";
-import type { Finding, RuleResult, Severity } from "../model/report.js";
-import { count, list } from "../model/wording.js";
+import type { RuleResult } from "../model/report.js";
+import { list } from "../model/wording.js";
 import type { Rule } from "../rules/rule.js";
 import { Context } from "./context.js";
-import { FindingCollector } from "./findings.js";
+import { notApplicable, type ReportedRule } from "./outcome.js";
+import { framesOf } from "./stack.js";
 
 /** A rule with the user's settings for it. */
-export interface PlannedRule {
-  rule: Rule;
+export interface PlannedRule extends ReportedRule {
   /** Already parsed by the rule's schema. */
-  options: unknown;
-  /** Overrides the severity of all its findings. */
-  severity?: Severity | undefined;
-  /** It was asked for by its exact id, so not being applicable is a failure. */
-  required?: boolean;
-  accepts?: ((finding: Finding, profile: Profile) => boolean) | undefined;
+  options?: unknown;
+  /** Its schema demands options, and none were given. */
+  lacksOptions?: boolean;
+  /** The file of a user's rule. */
+  source?: string | undefined;
+  /** The domains that it reads, if it is applicable without them too. */
+  reads?: readonly Domain[];
+  /** False if it can be judged although a rule that it depends on has failed. */
+  isAffected?(profile: Profile): boolean;
+}
+
+export function withDefaultOptions(rule: Rule): PlannedRule {
+  const parsed = rule.options && safeParse(rule.options, {});
+  return { rule, options: parsed?.data, lacksOptions: parsed?.success === false };
 }
 
 const MAX_NAMED_DOMAINS = 3;
@@ -40,65 +48,29 @@ function whyNothingToExamine({ needs = [], formats }: Rule, profile: Profile): s
   return `the run has no ${list(needs, "or")} records`;
 }
 
-export function notApplicable({ rule, required }: PlannedRule, reason: string): RuleResult {
-  const result = { rule: rule.id, examined: 0, violations: 0, findings: [] };
-  if (!required) return { ...result, status: "not-applicable", summary: reason };
-  const message = `asked for by its id, but not applicable: ${reason}`;
-  return {
-    ...result,
-    status: "failed",
-    violations: 1,
-    findings: [{ message, severity: "error", locations: [] }],
-  };
-}
-
-/** The first frame of a stack that is in a file. */
-function throwSite(error: unknown): Location[] {
-  const stack = error instanceof Error ? (error.stack ?? "") : "";
-  const frame = /^\s+at (?:.*?\()?((?:file:\/\/|\/|[A-Za-z]:[\\/]).*?):(\d+):\d+\)?$/m.exec(stack);
-  if (!frame) return [];
-  return [
-    { file: frame[1]!.startsWith("file:") ? fileURLToPath(frame[1]!) : frame[1]!, line: Number(frame[2]) },
-  ];
-}
-
-function crashed(rule: Rule, error: unknown): RuleResult {
+function crashed({ rule, source }: PlannedRule, error: unknown): RuleResult {
+  const frames = framesOf(error);
+  const site = frames.find(({ file }) => file === source) ?? frames[0];
   return {
     rule: rule.id,
     status: "crashed",
     examined: 0,
     violations: 0,
     summary: "the rule threw an error, which says nothing about the profile",
-    findings: [{ message: messageOf(error), severity: "error", locations: throwSite(error) }],
+    findings: [{ message: messageOf(error), severity: "error", locations: site ? [site] : [] }],
   };
 }
 
+/** A `UsageError`, such as for a missing file that an option names, is no crash and ends the whole check. */
 export async function runRule(planned: PlannedRule, profile: Profile): Promise<RuleResult> {
-  const { rule, accepts } = planned;
-  const collector = new FindingCollector({
-    defaultSeverity: rule.severity ?? "error",
-    forcedSeverity: planned.severity,
-    accepts: accepts && ((finding) => accepts(finding, profile)),
-  });
-  const context = new Context(rule, planned.options, profile, collector);
+  const { rule } = planned;
+  if (planned.lacksOptions) return notApplicable(planned, "it needs options, which a config can give");
+  const context = new Context(planned, planned.options, profile);
   try {
     if (!rule.needs || context.tables().length > 0) await rule.check(context);
   } catch (error) {
-    return crashed(rule, error);
+    if (error instanceof UsageError) throw error;
+    return crashed(planned, error);
   }
-  const { error, warning, accepted } = collector.counts;
-  const { examined } = context;
-  const violations = error + warning;
-  if (examined + violations + accepted === 0) {
-    return notApplicable(planned, context.skipReason ?? whyNothingToExamine(rule, profile));
-  }
-  const status = error > 0 ? "failed" : warning > 0 ? "warned" : "passed";
-  const result: RuleResult = { rule: rule.id, status, examined, violations, findings: collector.findings() };
-  if (violations > 0) {
-    const among = examined >= violations ? ` in ${examined} examined` : "";
-    result.summary = context.summary ?? `${count(violations, "finding")}${among}`;
-    if (rule.hint) result.hint = rule.hint;
-  }
-  if (accepted > 0) result.accepted = accepted;
-  return result;
+  return context.result(() => whyNothingToExamine(rule, profile));
 }

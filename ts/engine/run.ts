@@ -10,7 +10,10 @@ import { type PathInput, resolveInputs } from "../readers/inputs.js";
 import { readRun } from "../readers/read-run.js";
 import { ON_DEMAND_DOMAINS } from "../readers/reader.js";
 import { checkProfile } from "./check-profile.js";
+import { notApplicable } from "./outcome.js";
 import { type CheckOptions, makePlan, neededDomains } from "./plan.js";
+
+const OF_A_JOB = "it concerns all the runs of a job, and this is one run";
 
 /** The files of one execution of one process, read once however often they are checked. */
 export class Run {
@@ -27,7 +30,11 @@ export class Run {
 
   async check(options: CheckOptions = {}): Promise<RunReport> {
     const plan = await makePlan(options);
-    return checkProfile(await this.read(neededDomains(plan)), plan);
+    const unanswerable = plan.jobRules.find(({ isInline, required }) => isInline || required);
+    if (unanswerable) throw new UsageError(`${unanswerable.rule.id}: ${OF_A_JOB}; check their folder`);
+    const report = await checkProfile(await this.read(neededDomains(plan)), plan);
+    report.results.push(...plan.jobRules.map((planned) => notApplicable(planned, OF_A_JOB)));
+    return report;
   }
 
   /** Each record of a domain once, from the richest format that has it. Integers are bigints. */

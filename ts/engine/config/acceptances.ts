@@ -1,0 +1,95 @@
+import { messageOf } from "../../model/errors.js";
+import type { Finding } from "../../model/report.js";
+import { quote } from "../../model/wording.js";
+import type { Rule } from "../../rules/rule.js";
+import { searcher } from "../expect/operators.js";
+import { Outcome, type ReportedRule } from "../outcome.js";
+import type { Candidate, JobCheck } from "../plan.js";
+import type { UserDocument } from "./document.js";
+import type { KeyPath } from "./explain.js";
+import { idsMatching } from "./rule-settings.js";
+import type { Acceptance, TextFilter } from "./schema.js";
+
+/** It has a result and takes a severity like a rule, but there is nothing in a profile for it to check. */
+export const UNUSED_ACCEPTANCE = {
+  id: "config/unused-acceptance",
+  description: "Each acceptance of the config matches a finding in some run of the job.",
+  severity: "warning",
+  hint: "if the fault is gone, remove the acceptance, so that its return is seen",
+} as Rule;
+
+interface Entry {
+  given: Acceptance;
+  path: KeyPath;
+  ids: string[];
+  covers(finding: Finding, run: string | undefined): boolean;
+  isUsed: boolean;
+}
+
+function filterOf(filter: TextFilter | undefined, document: UserDocument, path: KeyPath) {
+  if (filter === undefined) return undefined;
+  if (typeof filter === "string") return (text: string) => text.includes(filter);
+  try {
+    return searcher(filter.matches);
+  } catch (error) {
+    throw document.error(path, messageOf(error));
+  }
+}
+
+/** The config's `accept` list, and which of its entries have matched so far. */
+export class Acceptances {
+  private readonly entries: Entry[];
+
+  constructor(
+    accept: readonly Acceptance[],
+    candidates: readonly Candidate[],
+    private readonly document: UserDocument,
+  ) {
+    this.entries = accept.map((given, index) => {
+      const path = ["accept", index];
+      const [inMessage, inFile, inRun] = (["message", "file", "run"] as const).map((key) =>
+        filterOf(given[key], document, [...path, key]),
+      );
+      const covers: Entry["covers"] = ({ message, locations }, run) =>
+        (!inMessage || inMessage(message)) &&
+        (!inFile || locations.some(({ file }) => inFile(file))) &&
+        (!inRun || (run !== undefined && inRun(run)));
+      return {
+        given,
+        path,
+        ids: idsMatching(given.rule, candidates, document, [...path, "rule"]),
+        covers,
+        isUsed: false,
+      };
+    });
+  }
+
+  forRule(id: string): ReportedRule["accepts"] {
+    const entries = this.entries.filter(({ ids }) => ids.includes(id));
+    if (entries.length === 0) return undefined;
+    return (finding, run) => {
+      const matching = entries.filter(({ covers }) => covers(finding, run));
+      for (const entry of matching) entry.isUsed = true;
+      return matching.length > 0;
+    };
+  }
+
+  /** An acceptance is judged only if no choice of rules has left out one of its own. */
+  unused(considered: ReadonlySet<string>, planned: ReportedRule): JobCheck[] {
+    const judged = this.entries.filter(({ ids }) => ids.every((id) => considered.has(id)));
+    if (judged.length === 0) return [];
+    const conclude = () => {
+      const outcome = new Outcome(planned);
+      outcome.examine(judged.length);
+      for (const { given, path } of judged.filter(({ isUsed }) => !isUsed)) {
+        const line = this.document.lineOf(path);
+        outcome.report({
+          message: `no finding of ${given.rule} matches the acceptance ${quote(given.reason)}`,
+          at: line ? { file: this.document.name, line } : [],
+        });
+      }
+      return outcome.result();
+    };
+    return [{ id: planned.rule.id, conclude }];
+  }
+}

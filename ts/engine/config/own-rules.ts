@@ -1,0 +1,102 @@
+import { realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import * as z from "zod/mini";
+import { loadPythonChecks } from "../../bridge/python/checks.js";
+import { DOMAINS } from "../../model/domains/index.js";
+import { UsageError } from "../../model/errors.js";
+import { FORMATS } from "../../model/format.js";
+import { didYouMean } from "../../model/suggest.js";
+import { BUILT_IN_RULES } from "../../rules/index.js";
+import type { Rule } from "../../rules/rule.js";
+import type { Candidate } from "../plan.js";
+import type { UserDocument } from "./document.js";
+import { describePath, type KeyPath, validate } from "./explain.js";
+import type { Config } from "./schema.js";
+
+const ID = /^(?!expect\/|config\/)[a-z0-9][a-z0-9_-]*\/[a-z0-9][a-z0-9_-]*$/;
+
+const ruleSchema = z.strictObject({
+  id: z
+    .string()
+    .check(z.regex(ID, "it must be family/name in lower case, in a family other than expect and config")),
+  description: z.string(),
+  severity: z.optional(z.enum(["error", "warning"])),
+  hint: z.optional(z.string()),
+  options: z.optional(z.custom((value) => "_zod" in Object(value), "it must be a schema of zod 4")),
+  needs: z.optional(z.array(z.enum(Object.keys(DOMAINS)))),
+  formats: z.optional(z.array(z.enum(FORMATS))),
+  dependsOn: z.optional(z.array(z.string())),
+  check: z.custom((value) => typeof value === "function", "it must be a function"),
+});
+
+interface OwnRule extends Candidate {
+  path: KeyPath;
+}
+
+function checked(value: unknown): Rule {
+  validate(ruleSchema, value, ({ path, message }) => {
+    const parts = [
+      `the rule ${(value as Rule | null)?.id ?? "without an id"} is malformed`,
+      describePath(path),
+      message,
+    ];
+    return new UsageError(parts.filter(Boolean).join(": "));
+  });
+  return value as Rule;
+}
+
+/** The default export is a rule or a list of rules. Of the named exports, those count that look like rules. */
+async function rulesIn(file: string): Promise<Candidate[]> {
+  const { importUserModule } = await import("./module.js");
+  const { default: main, ...named } = await importUserModule(file);
+  const looksLikeRule = (value: unknown) => "id" in Object(value) && "check" in Object(value);
+  const values = new Set([...[main ?? []].flat(), ...Object.values(named).flat().filter(looksLikeRule)]);
+  if (values.size === 0)
+    throw new UsageError(`${file} exports no rule; write export default defineRule({ ... })`);
+  return [...values].map((value) => ({ rule: checked(value), source: realpathSync(file) }));
+}
+
+function refuseBadReferences(own: readonly OwnRule[], document: UserDocument): void {
+  const rules = new Map(BUILT_IN_RULES.map((rule) => [rule.id, rule]));
+  for (const { rule, path } of own) {
+    if (rules.has(rule.id)) throw document.error(path, `there is already a rule ${rule.id}`);
+    rules.set(rule.id, rule);
+  }
+  for (const { rule, path } of own) {
+    const reached = new Set(rule.dependsOn);
+    for (const id of reached) {
+      if (id === rule.id) throw document.error(path, `${id} depends on itself`);
+      if (!rules.has(id))
+        throw document.error(
+          path,
+          `${rule.id} depends on "${id}", which is no rule${didYouMean(id, [...rules.keys()])}`,
+        );
+      for (const next of rules.get(id)!.dependsOn ?? []) if (rules.has(next)) reached.add(next);
+    }
+  }
+}
+
+/** A team's TypeScript rules and Python checks. Throws `UsageError`. */
+export async function ownRules(
+  { plugins = [], python = [] }: Config,
+  document: UserDocument,
+): Promise<Candidate[]> {
+  const own: OwnRule[] = [];
+  async function load(path: KeyPath, loader: () => Promise<Candidate[]>): Promise<void> {
+    try {
+      own.push(...(await loader()).map((candidate) => ({ ...candidate, path })));
+    } catch (error) {
+      throw error instanceof UsageError ? document.error(path, error.message) : error;
+    }
+  }
+  for (const [index, plugin] of [plugins].flat().entries()) {
+    await load(["plugins", index], async () =>
+      typeof plugin === "string" ? rulesIn(resolve(document.folder, plugin)) : [{ rule: checked(plugin) }],
+    );
+  }
+  await load(["python"], async () =>
+    (await loadPythonChecks(python, document.folder)).map((rule) => ({ rule })),
+  );
+  refuseBadReferences(own, document);
+  return own;
+}

@@ -1,0 +1,119 @@
+import { resolve } from "node:path";
+import { type $ZodObject, safeParse } from "zod/v4/core";
+import { messageOf } from "../../model/errors.js";
+import { BUILT_IN_RULES } from "../../rules/index.js";
+import type { Rule } from "../../rules/rule.js";
+import type { Candidate } from "../plan.js";
+import { matchRuleIds } from "../select.js";
+import type { UserDocument } from "./document.js";
+import { type KeyPath, offer, validate } from "./explain.js";
+import type { Config, RuleSetting } from "./schema.js";
+
+/** The options of the built-in rules that name files. */
+const PATH_OPTIONS = ["catalogue", "descriptor", "input"];
+
+export interface Catalogues {
+  ofConfig: string[];
+  ofCall: string[];
+}
+
+interface Entry extends RuleSetting {
+  pattern: string;
+  ids: string[];
+}
+
+export function idsMatching(
+  pattern: string,
+  candidates: readonly Candidate[],
+  document: UserDocument,
+  path: KeyPath,
+): string[] {
+  try {
+    return matchRuleIds(
+      pattern,
+      candidates.map(({ rule }) => rule.id),
+    );
+  } catch (error) {
+    throw document.error(path, messageOf(error));
+  }
+}
+
+/** Undefined if the schema does not list them, as a record or a union does not. */
+function optionNames({ options }: Rule): string[] | undefined {
+  const def = options?._zod.def as
+    | $ZodObject["_zod"]["def"]
+    | { shape?: undefined; innerType?: Rule["options"] }
+    | undefined;
+  if (!def) return [];
+  if (def.shape) return Object.keys(def.shape);
+  return def.innerType && optionNames({ options: def.innerType } as Rule);
+}
+
+/** A plain `z.object` would drop a misspelt option without a word. */
+function refuseUnknownOptions(
+  { pattern, ids, options }: Entry,
+  candidates: readonly Candidate[],
+  document: UserDocument,
+): void {
+  const names = candidates.filter(({ rule }) => ids.includes(rule.id)).map(({ rule }) => optionNames(rule));
+  if (names.includes(undefined)) return;
+  const known = [...new Set(names.flat() as string[])];
+  const unknown = Object.keys(options ?? {}).find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  const problem = known.length > 0 ? `unknown option${offer(unknown, known)}` : `${pattern} has no options`;
+  throw document.error(["rules", pattern, "options", unknown], problem);
+}
+
+function optionsOf(
+  rule: Rule,
+  entries: readonly Entry[],
+  folder: string,
+  { ofConfig, ofCall }: Catalogues,
+): Record<string, unknown> {
+  const names = optionNames(rule);
+  const locate = (path: unknown): unknown =>
+    Array.isArray(path) ? path.map(locate) : typeof path === "string" ? resolve(folder, path) : path;
+  const given = entries
+    .flatMap(({ options }) => Object.entries(options ?? {}))
+    .filter(([name]) => names?.includes(name) ?? true)
+    .map(([name, value]) => [
+      name,
+      BUILT_IN_RULES.includes(rule) && PATH_OPTIONS.includes(name) ? locate(value) : value,
+    ]);
+  const catalogue = (paths: string[]) =>
+    paths.length > 0 && names?.includes("catalogue") && { catalogue: paths.length > 1 ? paths : paths[0] };
+  return { ...catalogue(ofConfig), ...Object.fromEntries(given), ...catalogue(ofCall) };
+}
+
+/** Gives each rule its severity and options. An exact id wins over a glob, and a later glob over an earlier. */
+export function applyRuleSettings(
+  candidates: readonly Candidate[],
+  config: Config,
+  document: UserDocument,
+  catalogues: Catalogues,
+): void {
+  const entries = Object.entries(config.rules ?? {}).map(([pattern, setting]): Entry => {
+    const ids = idsMatching(pattern, candidates, document, ["rules", pattern]);
+    return { pattern, ids, ...(typeof setting === "string" ? { severity: setting } : setting) };
+  });
+  for (const entry of entries) refuseUnknownOptions(entry, candidates, document);
+  for (const candidate of candidates) {
+    const { rule } = candidate;
+    const own = entries
+      .filter(({ ids }) => ids.includes(rule.id))
+      .sort((a, b) => Number(a.pattern === rule.id) - Number(b.pattern === rule.id));
+    const level = own.findLast(({ severity }) => severity)?.severity;
+    candidate.isOff = level === "off";
+    candidate.severity = level === "off" ? undefined : level;
+    if (!rule.options) continue;
+    const options = optionsOf(rule, own, document.folder, catalogues);
+    const givers = own.filter((entry) => Object.keys(entry.options ?? {}).some((name) => name in options));
+    candidate.lacksOptions = givers.length === 0 && !safeParse(rule.options, options).success;
+    if (candidate.lacksOptions) continue;
+    candidate.options = validate(rule.options, options, ({ path, message }) => {
+      const giver =
+        givers.findLast((entry) => path[0] !== undefined && path[0] in entry.options!) ?? givers.at(-1)!;
+      return document.error(["rules", giver.pattern, "options", ...path], message);
+    });
+  }
+}

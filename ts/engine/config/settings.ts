@@ -1,0 +1,99 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { DOMAINS, isDomain } from "../../model/domains/index.js";
+import { UsageError } from "../../model/errors.js";
+import { didYouMean } from "../../model/suggest.js";
+import { BUILT_IN_RULES } from "../../rules/index.js";
+import { expectationRule } from "../expect/index.js";
+import { expectationsSchema } from "../expect/schema.js";
+import type { Candidate, CheckOptions, Settings } from "../plan.js";
+import { splitList } from "../select.js";
+import { Acceptances, UNUSED_ACCEPTANCE } from "./acceptances.js";
+import { readDocument, UserDocument } from "./document.js";
+import { ownRules } from "./own-rules.js";
+import { applyRuleSettings } from "./rule-settings.js";
+import { type Config, configFileSchema, inlineConfigSchema } from "./schema.js";
+
+function readConfig(given: CheckOptions["config"]): { config: Config; document: UserDocument } {
+  const isFile = typeof given === "string";
+  const document = isFile ? readDocument(given) : new UserDocument("config", given ?? {});
+  const { value } = document;
+  // A key with nothing after it, as when its entries are commented out, is as good as absent.
+  const isMap = typeof value === "object" && !Array.isArray(value);
+  const filled = isMap
+    ? Object.fromEntries(Object.entries(value!).map(([key, part]) => [key, part ?? undefined]))
+    : value;
+  return {
+    config: document.parsePart<Config>(isFile ? configFileSchema : inlineConfigSchema, filled, []),
+    document,
+  };
+}
+
+function expectationsOf(
+  { require, expect }: Pick<Config, "require" | "expect">,
+  document: UserDocument,
+): Candidate[] {
+  const required = [require ?? []].flat().flatMap((entry, index) =>
+    splitList(entry).map((domain) => {
+      const path = ["require", index].slice(0, Array.isArray(require) ? 2 : 1);
+      if (isDomain(domain)) return expectationRule(`require-${domain}`, { select: domain }, document, path);
+      throw document.error(path, `there is no domain "${domain}"${didYouMean(domain, Object.keys(DOMAINS))}`);
+    }),
+  );
+  const named = Object.entries(expect ?? {}).map(([name, given]) =>
+    expectationRule(name, given, document, ["expect", name]),
+  );
+  return [...required, ...named];
+}
+
+function inlineExpectations({ require, expect }: CheckOptions): Candidate[] {
+  const document = new UserDocument("", undefined);
+  const given = {
+    require: splitList(require).join(),
+    expect: document.parsePart(expectationsSchema, expect ?? {}, ["expect"]),
+  };
+  return expectationsOf(given, document).map((candidate) => ({ ...candidate, isInline: true }));
+}
+
+function cataloguesOf(
+  given: CheckOptions["catalogue"],
+  folder: string,
+  refuse: (problem: string) => Error,
+): string[] {
+  return [given ?? []].flat().map((name) => {
+    const path = resolve(folder, name);
+    if (existsSync(path)) return path;
+    throw refuse(`${path}: no such file`);
+  });
+}
+
+/** The rules, as the config and the call's own options leave them. Throws `UsageError`. */
+export async function settingsOf(options: CheckOptions): Promise<Settings> {
+  const { config, document } = readConfig(options.config);
+  // An expectation of the call takes the place of the config's of the same name.
+  const expectations = new Map(
+    [...expectationsOf(config, document), ...inlineExpectations(options)].map((candidate) => [
+      candidate.rule.id,
+      candidate,
+    ]),
+  );
+  const candidates: Candidate[] = [
+    ...BUILT_IN_RULES.map((rule) => ({ rule })),
+    ...(await ownRules(config, document)),
+    ...expectations.values(),
+  ];
+  const report: Candidate = { rule: UNUSED_ACCEPTANCE };
+  applyRuleSettings([...candidates, report], config, document, {
+    ofConfig: cataloguesOf(config.catalogue, document.folder, (problem) =>
+      document.error(["catalogue"], problem),
+    ),
+    ofCall: cataloguesOf(options.catalogue, ".", (problem) => new UsageError(`catalogue: ${problem}`)),
+  });
+  const acceptances = new Acceptances(config.accept ?? [], candidates, document);
+  for (const candidate of candidates) candidate.accepts = acceptances.forRule(candidate.rule.id);
+  const off = candidates.filter(({ isOff }) => isOff).map(({ rule }) => rule.id);
+  return {
+    candidates,
+    closing: (ids) => (report.isOff ? [] : acceptances.unused(new Set([...ids, ...off]), report)),
+  };
+}

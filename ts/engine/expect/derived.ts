@@ -1,0 +1,127 @@
+import { basename, dirname, resolve } from "node:path";
+import { parseAgentLabel } from "../../model/agent-label.js";
+import { type Cell, computedColumn } from "../../model/column.js";
+import type { ColumnName } from "../../model/domains/index.js";
+import { compareInts, type Int } from "../../model/int.js";
+import type { Profile } from "../../model/profile.js";
+import { indexOf, NO_ROW } from "../../model/row-index.js";
+import { countersField } from "./counter-fields.js";
+import type { Field } from "./fields.js";
+import type { Frame } from "./frame.js";
+import { sha256Of, sizeOfFile } from "./functions.js";
+import type { Selectable } from "./language.js";
+import { callPathField } from "./links.js";
+import { parseNumber } from "./value.js";
+
+type Fields = Record<string, Field>;
+
+function ofRun(type: Field["type"], cellOf: (frame: Frame) => Cell | undefined): Field {
+  return {
+    type,
+    open(frame) {
+      const cell = cellOf(frame);
+      return cell === undefined ? undefined : computedColumn(frame.length, () => cell);
+    },
+  };
+}
+
+function ofRow(type: Field["type"], cellOf: (frame: Frame, row: number) => Cell | undefined): Field {
+  return { type, open: (frame) => computedColumn(frame.length, (row) => cellOf(frame, row)) };
+}
+
+function fromText(type: Field["type"], name: string, convert: (text: string) => Cell | undefined): Field {
+  return { type, open: ({ table }) => table!.column(name as "text")?.map(convert) };
+}
+
+/** The number of the `pmc_2` or `pass_2` folder that a run lies in. */
+export function passOf({ files }: Profile): number | undefined {
+  const folders = dirname(resolve(files[0]?.name ?? "")).split(/[\\/]/);
+  const number = folders.findLast((folder) => /^(pmc|pass)_\d+$/.test(folder))?.split("_")[1];
+  return number === undefined ? undefined : Number(number);
+}
+
+/** The columns that every record of a run has in common. */
+export const RUN_FIELDS: Fields = {
+  run: ofRun("text", ({ profile }) => profile.name),
+  folder: ofRun("text", ({ profile }) => dirname(profile.files[0]?.name ?? profile.name)),
+  pass: ofRun("number", ({ profile }) => passOf(profile)),
+};
+
+function fileFields(pathOf: (frame: Frame, row: number) => string): Fields {
+  return {
+    bytes: ofRow("number", (frame, row) => sizeOfFile(pathOf(frame, row))),
+    sha256: ofRow("text", (frame, row) => {
+      const path = pathOf(frame, row);
+      return sizeOfFile(path) === undefined ? undefined : sha256Of(path);
+    }),
+  };
+}
+
+const OWN_FIELDS: Partial<Record<Selectable, Fields>> = {
+  run: { name: RUN_FIELDS.run! },
+  file: {
+    name: ofRow("text", ({ profile }, row) => basename(profile.files[row]!.name)),
+    format: ofRow("text", ({ profile }, row) => profile.files[row]!.format),
+    ...fileFields(({ profile }, row) => profile.files[row]!.path),
+  },
+  saved_file: fileFields(({ table }, row) =>
+    resolve(dirname(table!.file.path), table!.cell("name", row) ?? ""),
+  ),
+  agent: { agent: { type: "number", open: ({ table }) => table!.column("logical_node_id") } },
+};
+
+function dimensions(prefix: string): Field {
+  return {
+    type: "text",
+    open({ table, length }) {
+      const [x, y, z] = ["x", "y", "z"].map((axis) => table!.column(`${prefix}_${axis}` as ColumnName));
+      return x && y && z && computedColumn(length, (row) => `${x.get(row)}x${y.get(row)}x${z.get(row)}`);
+    },
+  };
+}
+
+/** Counts as `--kernel-iteration-range` does: from 1, for each kernel, over all its dispatches. */
+const iterationField: Field = {
+  type: "number",
+  isJoined: true,
+  open({ profile, table, length }) {
+    const traced = table!.domain === "kernel_dispatch" ? table : profile.companion(table!, "kernel_dispatch");
+    const [ids, ownIds] = [traced?.column("dispatch_id"), table!.column("dispatch_id")];
+    const kernels = traced?.column("kernel_id") ?? traced?.column("name");
+    if (!ids || !ownIds || !kernels) return undefined;
+    const inOrder = Uint32Array.from({ length: ids.length }, (_, row) => row);
+    inOrder.sort((a, b) => compareInts(ids.get(a) as Int, ids.get(b) as Int));
+    const iterations = new Uint32Array(ids.length);
+    const counts = new Map<Cell | undefined, number>();
+    for (const row of inOrder) {
+      iterations[row] = (counts.get(kernels.get(row)) ?? 0) + 1;
+      counts.set(kernels.get(row), iterations[row]);
+    }
+    const [index, probe] = [indexOf(ids), [ownIds]];
+    return computedColumn(length, (row) => {
+      const found = traced === table ? row : index.first(probe, row);
+      return found === NO_ROW ? undefined : iterations[found];
+    });
+  },
+};
+
+/** The columns that follow from a domain's stored ones, or from the rest of the run. */
+export function derivedFields(domain: Selectable, stores: (name: string) => boolean): Fields {
+  const isDispatch = domain === "kernel_dispatch" || domain === "counter_collection";
+  return {
+    ...RUN_FIELDS,
+    ...(!stores("domain") && { domain: ofRun("text", (frame) => frame.domain) }),
+    ...(stores("correlation_id") && { call_path: callPathField }),
+    ...(stores("address") && { address: fromText("number", "address", parseNumber) }),
+    ...(stores("agent_label") && {
+      agent_number: fromText("number", "agent_label", (label) => parseAgentLabel(label)?.number),
+    }),
+    ...(stores("grid_x") && {
+      grid: dimensions("grid"),
+      workgroup: dimensions("workgroup"),
+      iteration: iterationField,
+    }),
+    ...(isDispatch && { counters: countersField }),
+    ...OWN_FIELDS[domain],
+  };
+}

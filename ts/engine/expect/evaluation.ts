@@ -1,0 +1,85 @@
+import { isDomain } from "../../model/domains/index.js";
+import type { Location } from "../../model/location.js";
+import type { Profile } from "../../model/profile.js";
+import { list } from "../../model/wording.js";
+import type { RuleContext } from "../../rules/rule.js";
+import type { Query } from "./compile.js";
+import { RUN_FIELDS } from "./derived.js";
+import type { Formula } from "./formula.js";
+import { Frame } from "./frame.js";
+import { type Audience, Grouping } from "./grouping.js";
+import { eachSelected, nearestText, select } from "./selection.js";
+import { firstUnmet } from "./tallies.js";
+
+export type Verdicts = Pick<RuleContext, "report" | "examine" | "skip">;
+
+function isOfRun({ inputs }: Formula): boolean {
+  return inputs.every(({ text }) => Object.hasOwn(RUN_FIELDS, text));
+}
+
+function audienceOf({ domains, where }: Query, { report }: Verdicts): Audience {
+  const clauses = where.map(({ subject, expected }) =>
+    subject.text === expected ? expected : `${subject.text} is ${expected}`,
+  );
+  return {
+    noun: `${list(domains, "or")}${domains.some(isDomain) ? " record" : ""}`,
+    filter: list(clauses),
+    report,
+  };
+}
+
+/** One expectation applied to the records of one run, or of one run after another. */
+export class Evaluation {
+  private readonly audience: Audience;
+  private readonly grouping: Grouping;
+  private examined = 0;
+  private lack: string | undefined;
+  private advice = "";
+  private searched: Location | undefined;
+
+  constructor(
+    private readonly query: Query,
+    private readonly verdicts: Verdicts,
+  ) {
+    this.audience = audienceOf(query, verdicts);
+    this.grouping = new Grouping(query.block, this.audience);
+  }
+
+  add(profile: Profile): void {
+    const { query, grouping } = this;
+    const run = new Frame(profile, "run");
+    if (
+      query.isOfJob &&
+      firstUnmet(
+        query.where.filter(({ subject }) => isOfRun(subject)),
+        run,
+        0,
+      )
+    )
+      return;
+    const { frames, lack } = select(query, profile);
+    const rows = frames.reduce((sum, frame) => sum + frame.length, 0);
+    // To show that there is no record, it is the files that were examined.
+    this.examined += rows === 0 && query.block.allowsNone ? profile.files.length : rows;
+    if (lack) {
+      this.lack = lack.message;
+      if (!query.given.optional) this.verdicts.report({ message: lack.message, at: { file: lack.file } });
+      return;
+    }
+    // A run without records must not drop out of "in every run".
+    if (query.block.per.length > 0 && query.block.per.every(isOfRun)) grouping.open(run, 0);
+    eachSelected(query, frames, (frame, row) => grouping.add(frame, row));
+    if (!query.isOfJob) this.searched = { file: (frames[0] ?? run).locate(0).file };
+    if (grouping.isEmpty) this.advice ||= nearestText(query, frames);
+  }
+
+  finish(): void {
+    const { noun, filter } = this.audience;
+    if (this.grouping.isEmpty && this.query.given.optional) {
+      this.verdicts.skip(this.lack ?? `found no ${noun}s${filter && ` where ${filter}`}`);
+      return;
+    }
+    this.verdicts.examine(this.examined);
+    if (!(this.lack && this.grouping.isEmpty)) this.grouping.finish(this.advice, this.searched);
+  }
+}

@@ -1,0 +1,64 @@
+import { isDomain } from "../../model/domains/index.js";
+import type { Rule } from "../../rules/rule.js";
+import type { UserDocument } from "../config/document.js";
+import type { KeyPath } from "../config/explain.js";
+import { detached } from "../findings.js";
+import { notApplicable, Outcome } from "../outcome.js";
+import { type Candidate, GUARD_ID, type JobCheck } from "../plan.js";
+import type { PlannedRule } from "../run-rule.js";
+import { compile, type Query } from "./compile.js";
+import { Evaluation } from "./evaluation.js";
+import type { Expectation } from "./language.js";
+import { mayNeedDamagedFile } from "./selection.js";
+
+function jobCheckOf(query: Query, planned: PlannedRule): JobCheck {
+  const outcome = new Outcome(planned);
+  const { examine, skip } = outcome;
+  const evaluation = new Evaluation(query, {
+    examine,
+    skip,
+    report: (violation) => outcome.report(detached(violation)),
+  });
+  let damagedRun: string | undefined;
+  return {
+    id: planned.rule.id,
+    needs: planned.reads,
+    observe(profile, { results }) {
+      const isReported = results.some(({ rule, status }) => rule === GUARD_ID && status === "failed");
+      if (isReported && mayNeedDamagedFile(query, profile)) damagedRun ??= profile.name;
+      else evaluation.add(profile);
+    },
+    conclude() {
+      if (damagedRun) return notApplicable(planned, `${GUARD_ID} failed for ${damagedRun}`);
+      evaluation.finish();
+      return outcome.result();
+    },
+  };
+}
+
+/** An expectation as the rule `expect/NAME`. Throws `UsageError`. */
+export function expectationRule(
+  name: string,
+  given: Expectation,
+  document: UserDocument,
+  path: KeyPath,
+): Candidate {
+  const query = compile(given, document, path);
+  const rule: Rule = {
+    id: `expect/${name}`,
+    description: given.description ?? `The expectation "${name}" holds.`,
+    ...(given.description && { hint: given.description }),
+    dependsOn: [GUARD_ID],
+    check(context) {
+      const evaluation = new Evaluation(query, context);
+      evaluation.add(context.profile);
+      evaluation.finish();
+    },
+  };
+  return {
+    rule,
+    reads: query.domains.filter(isDomain),
+    isAffected: (profile) => mayNeedDamagedFile(query, profile),
+    ...(query.isOfJob && { acrossRuns: (planned) => jobCheckOf(query, planned) }),
+  };
+}

@@ -1,0 +1,99 @@
+import { type Cell, computedColumn } from "../../model/column.js";
+import { API_DOMAINS, type ColumnName, columnsOf, type Domain, isDomain } from "../../model/domains/index.js";
+import { indexOf, NO_ROW } from "../../model/row-index.js";
+import type { Table } from "../../model/table.js";
+import type { Field } from "./fields.js";
+import type { Frame } from "./frame.js";
+import type { Selectable } from "./language.js";
+
+interface Join {
+  readonly target: Table;
+  rowOf(row: number): number;
+}
+
+/** The way from a record to another that it refers to, as in `agent.name`. */
+export interface Link {
+  readonly domain: Domain;
+  /** The tables in which the other record may be. */
+  joins(frame: Frame): Join[];
+}
+
+function byKey(domains: readonly Domain[], own: ColumnName, foreign: ColumnName): Link {
+  return {
+    domain: domains[0]!,
+    joins: ({ profile, table }) =>
+      domains.flatMap((domain) => {
+        const target = profile.companion(table!, domain);
+        const [keys, targetKeys] = [table!.column(own), target?.column(foreign)];
+        if (!target || !keys || !targetKeys) return [];
+        const [index, probe] = [indexOf(targetKeys), [keys]];
+        return { target, rowOf: (row) => (keys.get(row) === undefined ? NO_ROW : index.first(probe, row)) };
+      }),
+  };
+}
+
+const toAgent = (own: ColumnName) => byKey(["agent"], own, "logical_node_id");
+const causingCall = byKey(API_DOMAINS, "correlation_id", "correlation_id");
+const enclosingCall = byKey(API_DOMAINS, "ancestor_id", "correlation_id");
+
+function callLink(domain: Selectable): Link {
+  return API_DOMAINS.includes(domain as Domain) ? enclosingCall : causingCall;
+}
+
+export function linksOf(domain: Selectable): Map<string, Link> {
+  const columns: string[] = isDomain(domain) ? columnsOf(domain) : [];
+  const links: [name: string, needs: ColumnName, Link][] = [
+    ["agent", "agent", toAgent("agent")],
+    ["src_agent", "src_agent", toAgent("src_agent")],
+    ["dst_agent", "dst_agent", toAgent("dst_agent")],
+    ["call", "correlation_id", callLink(domain)],
+    ["dispatch", "dispatch_id", byKey(["kernel_dispatch"], "dispatch_id", "dispatch_id")],
+    ["symbol", "kernel_id", byKey(["kernel_symbol"], "kernel_id", "kernel_id")],
+  ];
+  return new Map(links.filter(([, needs]) => columns.includes(needs)).map(([name, , link]) => [name, link]));
+}
+
+export function linkedField(link: Link, name: string, type: Field["type"]): Field {
+  return {
+    type,
+    isJoined: true,
+    open(frame) {
+      const joins = link.joins(frame).flatMap(({ target, rowOf }) => {
+        const column = frame.beside(target).column(name);
+        return column ? { column, rowOf } : [];
+      });
+      if (joins.length === 0) return undefined;
+      return computedColumn<Cell>(frame.length, (row) => {
+        for (const { column, rowOf } of joins) {
+          const found = rowOf(row);
+          if (found !== NO_ROW) return column.get(found);
+        }
+        return undefined;
+      });
+    },
+  };
+}
+
+/** Bounds the walk through a file whose ancestors form a circle. */
+const MAX_CALL_DEPTH = 64;
+
+/** The calls that led to a record, the outermost first: `hipMemcpyAsync > hsa_amd_memory_async_copy`. */
+export const callPathField: Field = {
+  type: "text",
+  isJoined: true,
+  open(frame) {
+    const first = callLink(frame.domain).joins(frame);
+    if (first.length === 0) return undefined;
+    const outwards = new Map(first.map(({ target }) => [target, enclosingCall.joins(frame.beside(target))]));
+    function pathOf(joins: readonly Join[], row: number, depth: number): string | undefined {
+      for (const { target, rowOf } of depth < MAX_CALL_DEPTH ? joins : []) {
+        const found = rowOf(row);
+        if (found === NO_ROW) continue;
+        const outer = pathOf(outwards.get(target) ?? [], found, depth + 1);
+        return `${outer ? `${outer} > ` : ""}${target.cell("name", found)}`;
+      }
+      return undefined;
+    }
+    return computedColumn(frame.length, (row) => pathOf(first, row, 0));
+  },
+};

@@ -1,0 +1,49 @@
+import { listFew } from "./condition.js";
+import type { Formula } from "./formula.js";
+import type { Frame } from "./frame.js";
+import { Figures, type Tally } from "./tallies.js";
+import { canonical, showValue, type Value } from "./value.js";
+
+/** What groups are compared by: a figure, or the different values of a column. */
+export class Trait implements Tally {
+  private readonly figures: Figures | undefined;
+  private readonly seen = new Set<Value>();
+
+  constructor(private readonly formula: Formula) {
+    this.figures = formula.inputs[0]!.aggregate && new Figures(formula);
+  }
+
+  add(frame: Frame, row: number): void {
+    if (this.figures) this.figures.add(frame, row);
+    else this.seen.add(canonical(frame.reader(this.formula)(row)));
+  }
+
+  values(): Set<Value> {
+    return this.figures ? new Set([canonical(this.figures.read(this.formula))]) : this.seen;
+  }
+
+  differenceFrom(usual: Trait, usualGroup: string): string {
+    const { text } = this.formula;
+    const [own, others] = [this.values(), usual.values()];
+    const onlyIn = (a: Set<Value>, b: Set<Value>) =>
+      listFew([...a].filter((value) => !b.has(value)).map((value) => showValue(value, text)));
+    const [extra, lacking] = [onlyIn(own, others), onlyIn(others, own)];
+    if (this.figures) return `${text} is ${extra}, but ${lacking} for ${usualGroup}`;
+    const differences = [lacking && `lacks ${text} ${lacking}`, extra && `has ${text} ${extra}`];
+    return `unlike ${usualGroup}, it ${differences.filter(Boolean).join(" and ")}`;
+  }
+}
+
+/** The members whose trait is the commonest one, and all the others. */
+export function splitByTrait<T>(
+  members: readonly T[],
+  traitOf: (member: T) => Trait,
+): { usual: T[]; odd: T[] } {
+  const alike = new Map<string, T[]>();
+  for (const member of members) {
+    const key = JSON.stringify([...traitOf(member).values()].map(String).sort());
+    if (!alike.get(key)?.push(member)) alike.set(key, [member]);
+  }
+  const [usual = [], ...odd] = [...alike.values()].sort((a, b) => b.length - a.length);
+  return { usual, odd: odd.flat() };
+}
