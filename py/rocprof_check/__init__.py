@@ -1,0 +1,37 @@
+"""Says whether the output of an AMD ROCm profiler can be trusted and, if not, which record is wrong and why.
+
+The checks run in a Node child, which is started on first use. PYTEST_DONT_REWRITE
+"""
+
+from ._checker import Checker, CheckOptions, Run
+from ._errors import BridgeError, CheckFailed, RocprofCheckError, RocprofWarning, UsageError
+from ._report import FileSummary, Finding, Location, Report, RuleResult, RunReport
+
+_default = Checker()
+assert_valid = _default.assert_valid
+check = _default.check
+inspect = _default.inspect
+open_run = _default.open_run
+open_runs = _default.open_runs
+
+__all__ = [
+    "BridgeError",
+    "CheckFailed",
+    "CheckOptions",
+    "Checker",
+    "FileSummary",
+    "Finding",
+    "Location",
+    "Report",
+    "RocprofCheckError",
+    "RocprofWarning",
+    "RuleResult",
+    "Run",
+    "RunReport",
+    "UsageError",
+    "assert_valid",
+    "check",
+    "inspect",
+    "open_run",
+    "open_runs",
+]

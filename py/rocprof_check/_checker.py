@@ -1,0 +1,132 @@
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypedDict
+
+from ._bridge import bridge
+from ._errors import CheckFailed, RocprofWarning, UsageError
+from ._loading import StrPath, origin
+from ._report import FileSummary, Report, RuleResult, RunReport, file_summary
+from ._sources import Input, as_inputs, path_input
+from ._tables import fetch_columns
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from typing_extensions import Unpack
+
+__tracebackhide__ = True
+
+
+class CheckOptions(TypedDict, total=False):
+    rules: str | Sequence[str]
+    """Ids or globs of the rules to run; by default, all."""
+    skip: str | Sequence[str]
+    require: str | Sequence[str]
+    """Domains that must have records."""
+    strict: bool
+    """A warning fails too."""
+    config: StrPath | Mapping[str, Any]
+    expect: Mapping[str, Any]
+    """Expectations by name, as under `expect` in a config."""
+    catalogue: StrPath | Sequence[StrPath]
+
+
+def find_run(inputs: Sequence[Input]) -> Any:
+    """All these files as one run. One that is no profiler output is an error, not left out."""
+    return bridge.call("findRun", inputs=inputs)
+
+
+def enforce(report: RunReport) -> RunReport:
+    """Raises for a run that is not valid, and else passes its warnings on to the caller's caller."""
+    if not report.ok:
+        failure = CheckFailed(str(report))
+        failure.report = report
+        raise failure
+    for result in report.warnings:
+        warnings.warn(str(result), RocprofWarning, stacklevel=3)
+    return report
+
+
+class Checker:
+    """The checks, with options that each call can override. pytest's `rocprof` fixture is one."""
+
+    def __init__(self, **defaults: Unpack[CheckOptions]) -> None:
+        self._defaults = defaults
+
+    def check(self, *paths: StrPath | Sequence[StrPath], **options: Unpack[CheckOptions]) -> Report:
+        """Checks every run at these paths. What is found is in the report; it is not raised."""
+        with as_inputs(paths, self._origin) as inputs:
+            report = Report(bridge.call("check", inputs=inputs, options=self._options(options)))
+        self._record(report.runs, report.results)
+        return report
+
+    def assert_valid(self, *sources: object, **options: Unpack[CheckOptions]) -> RunReport:
+        """Checks paths and loaded objects, as they are now, as one run. Raises `CheckFailed`."""
+        with as_inputs(sources, self._origin) as inputs:
+            report = Run(self, find_run(inputs)).check(**options)
+        return enforce(report)
+
+    def open_run(self, *paths: StrPath) -> Run:
+        """The one run in a folder, or these files as one run whatever they are called."""
+        return Run(self, find_run([path_input(path) for path in paths]))
+
+    def open_runs(self, *paths: StrPath) -> list[Run]:
+        """Every run at these paths. A run's files are read when it is first used."""
+        found = bridge.call("findRuns", inputs=[path_input(path) for path in paths])
+        return [Run(self, run) for run in found["runs"]]
+
+    def inspect(self, *paths: StrPath) -> list[FileSummary]:
+        """What each file is and holds, without judging it."""
+        inspection = bridge.call("inspect", inputs=[path_input(path) for path in paths])
+        return [file_summary(file) for file in inspection["files"]]
+
+    def _options(self, options: CheckOptions) -> dict[str, object]:
+        merged = {**self._defaults, **options}
+        for name in merged.keys() - CheckOptions.__annotations__.keys():
+            raise UsageError(
+                f'there is no option "{name}"; there are {", ".join(CheckOptions.__annotations__)}'
+            )
+        return {name: value for name, value in merged.items() if value is not None}
+
+    def _origin(self, loaded: object) -> str | None:
+        return origin(loaded)
+
+    def _input_path(self, option: str) -> str | None:
+        """The value of an option of upstream's suites."""
+        return None
+
+    def _record(self, runs: Sequence[RunReport], results: Sequence[RuleResult] = ()) -> None:
+        """Hears of every verdict."""
+
+
+class Run:
+    """The files of one execution of one process."""
+
+    def __init__(self, checker: Checker, found: Any) -> None:
+        self._checker = checker
+        # The run stays usable after a change of directory.
+        files = [{**file, "path": os.path.abspath(file["path"])} for file in found["files"]]
+        self._found = {**found, "files": files}
+        self.name: str = found["name"]
+        self.files: list[str] = [file["name"] for file in files]
+
+    def check(self, **options: Unpack[CheckOptions]) -> RunReport:
+        report = RunReport(bridge.call("checkRun", run=self._found, options=self._checker._options(options)))
+        self._checker._record([report])
+        return report
+
+    def assert_valid(self, **options: Unpack[CheckOptions]) -> RunReport:
+        return enforce(self.check(**options))
+
+    def rows(self, domain: str) -> list[dict[str, Any]]:
+        """Each record of a domain once, from the richest format that has it. An absent cell is None."""
+        return fetch_columns("table", run=self._found, domain=domain).rows()
+
+    def frame(self, domain: str) -> pd.DataFrame:
+        """The same as a DataFrame. Integers are int64 or uint64, and nullable where a cell is absent."""
+        return fetch_columns("table", run=self._found, domain=domain).frame()
+
+    def __repr__(self) -> str:
+        return f"<Run {self.name}>"

@@ -1,0 +1,72 @@
+"""The pytest plugin. Every name that it claims starts with `rocprof`, and it starts no Node until it is used.
+
+PYTEST_DONT_REWRITE
+"""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from typing import Any
+
+import pytest
+
+from .._bridge import bridge
+from .._checker import Checker
+from ._job import collect_job
+from ._ledger import Ledger
+from ._options import add_options, keep_cache_out_of_input
+from ._session import SessionChecker
+
+_checker = pytest.StashKey[SessionChecker]()
+
+
+def checker_of(config: pytest.Config) -> SessionChecker:
+    return config.stash[_checker]
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add_options(parser)
+
+
+def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Parser) -> None:
+    keep_cache_out_of_input(early_config, parser)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "rocprof: checks profiler output with rocprof-check")
+    config.add_cleanup(bridge.close)
+    ledger = Ledger(config)
+    config.stash[_checker] = SessionChecker(config, ledger)
+    config.pluginmanager.register(ledger)
+    config.pluginmanager.register(checker_of(config))
+
+
+@pytest.fixture(scope="session")
+def rocprof(pytestconfig: pytest.Config) -> Checker:
+    """Checks profiler output: `rocprof.assert_valid(...)`, `rocprof.check(...)`, `rocprof.open_run(...)`."""
+    return checker_of(pytestconfig)
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, Any, None]:
+    report = (yield).get_result()
+    if isinstance(collector, pytest.Session) and report.passed:
+        report.result += collect_job(collector, checker_of(collector.config))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    for item in items:
+        if "rocprof" in getattr(item, "fixturenames", ()):
+            item.add_marker("rocprof")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_make_scheduler(config: pytest.Config, log: object) -> object:
+    # loadscope and loadfile keep a run together by themselves.
+    is_ours = config.getoption("rocprof_dir") or config.getoption("rocprof_spec")
+    if not is_ours or config.getoption("dist") not in ("load", "loadgroup", "worksteal"):
+        return None
+    from ._xdist import RunScheduling
+
+    return RunScheduling(config, log)

@@ -1,0 +1,55 @@
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+import pytest
+
+from .._checker import CheckOptions
+
+_REPEATABLE = {
+    "dir": ("PATH", "check the profiler output there, with one test per run and rule"),
+    "spec": ("FILE", "run the tests that a harness spec declares"),
+    "rules": ("GLOB", "run only these rules"),
+    "skip": ("GLOB", "leave out these rules"),
+    "require": ("DOMAINS", "fail a run that has no records of these domains"),
+    "catalogue": ("PATH", "a counter catalogue that the profiler used"),
+    "report": ("FORMAT:FILE", "write a report on all that was checked"),
+}
+
+
+def add_options(parser: pytest.Parser) -> None:
+    group = parser.getgroup("rocprof-check", "checking ROCm profiler output")
+    for name, (metavar, purpose) in _REPEATABLE.items():
+        group.addoption(f"--rocprof-{name}", action="append", metavar=metavar, help=f"{purpose}; repeatable")
+    group.addoption("--rocprof-config", metavar="FILE", help="the config file")
+    group.addoption("--rocprof-strict", action="store_true", help="fail on warnings too")
+    parser.addini("rocprof_config", "rocprof-check's config file, relative to this one")
+
+
+def start_folder(config: pytest.Config) -> Path:
+    """What paths on the command line are relative to, wherever a test has gone since."""
+    return config.invocation_params.dir
+
+
+def check_options(config: pytest.Config) -> CheckOptions:
+    options = CheckOptions()
+    for name in ("rules", "skip", "require", "strict"):
+        if value := config.getoption(f"rocprof_{name}"):
+            options[name] = value
+    if catalogues := config.getoption("rocprof_catalogue"):
+        options["catalogue"] = [start_folder(config) / path for path in catalogues]
+    if path := config.getoption("rocprof_config"):
+        options["config"] = start_folder(config) / path
+    elif path := config.getini("rocprof_config"):
+        options["config"] = (config.inipath.parent if config.inipath else start_folder(config)) / path
+    return options
+
+
+def keep_cache_out_of_input(config: pytest.Config, parser: pytest.Parser) -> None:
+    """pytest takes the path in `--rocprof-dir PATH` for tests, and may choose it as the home of its cache."""
+    start = start_folder(config)
+    for given in config.known_args_namespace.rocprof_dir or ():
+        path = Path(os.path.abspath(start / given))
+        if config.rootpath != start and config.rootpath in (path, path.parent) and not config.inipath:
+            parser.addini("cache_dir", "Cache directory path", default=str(start / ".pytest_cache"))

@@ -1,0 +1,48 @@
+import * as z from "zod/mini";
+import { check } from "../../engine/check.js";
+import { checkProfile } from "../../engine/check-profile.js";
+import { inspect } from "../../engine/inspect.js";
+import { makePlan, neededDomains } from "../../engine/plan.js";
+import { openRun } from "../../engine/run.js";
+import { UsageError } from "../../model/errors.js";
+import type { Report, RuleResult, RunReport } from "../../model/report.js";
+import { didYouMean } from "../../model/suggest.js";
+import { discover } from "../../readers/discover.js";
+import { formatReport, REPORT_FORMATS, type ReportFormat } from "../../reporters/index.js";
+import { formatResult, formatRun } from "../../reporters/text.js";
+import { fileCache } from "./file-cache.js";
+import { Found, Inputs, Options } from "./params.js";
+import { method } from "./rpc.js";
+
+function knownFormat(format: string): ReportFormat {
+  if (REPORT_FORMATS.includes(format as ReportFormat)) return format as ReportFormat;
+  throw new UsageError(`there is no report format "${format}"${didYouMean(format, REPORT_FORMATS)}`);
+}
+
+export const checkMethods = {
+  check: method({ inputs: Inputs, options: Options }, ({ inputs, options }, onProgress) =>
+    check(inputs, { ...options, onProgress, read: fileCache.read }),
+  ),
+
+  inspect: method({ inputs: Inputs }, ({ inputs }) => inspect(inputs)),
+
+  findRuns: method({ inputs: Inputs }, ({ inputs }) => discover(inputs)),
+
+  // biome-ignore lint/complexity/useLiteralKeys: the member is private
+  findRun: method({ inputs: Inputs }, async ({ inputs }) => (await openRun(inputs))["found"]),
+
+  checkRun: method({ run: Found, options: Options }, async ({ run, options }, onProgress) => {
+    const plan = await makePlan(options);
+    return checkProfile(await fileCache.read(run, { domains: neededDomains(plan) }, onProgress), plan);
+  }),
+
+  checkFormat: method({ format: z.string() }, ({ format }) => knownFormat(format)),
+
+  formatResult: method({ result: z.custom<RuleResult>() }, ({ result }) => formatResult(result)),
+
+  formatRun: method({ run: z.custom<RunReport>() }, ({ run }) => formatRun(run)),
+
+  formatReport: method({ report: z.custom<Report>(), format: z.string() }, ({ report, format }) =>
+    formatReport(report, knownFormat(format)),
+  ),
+};
