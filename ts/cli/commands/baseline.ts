@@ -1,3 +1,46 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
+import type { BaselineOptions } from "../../engine/baseline/index.js";
+import { count, list } from "../../model/wording.js";
+import { formatReport } from "../../reporters/index.js";
+import { plain } from "../../reporters/plain.js";
+import { EXIT } from "../exit.js";
 
-export function addBaselineCommand(_program: Command): void {}
+const DEFAULT_TOLERANCE = 20;
+
+function percentage(text: string): number {
+  if (!/^\d{1,6}(\.\d+)?%?$/.test(text)) throw new InvalidArgumentError("Give a percentage, such as 10.");
+  return Number.parseFloat(text);
+}
+
+export function addBaselineCommand(program: Command): void {
+  program
+    .command("baseline")
+    .description("write a config that expects what good runs hold")
+    .argument("<path...>", "good output; each folder is one execution of the job")
+    .requiredOption("--output <file>", "the config to write")
+    .option(
+      "--tolerance <percent>",
+      "how far a counter may leave the range seen",
+      percentage,
+      DEFAULT_TOLERANCE,
+    )
+    .option("--config <file>", "judge the runs by this config, which the baseline then extends")
+    .addHelpText(
+      "after",
+      "\nExample:\n  rocprof-check baseline good/ --output baseline.yaml\n  rocprof-check check out/ --config baseline.yaml",
+    )
+    .action(async (paths: string[], options: BaselineOptions) => {
+      const { writeBaseline } = await import("../../engine/baseline/index.js");
+      const result = await writeBaseline(paths, options);
+      if ("refused" in result) {
+        process.stdout.write(await formatReport(result.refused, "text"));
+        process.stderr.write("rocprof-check: no baseline was written, as it needs runs without errors\n");
+        process.exitCode = EXIT.faultFound;
+        return;
+      }
+      const { expectations, runs } = result;
+      process.stdout.write(
+        `Wrote ${plain(options.output)} from ${count(runs, "run")}: ${list(expectations)}.\n`,
+      );
+    });
+}

@@ -1,4 +1,5 @@
 import { messageOf } from "../../model/errors.js";
+import type { Location } from "../../model/location.js";
 import type { Finding } from "../../model/report.js";
 import { quote } from "../../model/wording.js";
 import type { Rule } from "../../rules/rule.js";
@@ -7,6 +8,7 @@ import { Outcome, type ReportedRule } from "../outcome.js";
 import type { Candidate, JobCheck } from "../plan.js";
 import type { UserDocument } from "./document.js";
 import type { KeyPath } from "./explain.js";
+import type { Layer } from "./layers.js";
 import { idsMatching } from "./rule-settings.js";
 import type { Acceptance, TextFilter } from "./schema.js";
 
@@ -20,7 +22,7 @@ export const UNUSED_ACCEPTANCE = {
 
 interface Entry {
   given: Acceptance;
-  path: KeyPath;
+  place: Location[];
   ids: string[];
   covers(finding: Finding, run: string | undefined): boolean;
   isUsed: boolean;
@@ -36,32 +38,36 @@ function filterOf(filter: TextFilter | undefined, document: UserDocument, path: 
   }
 }
 
+function entryOf(
+  given: Acceptance,
+  candidates: readonly Candidate[],
+  document: UserDocument,
+  path: KeyPath,
+): Entry {
+  const [inMessage, inFile, inRun] = (["message", "file", "run"] as const).map((key) =>
+    filterOf(given[key], document, [...path, key]),
+  );
+  const line = document.lineOf(path);
+  return {
+    given,
+    place: line ? [{ file: document.name, line }] : [],
+    ids: idsMatching(given.rule, candidates, document, [...path, "rule"]),
+    covers: ({ message, locations }, run) =>
+      (!inMessage || inMessage(message)) &&
+      (!inFile || locations.some(({ file }) => inFile(file))) &&
+      (!inRun || (run !== undefined && inRun(run))),
+    isUsed: false,
+  };
+}
+
 /** The config's `accept` list, and which of its entries have matched so far. */
 export class Acceptances {
   private readonly entries: Entry[];
 
-  constructor(
-    accept: readonly Acceptance[],
-    candidates: readonly Candidate[],
-    private readonly document: UserDocument,
-  ) {
-    this.entries = accept.map((given, index) => {
-      const path = ["accept", index];
-      const [inMessage, inFile, inRun] = (["message", "file", "run"] as const).map((key) =>
-        filterOf(given[key], document, [...path, key]),
-      );
-      const covers: Entry["covers"] = ({ message, locations }, run) =>
-        (!inMessage || inMessage(message)) &&
-        (!inFile || locations.some(({ file }) => inFile(file))) &&
-        (!inRun || (run !== undefined && inRun(run)));
-      return {
-        given,
-        path,
-        ids: idsMatching(given.rule, candidates, document, [...path, "rule"]),
-        covers,
-        isUsed: false,
-      };
-    });
+  constructor(layers: readonly Layer[], candidates: readonly Candidate[]) {
+    this.entries = layers.flatMap(({ config: { accept = [] }, document }) =>
+      accept.map((given, index) => entryOf(given, candidates, document, ["accept", index])),
+    );
   }
 
   forRule(id: string): ReportedRule["accepts"] {
@@ -81,11 +87,10 @@ export class Acceptances {
     const conclude = () => {
       const outcome = new Outcome(planned);
       outcome.examine(judged.length);
-      for (const { given, path } of judged.filter(({ isUsed }) => !isUsed)) {
-        const line = this.document.lineOf(path);
+      for (const { given, place } of judged.filter(({ isUsed }) => !isUsed)) {
         outcome.report({
           message: `no finding of ${given.rule} matches the acceptance ${quote(given.reason)}`,
-          at: line ? { file: this.document.name, line } : [],
+          at: place,
         });
       }
       return outcome.result();

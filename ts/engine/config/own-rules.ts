@@ -9,9 +9,8 @@ import { didYouMean } from "../../model/suggest.js";
 import { BUILT_IN_RULES } from "../../rules/index.js";
 import type { Rule } from "../../rules/rule.js";
 import type { Candidate } from "../plan.js";
-import type { UserDocument } from "./document.js";
 import { describePath, type KeyPath, validate } from "./explain.js";
-import type { Config } from "./schema.js";
+import type { Layer } from "./layers.js";
 
 const ID = /^(?!expect\/|config\/)[a-z0-9][a-z0-9_-]*\/[a-z0-9][a-z0-9_-]*$/;
 
@@ -30,7 +29,7 @@ const ruleSchema = z.strictObject({
 });
 
 interface OwnRule extends Candidate {
-  path: KeyPath;
+  refuse(problem: string): Error;
 }
 
 function checked(value: unknown): Rule {
@@ -56,37 +55,31 @@ async function rulesIn(file: string): Promise<Candidate[]> {
   return [...values].map((value) => ({ rule: checked(value), source: realpathSync(file) }));
 }
 
-function refuseBadReferences(own: readonly OwnRule[], document: UserDocument): void {
+function refuseBadReferences(own: readonly OwnRule[]): void {
   const rules = new Map(BUILT_IN_RULES.map((rule) => [rule.id, rule]));
-  for (const { rule, path } of own) {
-    if (rules.has(rule.id)) throw document.error(path, `there is already a rule ${rule.id}`);
+  for (const { rule, refuse } of own) {
+    if (rules.has(rule.id)) throw refuse(`there is already a rule ${rule.id}`);
     rules.set(rule.id, rule);
   }
-  for (const { rule, path } of own) {
+  for (const { rule, refuse } of own) {
     const reached = new Set(rule.dependsOn);
     for (const id of reached) {
-      if (id === rule.id) throw document.error(path, `${id} depends on itself`);
+      if (id === rule.id) throw refuse(`${id} depends on itself`);
       if (!rules.has(id))
-        throw document.error(
-          path,
-          `${rule.id} depends on "${id}", which is no rule${didYouMean(id, [...rules.keys()])}`,
-        );
+        throw refuse(`${rule.id} depends on "${id}", which is no rule${didYouMean(id, [...rules.keys()])}`);
       for (const next of rules.get(id)!.dependsOn ?? []) if (rules.has(next)) reached.add(next);
     }
   }
 }
 
-/** A team's TypeScript rules and Python checks. Throws `UsageError`. */
-export async function ownRules(
-  { plugins = [], python = [] }: Config,
-  document: UserDocument,
-): Promise<Candidate[]> {
+async function rulesOfLayer({ config: { plugins = [], python = [] }, document }: Layer): Promise<OwnRule[]> {
   const own: OwnRule[] = [];
   async function load(path: KeyPath, loader: () => Promise<Candidate[]>): Promise<void> {
+    const refuse = (problem: string) => document.error(path, problem);
     try {
-      own.push(...(await loader()).map((candidate) => ({ ...candidate, path })));
+      own.push(...(await loader()).map((candidate) => ({ ...candidate, refuse })));
     } catch (error) {
-      throw error instanceof UsageError ? document.error(path, error.message) : error;
+      throw error instanceof UsageError ? refuse(error.message) : error;
     }
   }
   for (const [index, plugin] of [plugins].flat().entries()) {
@@ -97,6 +90,13 @@ export async function ownRules(
   await load(["python"], async () =>
     (await loadPythonChecks(python, document.folder)).map((rule) => ({ rule })),
   );
-  refuseBadReferences(own, document);
+  return own;
+}
+
+/** A team's TypeScript rules and Python checks. Throws `UsageError`. */
+export async function ownRules(layers: readonly Layer[]): Promise<Candidate[]> {
+  const own: OwnRule[] = [];
+  for (const layer of layers) own.push(...(await rulesOfLayer(layer)));
+  refuseBadReferences(own);
   return own;
 }

@@ -7,7 +7,8 @@ import type { Candidate } from "../plan.js";
 import { matchRuleIds } from "../select.js";
 import type { UserDocument } from "./document.js";
 import { type KeyPath, offer, validate } from "./explain.js";
-import type { Config, RuleSetting } from "./schema.js";
+import type { Layer } from "./layers.js";
+import type { RuleSetting } from "./schema.js";
 
 /** The options of the built-in rules that name files. */
 const PATH_OPTIONS = ["catalogue", "descriptor", "input"];
@@ -20,6 +21,7 @@ export interface Catalogues {
 interface Entry extends RuleSetting {
   pattern: string;
   ids: string[];
+  document: UserDocument;
 }
 
 export function idsMatching(
@@ -51,9 +53,8 @@ function optionNames({ options }: Rule): string[] | undefined {
 
 /** A plain `z.object` would drop a misspelt option without a word. */
 function refuseUnknownOptions(
-  { pattern, ids, options }: Entry,
+  { pattern, ids, options, document }: Entry,
   candidates: readonly Candidate[],
-  document: UserDocument,
 ): void {
   const names = candidates.filter(({ rule }) => ids.includes(rule.id)).map(({ rule }) => optionNames(rule));
   if (names.includes(undefined)) return;
@@ -64,56 +65,60 @@ function refuseUnknownOptions(
   throw document.error(["rules", pattern, "options", unknown], problem);
 }
 
+function locate(path: unknown, folder: string): unknown {
+  if (Array.isArray(path)) return path.map((item) => locate(item, folder));
+  return typeof path === "string" ? resolve(folder, path) : path;
+}
+
 function optionsOf(
   rule: Rule,
   entries: readonly Entry[],
-  folder: string,
   { ofConfig, ofCall }: Catalogues,
 ): Record<string, unknown> {
   const names = optionNames(rule);
-  const locate = (path: unknown): unknown =>
-    Array.isArray(path) ? path.map(locate) : typeof path === "string" ? resolve(folder, path) : path;
-  const given = entries
-    .flatMap(({ options }) => Object.entries(options ?? {}))
-    .filter(([name]) => names?.includes(name) ?? true)
-    .map(([name, value]) => [
-      name,
-      BUILT_IN_RULES.includes(rule) && PATH_OPTIONS.includes(name) ? locate(value) : value,
-    ]);
+  const isPath = (name: string) => BUILT_IN_RULES.includes(rule) && PATH_OPTIONS.includes(name);
+  const given = entries.flatMap(({ options = {}, document }) =>
+    Object.entries(options)
+      .filter(([name]) => names?.includes(name) ?? true)
+      .map(([name, value]) => [name, isPath(name) ? locate(value, document.folder) : value]),
+  );
   const catalogue = (paths: string[]) =>
     paths.length > 0 && names?.includes("catalogue") && { catalogue: paths.length > 1 ? paths : paths[0] };
   return { ...catalogue(ofConfig), ...Object.fromEntries(given), ...catalogue(ofCall) };
 }
 
-/** Gives each rule its severity and options. An exact id wins over a glob, and a later glob over an earlier. */
-export function applyRuleSettings(
-  candidates: readonly Candidate[],
-  config: Config,
-  document: UserDocument,
-  catalogues: Catalogues,
-): void {
+/** Within one config, an exact id comes after the globs, so that it wins. */
+function entriesOf({ config, document }: Layer, candidates: readonly Candidate[]): Entry[] {
   const entries = Object.entries(config.rules ?? {}).map(([pattern, setting]): Entry => {
     const ids = idsMatching(pattern, candidates, document, ["rules", pattern]);
-    return { pattern, ids, ...(typeof setting === "string" ? { severity: setting } : setting) };
+    return { pattern, ids, document, ...(typeof setting === "string" ? { severity: setting } : setting) };
   });
-  for (const entry of entries) refuseUnknownOptions(entry, candidates, document);
+  return entries.sort((a, b) => Number(a.ids[0] === a.pattern) - Number(b.ids[0] === b.pattern));
+}
+
+/** Gives each rule its severity and options. The last entry that names it wins. */
+export function applyRuleSettings(
+  candidates: readonly Candidate[],
+  layers: readonly Layer[],
+  catalogues: Catalogues,
+): void {
+  const entries = layers.flatMap((layer) => entriesOf(layer, candidates));
+  for (const entry of entries) refuseUnknownOptions(entry, candidates);
   for (const candidate of candidates) {
     const { rule } = candidate;
-    const own = entries
-      .filter(({ ids }) => ids.includes(rule.id))
-      .sort((a, b) => Number(a.pattern === rule.id) - Number(b.pattern === rule.id));
+    const own = entries.filter(({ ids }) => ids.includes(rule.id));
     const level = own.findLast(({ severity }) => severity)?.severity;
     candidate.isOff = level === "off";
     candidate.severity = level === "off" ? undefined : level;
     if (!rule.options) continue;
-    const options = optionsOf(rule, own, document.folder, catalogues);
+    const options = optionsOf(rule, own, catalogues);
     const givers = own.filter((entry) => Object.keys(entry.options ?? {}).some((name) => name in options));
     candidate.lacksOptions = givers.length === 0 && !safeParse(rule.options, options).success;
     if (candidate.lacksOptions) continue;
     candidate.options = validate(rule.options, options, ({ path, message }) => {
       const giver =
         givers.findLast((entry) => path[0] !== undefined && path[0] in entry.options!) ?? givers.at(-1)!;
-      return document.error(["rules", giver.pattern, "options", ...path], message);
+      return giver.document.error(["rules", giver.pattern, "options", ...path], message);
     });
   }
 }

@@ -27,6 +27,8 @@ export interface Acceptance {
 export interface Config {
   $schema?: string | undefined;
   version?: 1 | undefined;
+  /** Config files that this one adds to. */
+  extends?: string | readonly string[] | undefined;
   /** By id or glob. */
   rules?: Readonly<Record<string, Level | RuleSetting>> | undefined;
   accept?: readonly Acceptance[] | undefined;
@@ -62,6 +64,7 @@ function section<T extends z.ZodMiniType>(schema: T, description: string) {
 export const configFileSchema = z.strictObject({
   $schema: z.optional(z.string()),
   version: section(z.literal(1, "this release reads version 1 only"), "The version of this format."),
+  extends: section(oneOrMore(text), "Config files that this one adds to."),
   rules: section(z.record(z.string(), ruleSetting), "The severity and options of rules, by id or glob."),
   accept: section(z.array(acceptance), "Known findings that do not count, each with its reason."),
   require: section(z.union([text, z.array(text)]), "Domains that must have records in every run."),

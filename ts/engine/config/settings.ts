@@ -9,25 +9,11 @@ import { expectationsSchema } from "../expect/schema.js";
 import type { Candidate, CheckOptions, Settings } from "../plan.js";
 import { splitList } from "../select.js";
 import { Acceptances, UNUSED_ACCEPTANCE } from "./acceptances.js";
-import { readDocument, UserDocument } from "./document.js";
+import { UserDocument } from "./document.js";
+import { readLayers } from "./layers.js";
 import { ownRules } from "./own-rules.js";
 import { applyRuleSettings } from "./rule-settings.js";
-import { type Config, configFileSchema, inlineConfigSchema } from "./schema.js";
-
-function readConfig(given: CheckOptions["config"]): { config: Config; document: UserDocument } {
-  const isFile = typeof given === "string";
-  const document = isFile ? readDocument(given) : new UserDocument("config", given ?? {});
-  const { value } = document;
-  // A key with nothing after it, as when its entries are commented out, is as good as absent.
-  const isMap = typeof value === "object" && !Array.isArray(value);
-  const filled = isMap
-    ? Object.fromEntries(Object.entries(value!).map(([key, part]) => [key, part ?? undefined]))
-    : value;
-  return {
-    config: document.parsePart<Config>(isFile ? configFileSchema : inlineConfigSchema, filled, []),
-    document,
-  };
-}
+import type { Config } from "./schema.js";
 
 function expectationsOf(
   { require, expect }: Pick<Config, "require" | "expect">,
@@ -69,27 +55,26 @@ function cataloguesOf(
 
 /** The rules, as the config and the call's own options leave them. Throws `UsageError`. */
 export async function settingsOf(options: CheckOptions): Promise<Settings> {
-  const { config, document } = readConfig(options.config);
-  // An expectation of the call takes the place of the config's of the same name.
+  const layers = readLayers(options.config);
+  const given = layers.flatMap(({ config, document }) => expectationsOf(config, document));
+  // Of two expectations with one name, the later takes the place of the earlier.
   const expectations = new Map(
-    [...expectationsOf(config, document), ...inlineExpectations(options)].map((candidate) => [
-      candidate.rule.id,
-      candidate,
-    ]),
+    [...given, ...inlineExpectations(options)].map((candidate) => [candidate.rule.id, candidate]),
   );
   const candidates: Candidate[] = [
     ...BUILT_IN_RULES.map((rule) => ({ rule })),
-    ...(await ownRules(config, document)),
+    ...(await ownRules(layers)),
     ...expectations.values(),
   ];
   const report: Candidate = { rule: UNUSED_ACCEPTANCE };
-  applyRuleSettings([...candidates, report], config, document, {
+  const { config, document } = layers.findLast((layer) => layer.config.catalogue) ?? layers[0]!;
+  applyRuleSettings([...candidates, report], layers, {
     ofConfig: cataloguesOf(config.catalogue, document.folder, (problem) =>
       document.error(["catalogue"], problem),
     ),
     ofCall: cataloguesOf(options.catalogue, ".", (problem) => new UsageError(`catalogue: ${problem}`)),
   });
-  const acceptances = new Acceptances(config.accept ?? [], candidates, document);
+  const acceptances = new Acceptances(layers, candidates);
   for (const candidate of candidates) candidate.accepts = acceptances.forRule(candidate.rule.id);
   const off = candidates.filter(({ isOff }) => isOff).map(({ rule }) => rule.id);
   return {

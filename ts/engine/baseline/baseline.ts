@@ -1,0 +1,83 @@
+import type { Profile } from "../../model/profile.js";
+import { passOf } from "../expect/derived.js";
+import type { Expectation } from "../expect/language.js";
+import { isLoose, ofEachRun, ofWholeJob, rangeOf } from "./propose.js";
+import { Occurrences, Survey } from "./survey.js";
+import { TOPICS, type Topic } from "./topics.js";
+
+/** A topic as it is, and without its outermost grouping in case that has too many groups. */
+class Surveys {
+  readonly fine: Survey;
+  readonly coarse: Survey;
+  runs = 0;
+
+  constructor(readonly topic: Topic) {
+    this.fine = new Survey(topic);
+    this.coarse = new Survey({ ...topic, per: topic.per.slice(1) });
+  }
+
+  add(profile: Profile, job: number): void {
+    for (const survey of [this.fine, this.coarse]) survey.add(profile, this.runs, job);
+    this.runs++;
+  }
+
+  /** Undefined if there were no records. */
+  best(): Survey | undefined {
+    return [this.fine, this.coarse].find(
+      ({ isUsable, root }) => isUsable && root.inRuns.among(this.runs).max > 0,
+    );
+  }
+}
+
+/** Learns from good jobs, one run at a time, what a later one should hold. */
+export class Baseline {
+  private readonly surveys = TOPICS.map((topic) => new Surveys(topic));
+  /** Each pass collects other counters. */
+  private readonly countersByPass = new Map<number | undefined, Surveys>();
+  private readonly runs = new Occurrences();
+  private jobs = 0;
+
+  startJob(): void {
+    this.jobs++;
+  }
+
+  add(profile: Profile): void {
+    this.runs.add(this.jobs);
+    const pass = passOf(profile);
+    if (!this.countersByPass.has(pass))
+      this.countersByPass.set(pass, new Surveys(TOPICS.find(({ measured }) => measured)!));
+    for (const surveys of [...this.surveys, this.countersByPass.get(pass)!]) surveys.add(profile, this.jobs);
+  }
+
+  /** `tolerance` is a fraction. */
+  expectations(tolerance: number): Record<string, Expectation> {
+    const runs = this.runs.among(this.jobs);
+    const hasManyRuns = runs.max > 1;
+    const expect: Record<string, Expectation> = {};
+    for (const surveys of this.surveys) {
+      const { name, measured, unless } = surveys.topic;
+      const survey = surveys.best();
+      if (!survey || (unless && unless in expect)) continue;
+      const byPass = measured && hasManyRuns ? this.byPass(tolerance) : undefined;
+      Object.assign(expect, byPass ?? { [name]: ofEachRun(survey, surveys.runs, tolerance) });
+      const counted = measured ? surveys.coarse : survey;
+      if (hasManyRuns && counted.isUsable && (byPass || isLoose(counted, surveys.runs))) {
+        expect[`${name}-in-all-runs`] = ofWholeJob(counted, this.jobs);
+      }
+    }
+    const hasAny = Object.keys(expect).length > 0;
+    return hasManyRuns && hasAny ? { runs: { select: "run", count: rangeOf(runs) }, ...expect } : expect;
+  }
+
+  private byPass(tolerance: number): Record<string, Expectation> | undefined {
+    if (this.countersByPass.size < 2 || this.countersByPass.has(undefined)) return undefined;
+    const expect: Record<string, Expectation> = {};
+    for (const [pass, surveys] of this.countersByPass) {
+      const survey = surveys.best();
+      if (!survey) continue;
+      const { select, ...assertions } = ofEachRun(survey, surveys.runs, tolerance);
+      expect[`counters-of-pass-${pass}`] = { select, where: { pass: pass! }, optional: true, ...assertions };
+    }
+    return expect;
+  }
+}

@@ -1,0 +1,90 @@
+import { statSync, writeFileSync } from "node:fs";
+import { dirname, relative, resolve } from "node:path";
+import { Document, isPair, isScalar, visit } from "yaml";
+import { UsageError } from "../../model/errors.js";
+import type { Report } from "../../model/report.js";
+import type { Config } from "../config/schema.js";
+import { identityOf } from "../file-identity.js";
+import { openJob } from "../job.js";
+import { Baseline } from "./baseline.js";
+
+export interface BaselineOptions {
+  output: string;
+  /** In percent. */
+  tolerance: number;
+  /** A config file by which the runs are judged, and which the baseline then extends. */
+  config?: string | undefined;
+}
+
+export type BaselineResult = { refused: Report } | { expectations: string[]; runs: number };
+
+/** Each folder is one job, and the files that are named form one together. */
+function jobsAt(paths: readonly string[]): string[][] {
+  const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  const files = paths.filter((path) => !isFolder(path));
+  // A shell pattern such as out/* also names the folder that holds the parts of an OTF2 file.
+  const folders = paths.filter(
+    (path) => isFolder(path) && !files.some((file) => file.startsWith(`${path}.`)),
+  );
+  return [...folders.map((folder) => [folder]), ...(files.length > 0 ? [files] : [])];
+}
+
+const ON_ONE_LINE: unknown[] = ["where", "count", "each", "set"];
+
+function toYaml(config: Config, tolerance: number): string {
+  const document = new Document(config, { aliasDuplicateObjects: false });
+  document.commentBefore = [
+    " Written by `rocprof-check baseline`. Check a later run with `rocprof-check check PATH --config THIS_FILE`.",
+    ` Counter ranges allow ${tolerance}% around what was seen. Edit or delete whatever may vary.`,
+  ].join("\n");
+  visit(document, {
+    Map(_, map, ancestors) {
+      const owner = ancestors.at(-1);
+      const hasGroups = map.has("groups");
+      const isGroup =
+        (ancestors.at(-3) as { key?: { value?: unknown } } | undefined)?.key?.value === "groups";
+      map.flow =
+        (isGroup && !hasGroups) ||
+        (isPair(owner) && isScalar(owner.key) && ON_ONE_LINE.includes(owner.key.value));
+    },
+    Pair(_, { key }, ancestors) {
+      const isExpectation = ancestors.length === 4;
+      if (isExpectation && isScalar(key)) key.spaceBefore = true;
+    },
+  });
+  return document.toString({ lineWidth: 0 });
+}
+
+function refuseToOverwrite(output: string, inputs: readonly string[]): void {
+  const identity = identityOf(output);
+  if (identity && inputs.some((input) => identityOf(input) === identity)) {
+    throw new UsageError(`${output} is one of the inputs; choose another --output`);
+  }
+}
+
+/** Writes a config of what good runs hold. Nothing is written if one of them has an error. */
+export async function writeBaseline(
+  paths: readonly string[],
+  { output, tolerance, config }: BaselineOptions,
+): Promise<BaselineResult> {
+  const baseline = new Baseline();
+  let runs = 0;
+  for (const jobPaths of jobsAt(paths)) {
+    baseline.startJob();
+    const job = await openJob(jobPaths, { config, onRun: (_, profile) => baseline.add(profile) });
+    refuseToOverwrite(output, [
+      ...job.runs.flatMap(({ files }) => files.map(({ path }) => path)),
+      ...(config ? [config] : []),
+    ]);
+    const report = await job.finish();
+    if (!report.ok) return { refused: report };
+    runs += report.runs.length;
+  }
+  const expect = baseline.expectations(tolerance / 100);
+  const expectations = Object.keys(expect);
+  if (expectations.length === 0)
+    throw new UsageError("the runs hold no kernel, call, copy or counter to expect");
+  const base = config && { extends: relative(dirname(resolve(output)), config) };
+  writeFileSync(output, toYaml({ version: 1, ...base, expect }, tolerance));
+  return { expectations, runs };
+}
