@@ -1,0 +1,117 @@
+import { UsageError } from "../../model/errors.js";
+import type { Location } from "../../model/location.js";
+import { quote } from "../../model/wording.js";
+import type { Dialect } from "../expression/syntax.js";
+import { CONSTANTS } from "./constants.js";
+import { compareCounters, type Difference, type ExpectedCounter } from "./diff.js";
+import type { Definition, Row } from "./source.js";
+
+export type CounterKind = "basic" | "derived" | "constant";
+
+/** One counter on one architecture. Text that its definition lacks is empty. */
+export interface Counter {
+  /** Its place in this catalogue. The profiler's own ids depend on the machine. */
+  readonly id: number;
+  readonly architecture: string;
+  readonly name: string;
+  readonly kind: CounterKind;
+  readonly block: string;
+  /** In decimal, as it can have 64 bits. */
+  readonly event: string;
+  readonly expression: string;
+  readonly description: string;
+  /** A constant is in no file. */
+  readonly location?: Location;
+}
+
+/** The counters of every architecture. Where a name is defined twice the first counts, as in the profiler. */
+export class Catalogue {
+  /** In natural order. */
+  readonly architectures: readonly string[];
+  private readonly byArchitecture = new Map<string, Map<string, Counter>>();
+  private readonly byId: Counter[] = [];
+
+  /** @internal */
+  constructor(
+    readonly dialect: Dialect,
+    rows: readonly Row[],
+  ) {
+    for (const { architecture, definition } of rows) {
+      if (!this.byArchitecture.has(architecture)) this.addArchitecture(architecture);
+      this.addDefinition(architecture, definition);
+    }
+    const key = (name: string) => name.padStart(32);
+    this.architectures = [...this.byArchitecture.keys()].sort((a, b) => (key(a) < key(b) ? -1 : 1));
+  }
+
+  /** An unknown architecture has none. */
+  counters(architecture: string, kind?: CounterKind): Counter[] {
+    const counters = [...(this.countersOf(architecture)?.values() ?? [])];
+    return kind ? counters.filter((counter) => counter.kind === kind) : counters;
+  }
+
+  counter(architecture: string, nameOrId: string | number): Counter | undefined {
+    const counters = this.countersOf(architecture);
+    if (typeof nameOrId === "number") {
+      const counter = this.byId[nameOrId];
+      return counter && counters?.get(counter.name) === counter ? counter : undefined;
+    }
+    const counter = counters?.get(nameOrId);
+    if (counter || this.dialect === "sdk") return counter;
+    // rocprof v1 and v2 name one instance of a basic counter `NAME[i]`.
+    const whole = counters?.get(nameOrId.replace(/\[\d+\]$/, ""));
+    return whole?.kind === "basic" ? whole : undefined;
+  }
+
+  has(architecture: string, nameOrId: string | number): boolean {
+    return this.counter(architecture, nameOrId) !== undefined;
+  }
+
+  /** How an architecture's counters differ from a table. Constants and fields that it leaves out do not count. */
+  compare(architecture: string, table: readonly ExpectedCounter[]): Difference[] {
+    return compareCounters(architecture, table, this.counters(architecture));
+  }
+
+  /** The architecture whose counters an agent of this name gets. @internal */
+  architectureFor(agent: string): string | undefined {
+    // rocprof v1 and v2 fall back on the family, which is the name without its last two digits.
+    const name = agent.split(":")[0]!;
+    const candidates = this.dialect === "sdk" ? [agent] : [name, name.slice(0, -2)];
+    return candidates.find((candidate) => this.byArchitecture.has(candidate));
+  }
+
+  /** @internal */
+  requireArchitecture(name: string): string {
+    const architecture = this.architectureFor(name);
+    if (architecture) return architecture;
+    throw new UsageError(
+      `the catalogue has no architecture ${quote(name)}; it has ${this.architectures.join(", ")}`,
+    );
+  }
+
+  private countersOf(architecture: string): Map<string, Counter> | undefined {
+    return this.byArchitecture.get(this.architectureFor(architecture) ?? "");
+  }
+
+  private addArchitecture(architecture: string): void {
+    this.byArchitecture.set(architecture, new Map());
+    for (const name of CONSTANTS[this.dialect]) {
+      const description = `Constant value ${name} from agent properties`;
+      this.add({ architecture, name, kind: "constant", block: "", event: "", expression: "", description });
+    }
+  }
+
+  private addDefinition(architecture: string, definition: Definition): void {
+    const { name, block, event, expression, location } = definition;
+    const description = definition.description || (this.dialect === "legacy" ? expression || name : "");
+    const kind = expression ? "derived" : "basic";
+    this.add({ architecture, name, kind, block, event, expression, description, location });
+  }
+
+  private add(fields: Omit<Counter, "id">): void {
+    const counter = Object.freeze({ id: this.byId.length, ...fields });
+    this.byId.push(counter);
+    const counters = this.byArchitecture.get(counter.architecture)!;
+    if (!counters.has(counter.name)) counters.set(counter.name, counter);
+  }
+}
