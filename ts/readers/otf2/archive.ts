@@ -1,12 +1,11 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import { builtFile } from "../../assets.js";
 import { callPython, PythonError, pythonInterpreter } from "../../bridge/python/python.js";
-import { readHead } from "../head.js";
 import { DamagedFile, type Reading } from "../reader.js";
-import { isAnchor } from "./index.js";
+import { checkAnchor, checkParts } from "./parts.js";
 
-/** The binding reads several megabytes a second; this only ends a library that a damaged file has trapped. */
+/** The binding reads a megabyte or two a second; this only ends a library that a damaged file has trapped. */
 const BASE_SECONDS = 30;
 const SECONDS_PER_MEGABYTE = 5;
 
@@ -36,15 +35,9 @@ type Dump =
   | { outcome: "damaged"; part: string; reason: string }
   | ({ outcome: "read"; categorized: boolean; declared: Exact; read: number } & Archive);
 
-function timeLimit(stem: string): number {
-  const parts = existsSync(stem) ? readdirSync(stem).map((name) => join(stem, name)) : [];
-  const bytes = [`${stem}.def`, ...parts].reduce((sum, part) => sum + statSync(part).size, 0);
-  return Math.ceil(BASE_SECONDS + (SECONDS_PER_MEGABYTE * bytes) / 2 ** 20);
-}
-
 function damageOf(stem: string, part: string, reason: string): DamagedFile {
   const name = basename(stem) + part;
-  return new DamagedFile(existsSync(stem + part) ? `${name} is malformed: ${reason}` : `${name} is missing`);
+  return new DamagedFile(existsSync(stem + part) ? `${name} is malformed (${reason})` : `${name} is missing`);
 }
 
 function requireAll(what: string, part: string, { read, declared }: { read: number; declared: Exact }): void {
@@ -59,18 +52,17 @@ export async function dumpArchive(reading: Reading, target: string): Promise<Arc
   const { input, problems } = reading;
   const leaveUnread = (kind: "unavailable" | "foreign", why: string) => void problems.add(kind, why, {});
   const anchor = resolve(input.path);
-  if (statSync(anchor).size === 0) throw new DamagedFile("truncated: the file is empty", { offset: 0 });
-  if (!isAnchor(readHead(anchor))) throw new DamagedFile("not an OTF2 anchor file", { offset: 0 });
+  checkAnchor(anchor);
   if (!anchor.endsWith(".otf2")) {
     return leaveUnread("unavailable", "OTF2 is read only from an uncompressed archive, named *.otf2");
   }
   const stem = anchor.slice(0, -".otf2".length);
-  if (!existsSync(`${stem}.def`)) throw damageOf(stem, ".def", "");
+  const timeoutSeconds = Math.ceil(BASE_SECONDS + (SECONDS_PER_MEGABYTE * checkParts(stem)) / 2 ** 20);
 
   let dump: Dump;
   try {
     const call = { script: builtFile("otf2_dump.py"), name: "dump", keywords: { anchor, target } };
-    dump = await callPython({ ...call, timeoutSeconds: timeLimit(stem) });
+    dump = await callPython({ ...call, timeoutSeconds });
   } catch (error) {
     if (!(error instanceof PythonError)) throw error;
     if (error.kind === "crash" || error.kind === "timeout") {

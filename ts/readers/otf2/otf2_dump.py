@@ -109,7 +109,7 @@ def dump(anchor: str, target: str) -> dict[str, Any]:
                     _copy_events(otf2, reader, location, attribute, out)
         return {"outcome": "read", "categorized": attribute is not None, **found}
     except otf2.Error as error:
-        return {"outcome": "damaged", "part": part, "reason": error.description}
+        return {"outcome": "damaged", "part": part, "reason": f"the OTF2 library says: {error.description}"}
     finally:
         if reader:
             with contextlib.suppress(otf2.Error):

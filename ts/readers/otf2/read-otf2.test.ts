@@ -36,6 +36,7 @@ function archive(locations, attribute = "category") {
   return folder;
 }
 
+const ANCHOR = "\x03BOTF2".padEnd(72, "\0");
 const T = 2n ** 53n + 1n;
 const LOCATIONS = [
   [
@@ -125,8 +126,8 @@ otf2Test("another tool's archive is left unread", async () => {
 otf2Test("each part that is cut or missing is named", async () => {
   const intact = archive(LOCATIONS);
   const halve = (path) => truncateSync(path, statSync(path).size >> 1);
-  for (const part of ["out_results.otf2", "out_results.def", "out_results/0.evt"]) {
-    for (const damage of part.endsWith(".otf2") ? [halve] : [halve, truncateSync, rmSync]) {
+  for (const part of ["out_results.def", "out_results/0.evt"]) {
+    for (const damage of [halve, truncateSync, rmSync]) {
       const folder = scratchFolder();
       cpSync(intact, folder, { recursive: true });
       damage(join(folder, part));
@@ -138,14 +139,16 @@ otf2Test("each part that is cut or missing is named", async () => {
 test.each([
   ["", "the file is empty"],
   ["not a trace", "not an OTF2 anchor"],
-  ["\x03BOTF2\0", "out_results.def is missing"],
+  [ANCHOR.slice(0, 40), "truncated"],
+  [`${ANCHOR.slice(0, 49)}~~~~`, "more properties than it holds (byte 49)"],
+  [ANCHOR, "out_results.def is missing"],
 ])("damage that shows without Python is an error without it: %#", async (content, message) => {
   vi.stubEnv("ROCPROF_CHECK_PYTHON", "no-such-python");
   expect((await summaryOf(scratchFolder({ "out_results.otf2": content }))).error).toContain(message);
 });
 
 test("without Python or the binding, it says how to install it", async () => {
-  const folder = scratchFolder({ "out_results.otf2": "\x03BOTF2\0", "out_results.def": "" });
+  const folder = scratchFolder({ "out_results.otf2": ANCHOR, "out_results.def": "\x02\x01" });
   vi.stubEnv("PYTHONPATH", scratchFolder({ "_otf2.py": "raise ImportError" }));
   for (const interpreter of ["no-such-python", python]) {
     vi.stubEnv("ROCPROF_CHECK_PYTHON", interpreter);
@@ -163,16 +166,11 @@ async function crossResult(folder) {
 
 for (const set of ["transpose", "long-uptime"]) {
   corpusOtf2Test(`${set} agrees with its JSON, until a kernel's end is changed`, async () => {
-    const folder = scratchFolder();
     const source = corpusPath("writer", set);
-    for (const name of ["json", "otf2", "def"])
-      cpSync(join(source, `out_results.${name}`), join(folder, `out_results.${name}`));
-    const parts = readdirSync(join(source, "out_results")).map((name) => [
-      `out_results/${name}`,
-      readFileSync(join(source, "out_results", name)),
-    ]);
-    const copy = scratchFolder(Object.fromEntries(parts));
-    cpSync(copy, folder, { recursive: true });
+    const parts = readdirSync(source, { recursive: true })
+      .filter((name) => /\.(json|otf2|def|evt)$/.test(name))
+      .map((name) => [name, readFileSync(join(source, name))]);
+    const folder = scratchFolder(Object.fromEntries(parts));
     expect(await crossResult(folder)).toMatchObject({ status: "passed" });
 
     const { end } = (await (await openRun(join(folder, "out_results.json"))).records("kernel_dispatch"))[3];
