@@ -1,7 +1,8 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cli } from "../testing/environment.js";
-import { userProject } from "./user-project.testing.js";
+import { userProject, VITEST_VERSION } from "./user-project.testing.js";
 
 const calls = (end) => `Domain,Function,Process_Id,Thread_Id,Correlation_Id,Start_Timestamp,End_Timestamp
 HIP_RUNTIME_API,hipMalloc,7,7,1,100,${end}
@@ -34,6 +35,16 @@ export const copies = defineRule({ id: "team/copies", description: "Copies.", ne
 const HEAD = `import { describeRun } from "rocprof-check/vitest";
 const chosen = { config: "config.yaml", rules: ["time/ordered", "team/*", "expect/*"] };
 `;
+
+const PROJECTS = /^3\.[01]\./.test(VITEST_VERSION) ? "workspace" : "projects";
+
+/** The code block of the manual that holds this text. */
+function example(text) {
+  const page = readFileSync(new URL("../../docs/vitest.md", import.meta.url), "utf8");
+  return Array.from(page.matchAll(/```ts\n(.*?)```/gs), (match) => match[1]).find((code) =>
+    code.includes(text),
+  );
+}
 
 test("gives a test per run and rule, with the command's verdicts and report", () => {
   const project = userProject({
@@ -102,10 +113,9 @@ test("freed", async () => {
 test("parts are spread by --shard, and their reports merge", () => {
   const project = userProject({
     ...FILES,
-    "vitest.config.js": `
-const projects = ["1/2", "2/2"].map((part) => ({ test: { name: part, env: { PART: part } } }));
-export default { test: process.env.ROCPROF_CHECK_TEST_VITEST ? { workspace: projects } : { projects } };`,
-    "profile.test.ts": `${HEAD}describeRun("out", { ...chosen, part: process.env.PART });`,
+    "rocprof-check.yaml": FILES["config.yaml"],
+    "vitest.config.ts": example("defineConfig").replace("{ projects }", `{ ${PROJECTS}: projects }`),
+    "profile.test.ts": example("process.env.PART"),
   });
   const shards = ["1/2", "2/2"].map(
     (shard) => project.vitest([`--shard=${shard}`, "--reporter=blob"]).outcomes,

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import manifest from "../../package.json" with { type: "json" };
@@ -7,6 +7,10 @@ import { builtFile } from "../assets.js";
 import { scratchFolder } from "../testing/environment.js";
 
 const root = builtFile("..");
+
+/** The variable names the folder of another release to try the package with. */
+const VITEST = process.env.ROCPROF_CHECK_TEST_VITEST ?? join(root, "node_modules/vitest");
+export const VITEST_VERSION: string = JSON.parse(readFileSync(join(VITEST, "package.json"), "utf8")).version;
 
 /** Notes what became of each test and suite, in the same form for every release of vitest. */
 const REPORTER = `
@@ -30,10 +34,7 @@ export default class {
   }
 }`;
 
-/**
- * A project outside the checkout with the built package laid out as npm installs it.
- * `ROCPROF_CHECK_TEST_VITEST` is the folder of another release of vitest to try it with.
- */
+/** A project outside the checkout, with the built package laid out as npm installs it. */
 export function userProject(files: Record<string, string>) {
   const folder = scratchFolder({ ...files, "package.json": '{"type":"module"}', "outcomes.mjs": REPORTER });
   const modules = join(folder, "node_modules");
@@ -43,13 +44,11 @@ export function userProject(files: Record<string, string>) {
   for (const name of Object.keys(manifest.dependencies)) {
     symlinkSync(join(root, "node_modules", name), join(modules, name));
   }
-  symlinkSync(
-    process.env.ROCPROF_CHECK_TEST_VITEST ?? join(root, "node_modules/vitest"),
-    join(modules, "vitest"),
-  );
+  symlinkSync(VITEST, join(modules, "vitest"));
   const read = (name: string) => readFileSync(join(folder, name), "utf8");
 
   function vitest(args: string[] = [], env: NodeJS.ProcessEnv = {}) {
+    rmSync(join(folder, "outcomes.json"), { force: true });
     const command = [join(modules, "vitest/vitest.mjs"), "run", "--maxWorkers=1", "--reporter=default"];
     const { status, stdout, stderr } = spawnSync(
       process.execPath,

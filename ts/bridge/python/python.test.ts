@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { afterEach, expect, test, vi } from "vitest";
 import { builtFile } from "../../assets.js";
 import { scratchFolder } from "../../testing/environment.js";
@@ -89,10 +90,11 @@ test.each([
   expect(error.message).toContain("ROCPROF_CHECK_PYTHON");
 });
 
-test.each(["SIGINT", "SIGKILL"])("no child outlives a command that gets %s", async (signal) => {
+test.each(["SIGINT", "SIGKILL"])("no child outlives a process that gets %s", async (signal) => {
   const cwd = scratchFolder({
     "out_kernel_trace.csv": "",
-    "config.yaml": "python: [checks.py]",
+    "main.mjs": `import { check } from "${pathToFileURL(builtFile("index.js"))}";
+await check(".", { config: { python: ["checks.py"] } });`,
     "checks.py": `
 import os, subprocess, time
 def test_forever():
@@ -102,9 +104,8 @@ def test_forever():
     time.sleep(100)
 `,
   });
-  const args = [builtFile("cli.js"), "check", ".", "--config", "config.yaml"];
-  const command = spawn(process.execPath, args, { cwd, stdio: "ignore" });
-  await expect.poll(() => existsSync(join(cwd, "pids")), { timeout: 60_000 }).toBe(true);
+  const command = spawn(process.execPath, ["main.mjs"], { cwd, stdio: "inherit" });
+  await expect.poll(() => existsSync(join(cwd, "pids")), { timeout: 30_000 }).toBe(true);
   const pids = readFileSync(join(cwd, "pids"), "utf8").split(" ").map(Number);
   expect(pids.filter(isRunning)).toHaveLength(3);
   command.kill(signal);
