@@ -53,6 +53,11 @@ export abstract class Column<T> {
     for (let row = 0; row < this.length; row++) if (this.get(row) === undefined) yield row;
   }
 
+  hasGaps(): boolean {
+    for (const _ of this.gaps()) return true;
+    return false;
+  }
+
   /** A view of each cell through `convert`, which on a text column runs once per different value. */
   map<U>(convert: (cell: T) => U | undefined): Column<U> {
     return computedColumn(this.length, (row) => {
@@ -174,6 +179,36 @@ class ComputedColumn<T> extends Column<T> {
   ) {
     super(length);
   }
+}
+
+class InheritedColumn<T> extends Column<T> {
+  constructor(
+    private readonly owners: Column<Cell>,
+    private readonly cells: Column<T>,
+  ) {
+    super(owners.length);
+  }
+
+  get(row: number): T | undefined {
+    return this.cells.get(this.owners.get(row) as number);
+  }
+
+  override gaps(): Iterable<number> {
+    return this.cells.hasGaps() ? super.gaps() : [];
+  }
+
+  override isCopyOf(other: Column<unknown>): boolean {
+    return (
+      other instanceof InheritedColumn &&
+      this.cells.isCopyOf(other.cells) &&
+      this.owners.isCopyOf(other.owners)
+    );
+  }
+}
+
+/** For each row, the cell of the row that owns it in another table. */
+export function inheritedColumn<T>(owners: Column<Cell>, cells: Column<T>): Column<T> {
+  return new InheritedColumn(owners, cells);
 }
 
 /** A column that takes no memory: each cell is worked out when asked for. */

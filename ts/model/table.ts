@@ -1,4 +1,11 @@
-import { type Cell, type Column, type ColumnData, computedColumn, openColumn } from "./column.js";
+import {
+  type Cell,
+  type Column,
+  type ColumnData,
+  computedColumn,
+  inheritedColumn,
+  openColumn,
+} from "./column.js";
 import {
   type CellOf,
   type ColumnName,
@@ -147,7 +154,7 @@ export class Table {
 
   private inherit(name: ColumnName): Column<Cell> | undefined {
     const inherited = this.parent?.column(name);
-    return inherited && computedColumn(this.length, (row) => inherited.get(this.parentRow(row)));
+    return inherited && this.parentRows && inheritedColumn(this.parentRows, inherited);
   }
 
   private derive(name: ColumnName): Column<Cell> | undefined {

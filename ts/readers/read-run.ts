@@ -2,6 +2,7 @@ import type { FileData } from "../model/file.js";
 import { Profile } from "../model/profile.js";
 import type { FoundRun } from "./discover.js";
 import { linkAgents } from "./link-agents.js";
+import { settleOtf2Pairs } from "./otf2/settle-pairs.js";
 import { readFile } from "./read-file.js";
 import type { ReadOptions } from "./reader.js";
 
@@ -17,6 +18,7 @@ export async function readRun(
 
 export function assembleProfile(name: string, files: readonly FileData[]): Profile {
   const profile = new Profile(name, files);
+  settleOtf2Pairs(profile);
   linkAgents(profile);
   return profile;
 }

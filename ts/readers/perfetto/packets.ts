@@ -186,7 +186,9 @@ export class PacketDecoder {
   }
 
   private noteLoss(evidence: string): void {
-    this.reading.problems.add("data-loss", `data was lost: ${evidence}`, { offset: this.offset });
+    this.reading.problems.add("data-loss", `data was lost: ${evidence}; raise --perfetto-buffer-size`, {
+      offset: this.offset,
+    });
   }
 
   private inflate(cursor: ProtoCursor, limit: number): void {

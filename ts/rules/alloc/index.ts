@@ -1,3 +1,4 @@
 import type { Rule } from "../rule.js";
+import { fields } from "./fields.js";
 
-export const allocRules: Rule[] = [];
+export const allocRules: Rule[] = [fields];

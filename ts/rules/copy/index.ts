@@ -1,3 +1,4 @@
 import type { Rule } from "../rule.js";
+import { directionAgents } from "./direction-agents.js";
 
-export const copyRules: Rule[] = [];
+export const copyRules: Rule[] = [directionAgents];

@@ -1,0 +1,47 @@
+import { describeRecord } from "../../model/describe.js";
+import { API_DOMAINS } from "../../model/domains/index.js";
+import { SDK_FORMATS } from "../../model/format.js";
+import { subtract } from "../../model/int.js";
+import { defineRule } from "../rule.js";
+import { CallFinder } from "../shared/calls.js";
+
+export const ancestor = defineRule({
+  id: "corr/ancestor",
+  description: "A record's ancestor, where it was traced, is on the same thread and began no later.",
+  needs: [...API_DOMAINS, "memory_allocation", "scratch_memory"],
+  formats: SDK_FORMATS,
+  dependsOn: ["cross/same-run"],
+  check(context) {
+    context.skip("no record has an ancestor that was traced");
+    for (const table of context.tables()) {
+      const [ancestors, threads, starts] = [
+        table.column("ancestor_id"),
+        table.column("thread"),
+        table.column("start"),
+      ];
+      if (!ancestors?.bounds()?.max || !threads || !starts) continue;
+      const calls = new CallFinder(context.profile, table, ancestors);
+      let examined = 0;
+      for (let row = 0; row < table.length; row++) {
+        const call = ancestors.get(row) ? calls.find(row) : undefined;
+        if (!call) continue;
+        examined++;
+        const thread = threads.get(row);
+        const start = starts.get(row);
+        const theirThread = call.table.cell("thread", call.row);
+        const theirStart = call.table.cell("start", call.row);
+        let fault: string | undefined;
+        if (thread && theirThread && thread !== theirThread)
+          fault = `is on thread ${theirThread}, not ${thread}`;
+        else if (start && theirStart && start < theirStart)
+          fault = `began ${subtract(theirStart, start)} ns after it`;
+        if (fault)
+          context.report({
+            message: `its ancestor, ${describeRecord(call)}, ${fault}`,
+            at: [{ table, row }, call],
+          });
+      }
+      context.examine(examined);
+    }
+  },
+});

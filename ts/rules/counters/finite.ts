@@ -1,0 +1,16 @@
+import { defineRule } from "../rule.js";
+
+export const finite = defineRule({
+  id: "counters/finite",
+  description: "Counter values are finite numbers.",
+  needs: ["counter_value", "slice_counter"],
+  check(context) {
+    for (const table of context.tables()) {
+      const values = table.column("value");
+      if (!values) continue;
+      context.scan(table, (row) =>
+        Number.isFinite(values.get(row) ?? 0) ? undefined : `the value is ${values.get(row)}`,
+      );
+    }
+  },
+});

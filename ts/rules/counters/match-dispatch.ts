@@ -1,0 +1,72 @@
+import { SDK_FORMATS } from "../../model/format.js";
+import { indexOf, NO_ROW } from "../../model/row-index.js";
+import type { Table } from "../../model/table.js";
+import { CellComparison } from "../cross/comparison.js";
+import { defineRule, type RuleContext } from "../rule.js";
+
+/** Without dispatch ids, the kernels of one graph launch share a key. This many are tried. */
+const MAX_CANDIDATES = 1000;
+
+function matchRecords(context: RuleContext, records: Table, kernels: Table): void {
+  const keyName = kernels.column("dispatch_id") ? "dispatch_id" : "correlation_id";
+  const [key, kernelKey] = [records.column(keyName), kernels.column(keyName)];
+  if (!key || !kernelKey) return;
+  const comparison = new CellComparison(records, kernels, context.profile);
+  if (comparison.isSettled) {
+    context.examine(records.length);
+    return;
+  }
+  const [index, probe] = [indexOf(kernelKey), [key]];
+  /** One kernel record has the times of only one of the passes in which it was replayed. */
+  const isOtherPass = (row: number, kernel: number) => {
+    if (keyName !== "dispatch_id" || !comparison.agreesButForTimes(row, kernel)) return false;
+    const passes = indexOf(key);
+    const isLike = (pass: number) =>
+      records.cell("replay_pass", pass) !== records.cell("replay_pass", row) ||
+      (records.cell("start", pass) !== records.cell("start", row) &&
+        records.cell("end", pass) !== records.cell("end", row));
+    for (
+      let pass = passes.first(probe, row), tries = 0;
+      pass !== NO_ROW && tries < MAX_CANDIDATES;
+      pass = passes.next(pass), tries++
+    ) {
+      if (isLike(pass) && comparison.agrees(pass, kernel)) return true;
+    }
+    return false;
+  };
+  context.scan(records, (row) => {
+    const first = index.first(probe, row);
+    if (first === NO_ROW)
+      return kernels.complete ? `no kernel record has its ${keyName.replace("_", " ")}` : undefined;
+    let tries = 0;
+    for (let kernel = first; kernel !== NO_ROW; kernel = index.next(kernel)) {
+      if (comparison.agrees(row, kernel) || ++tries > MAX_CANDIDATES) return undefined;
+    }
+    if (isOtherPass(row, first)) return undefined;
+    return {
+      message: comparison.explain(row, first, "the counter record", "the kernel record"),
+      at: [
+        { table: records, row },
+        { table: kernels, row: first },
+      ],
+    };
+  });
+}
+
+export const matchDispatch = defineRule({
+  id: "counters/match-dispatch",
+  description:
+    "With a kernel trace, every counter record has a kernel record with the same launch, thread, stream, times and correlation ids.",
+  needs: ["counter_collection"],
+  formats: SDK_FORMATS,
+  dependsOn: ["cross/same-run"],
+  check(context) {
+    context.skip("the run has counters, but no kernel trace");
+    for (const records of context.tables()) {
+      const kernels = context.profile.companion(records, "kernel_dispatch");
+      // rocpd keeps one row for both, and makes it from the counter record if kernels were not traced.
+      if (kernels && !(kernels.file === records.file && records.file.format === "rocpd"))
+        matchRecords(context, records, kernels);
+    }
+  },
+});

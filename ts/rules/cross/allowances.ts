@@ -1,0 +1,132 @@
+import type { Cell } from "../../model/column.js";
+import type { ColumnName } from "../../model/domains/index.js";
+import { CONVERTED } from "../../model/format.js";
+import { type Int, low32 } from "../../model/int.js";
+import { isFree } from "../../model/kinds.js";
+import type { Profile } from "../../model/profile.js";
+import type { Table } from "../../model/table.js";
+import { printingError, standsFor } from "../shared/counter-values.js";
+import { OverlapRepair } from "../shared/overlap-repair.js";
+import { kernelNameMatcher } from "./kernel-names.js";
+
+/** Two tables, as an allowance sees them: `ours` is the one whose format it is about. */
+interface Sides {
+  ours: Table;
+  theirs: Table;
+  profile: Profile;
+}
+
+/** Whether two unequal cells agree all the same. */
+export type Excuse = (
+  ours: Cell | undefined,
+  theirs: Cell | undefined,
+  ourRow: number,
+  theirRow: number,
+) => boolean;
+
+/** A legitimate difference between formats. It is offered each pair of tables both ways round. */
+interface Allowance {
+  columns: readonly ColumnName[];
+  /** `"ignore"` leaves the column out; undefined means that the allowance is not about these tables. */
+  excuse(sides: Sides, column: ColumnName): Excuse | "ignore" | undefined;
+}
+
+const isKernelSlices = (table: Table) =>
+  table.file.format === "perfetto" && table.domain === "kernel_dispatch";
+const bothHave = ({ ours, theirs }: Sides, name: ColumnName) => ours.column(name) && theirs.column(name);
+
+/** The bits of each word that the JSON's bit fields cover. */
+const KNOWN_BITS: Partial<Record<ColumnName, number>> = { capability: 30, sdma_fw_version: 16 };
+
+export const ALLOWANCES: readonly Allowance[] = [
+  {
+    // The Perfetto writer moves the edges of overlapping kernels.
+    columns: ["start", "end"],
+    excuse({ ours, theirs }, column) {
+      if (!isKernelSlices(ours) || isKernelSlices(theirs)) return undefined;
+      const repair = new OverlapRepair(theirs);
+      return (time, _, __, row) =>
+        time !== undefined && repair.explains(column as "start" | "end", row, time as Int);
+    },
+  },
+  {
+    // A kernel slice is named by its symbol, whatever the options for names were.
+    columns: ["name"],
+    excuse(sides) {
+      if (!isKernelSlices(sides.ours)) return undefined;
+      if (bothHave(sides, "symbol_name") && sides.ours.file.dialect !== CONVERTED) return "ignore";
+      return kernelNameMatcher(sides.ours, sides.theirs, sides.profile);
+    },
+  },
+  {
+    columns: ["symbol_name"],
+    excuse: ({ ours }) => (isKernelSlices(ours) && ours.file.dialect === CONVERTED ? "ignore" : undefined),
+  },
+  {
+    // Where the name is the operation, one of the two is enough.
+    columns: ["name"],
+    excuse(sides) {
+      const isOperation = !["marker_api", "kernel_dispatch", "counter_collection", "counter_value"].includes(
+        sides.ours.domain,
+      );
+      return isOperation && bothHave(sides, "operation") ? "ignore" : undefined;
+    },
+  },
+  {
+    // Products are written modulo 2^32.
+    columns: ["grid_size", "workgroup_size"],
+    excuse(sides) {
+      if (bothHave(sides, "grid_x")) return "ignore";
+      return (ours, theirs) => theirs !== undefined && ours === low32(theirs as Int);
+    },
+  },
+  {
+    // A type that follows from the agent would only repeat a difference in the agent.
+    columns: ["agent_type"],
+    excuse({ ours, theirs }) {
+      if (!ours.stores("agent_type") && !theirs.stores("agent_type")) return "ignore";
+      return (...types) => types.slice(0, 2).every((type) => type !== "CPU" && type !== "GPU");
+    },
+  },
+  {
+    // A free has no agent, which ROCm 6 writes as 0. rocpd omits or fills in the agent of any free.
+    columns: ["agent"],
+    excuse({ ours }) {
+      if (ours.domain !== "memory_allocation" && ours.domain !== "scratch_memory") return undefined;
+      const isVague = ours.file.format === "rocpd" || ours.file.dialect === CONVERTED;
+      return (_, __, row) =>
+        isFree(ours.cell("name", row) ?? "") && (isVague || ours.cell("agent_label", row) === "0");
+    },
+  },
+  {
+    columns: ["value"],
+    excuse:
+      ({ ours, theirs }) =>
+      (value, exact, _, theirRow) =>
+        typeof value === "number" &&
+        typeof exact === "number" &&
+        standsFor(
+          ours,
+          value,
+          exact,
+          Number(theirs.cell("instances", theirRow) ?? 1),
+          printingError(theirs, exact),
+        ),
+  },
+  {
+    columns: ["address"],
+    excuse:
+      () =>
+      (...cells) => {
+        const [ours, theirs] = cells.map((cell) => String(cell).toLowerCase().replace(/^0x0*/, ""));
+        return ours === theirs;
+      },
+  },
+  {
+    columns: ["capability", "sdma_fw_version"],
+    excuse({ ours }, column) {
+      if (ours.file.format !== "csv") return undefined;
+      return (word, fields) => word !== undefined && low32(word as Int) % 2 ** KNOWN_BITS[column]! === fields;
+    },
+  },
+];

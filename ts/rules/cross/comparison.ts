@@ -1,0 +1,122 @@
+import { AGENT_ROLES } from "../../model/agent-label.js";
+import { type Cell, type Column, computedColumn } from "../../model/column.js";
+import { type ColumnName, columnsOf } from "../../model/domains/index.js";
+import type { Profile } from "../../model/profile.js";
+import type { Table } from "../../model/table.js";
+import { showCell } from "../../model/wording.js";
+import { NOT_COMPARED } from "./agreement.js";
+import { ALLOWANCES, type Excuse } from "./allowances.js";
+
+interface ComparedColumn {
+  label: string;
+  a: Column<Cell>;
+  b: Column<Cell>;
+  excuses: Excuse[];
+  /** The two are equal row by row. */
+  isCopy: boolean;
+}
+
+/** Perfetto repeats a slice's times in annotations, which the tables keep only where they differ from it. */
+const ANNOTATED = { annotated_start: "start", annotated_end: "end", annotated_duration: "duration" } as const;
+
+const MAX_EXPLAINED = 4;
+
+/** An agent that does not resolve is compared as it is spelt. */
+function cellsOf(table: Table, name: ColumnName): Column<Cell> | undefined {
+  const column = table.column(name);
+  const role = AGENT_ROLES.find(({ id }) => id === name);
+  const labels = role && table.column(role.label);
+  if (!labels || !column?.hasGaps()) return column;
+  return computedColumn(table.length, (row) => column.get(row) ?? labels.get(row));
+}
+
+function compareColumn(a: Table, b: Table, name: ColumnName, profile: Profile): ComparedColumn[] {
+  const [cellsA, cellsB] = [cellsOf(a, name), cellsOf(b, name)];
+  if (!cellsA || !cellsB) return [];
+  // A cell that could not be read has been reported as such.
+  const excuses: Excuse[] = [(x, y) => (x === undefined && !a.complete) || (y === undefined && !b.complete)];
+  for (const allowance of ALLOWANCES.filter(({ columns }) => columns.includes(name))) {
+    const forward = allowance.excuse({ ours: a, theirs: b, profile }, name);
+    const backward = allowance.excuse({ ours: b, theirs: a, profile }, name);
+    if (forward === "ignore" || backward === "ignore") return [];
+    if (forward) excuses.push(forward);
+    if (backward) excuses.push((x, y, rowA, rowB) => backward(y, x, rowB, rowA));
+  }
+  return [{ label: name, a: cellsA, b: cellsB, excuses, isCopy: cellsA.isCopyOf(cellsB) }];
+}
+
+function compareAnnotation(a: Table, b: Table, name: keyof typeof ANNOTATED): ComparedColumn[] {
+  const [times, annotated] = [a.column(ANNOTATED[name]), b.column(name)];
+  if (!times || !annotated) return [];
+  return [
+    {
+      label: `the annotated ${ANNOTATED[name]}`,
+      a: times,
+      b: annotated,
+      excuses: [(_, y) => y === undefined],
+      isCopy: false,
+    },
+  ];
+}
+
+/** Compares rows of two tables in every column that both have, but for what their formats may differ in. */
+export class CellComparison {
+  private readonly columns: ComparedColumn[];
+  /** Those that rows of equal number can differ in. */
+  private readonly unsettled: ComparedColumn[];
+
+  constructor(
+    readonly a: Table,
+    readonly b: Table,
+    profile: Profile,
+  ) {
+    this.columns = columnsOf(b.domain).flatMap((name) => {
+      if (name in ANNOTATED) return compareAnnotation(a, b, name as keyof typeof ANNOTATED);
+      return NOT_COMPARED.includes(name) ? [] : compareColumn(a, b, name, profile);
+    });
+    this.unsettled = this.columns.filter(({ isCopy }) => !isCopy);
+  }
+
+  /** The tables agree row by row, as their storage alone shows. */
+  get isSettled(): boolean {
+    return this.a.length === this.b.length && this.unsettled.length === 0;
+  }
+
+  agrees(rowA: number, rowB: number): boolean {
+    const columns = rowA === rowB ? this.unsettled : this.columns;
+    for (let index = 0; index < columns.length; index++)
+      if (differs(columns[index]!, rowA, rowB)) return false;
+    return true;
+  }
+
+  agreesButForTimes(rowA: number, rowB: number): boolean {
+    return this.columns.every(
+      (column) => column.label === "start" || column.label === "end" || !differs(column, rowA, rowB),
+    );
+  }
+
+  /** `end is 3 in JSON, 4 in CSV`. */
+  explain(rowA: number, rowB: number, nameA: string, nameB: string): string {
+    const differing = this.columns.filter((column) => differs(column, rowA, rowB));
+    const told = differing
+      .slice(0, MAX_EXPLAINED)
+      .map(
+        ({ label, a, b }) =>
+          `${label} is ${showCell(a.get(rowA))} in ${nameA}, ${showCell(b.get(rowB))} in ${nameB}`,
+      );
+    return [
+      ...told,
+      ...(differing.length > MAX_EXPLAINED ? [`and ${differing.length - MAX_EXPLAINED} more`] : []),
+    ].join("; ");
+  }
+}
+
+function differs({ a, b, excuses }: ComparedColumn, rowA: number, rowB: number): boolean {
+  const cellA = a.get(rowA);
+  const cellB = b.get(rowB);
+  return cellA !== cellB && !isExcused(excuses, cellA, cellB, rowA, rowB);
+}
+
+function isExcused(excuses: readonly Excuse[], ...cells: Parameters<Excuse>): boolean {
+  return excuses.some((excuse) => excuse(...cells));
+}

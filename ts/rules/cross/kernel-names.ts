@@ -1,0 +1,48 @@
+import type { Profile } from "../../model/profile.js";
+import type { Table } from "../../model/table.js";
+import type { Excuse } from "./allowances.js";
+
+/** The names that `--kernel-rename` gave, as far as the run shows: marker messages, and names that several symbols share. */
+function renameLabels(slices: Table, others: Table, profile: Profile): Set<string> {
+  const labels = new Set(
+    profile.tables("marker_api").flatMap((markers) => [...(markers.column("name")?.distinct() ?? [])]),
+  );
+  const symbols = new Map<unknown, string | undefined>();
+  for (let row = 0; row < slices.length; row++)
+    symbols.set(slices.cell("kernel_id", row), slices.cell("name", row));
+  const ownNames = new Set(symbols.values());
+  const symbolOfName = new Map<string, string | undefined>();
+  for (let row = 0; row < others.length; row++) {
+    const [name, symbol] = [others.cell("name", row), symbols.get(others.cell("kernel_id", row))];
+    if (name === undefined || symbol === undefined || ownNames.has(name)) continue;
+    if ((symbolOfName.get(name) ?? symbol) !== symbol) labels.add(name);
+    symbolOfName.set(name, symbol);
+  }
+  return labels;
+}
+
+/** `--truncate-kernels` keeps the bare function name, and `--mangled-kernels` the symbol as the linker has it. */
+function isSpellingOf(name: string, demangled: string): boolean {
+  const words = new Set(demangled.split(/[^\w$]+/));
+  if (name.startsWith("_Z"))
+    return [...words].some((word) => word !== "" && name.includes(`${word.length}${word}`));
+  return name !== "" && new RegExp(`(^|[ :])${name.replace(/\W/g, "\\$&")}($|[<([])`).test(demangled);
+}
+
+/** With no symbol table to consult, says whether another format's name of a kernel can be that of a slice's symbol. */
+export function kernelNameMatcher(slices: Table, others: Table, profile: Profile): Excuse {
+  let labels: Set<string> | undefined;
+  const verdicts = new Map<string, Map<string, boolean>>();
+  return (symbol, name) => {
+    if (typeof symbol !== "string" || typeof name !== "string") return false;
+    labels ??= renameLabels(slices, others, profile);
+    const ofSymbol = verdicts.get(symbol) ?? new Map<string, boolean>();
+    if (!ofSymbol.has(name)) {
+      verdicts.set(
+        symbol,
+        ofSymbol.set(name, labels.has(name) || name === `${symbol}.kd` || isSpellingOf(name, symbol)),
+      );
+    }
+    return ofSymbol.get(name)!;
+  };
+}

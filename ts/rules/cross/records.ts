@@ -1,0 +1,142 @@
+import { whyUnread } from "../../model/file.js";
+import { SDK_FORMATS } from "../../model/format.js";
+import type { Source } from "../../model/profile.js";
+import { NO_ROW, RowIndex } from "../../model/row-index.js";
+import type { Table } from "../../model/table.js";
+import { count } from "../../model/wording.js";
+import { defineRule, type RuleContext } from "../rule.js";
+import { ALWAYS_HELD, isOmittedBy, PAIRINGS, type Pairing } from "./agreement.js";
+import { CellComparison } from "./comparison.js";
+import { join, keyColumns } from "./join.js";
+import { compareSliceCounters } from "./slice-counters.js";
+
+/** One of the two sides of a comparison. A whole-run format may lack the table altogether. */
+interface Side {
+  source: Source;
+  table: Table | undefined;
+}
+
+function omittedRows(table: Table, other: Source): Uint8Array {
+  const omitted = new Uint8Array(table.length);
+  for (let row = 0; row < table.length; row++) if (isOmittedBy(other.format, table, row)) omitted[row] = 1;
+  return omitted;
+}
+
+/** Reports the rows that have no partner, and returns how many. */
+function reportUnpaired(
+  context: RuleContext,
+  { keys }: Pairing,
+  table: Table,
+  done: Uint8Array,
+  other: Side,
+): number {
+  if (other.table?.complete === false || !done.includes(0)) return 0;
+  const { label } = context.profile.sourceOf(table);
+  const key = keys.map((names) => keyColumns(table, names)).find(Boolean);
+  const paired =
+    key &&
+    new RowIndex(
+      key,
+      done.map((isDone) => 1 - isDone),
+    );
+  const elsewhere = { file: (other.table?.file ?? other.source.files[0]!).name };
+  let unpaired = 0;
+  for (let row = done.indexOf(0); row >= 0; row = done.indexOf(0, row + 1), unpaired++) {
+    const twin = paired?.first(key!, row) ?? NO_ROW;
+    const message =
+      twin === NO_ROW
+        ? `it is in ${label}, but not in ${other.source.label}`
+        : `it is in ${label} more often than in ${other.source.label}`;
+    context.report({
+      message,
+      at: [{ table, row }, ...(twin === NO_ROW ? [] : [{ table, row: twin }]), elsewhere],
+    });
+  }
+  return unpaired;
+}
+
+/** Returns how many records differ. */
+function compareSides(context: RuleContext, pairing: Pairing, a: Side & { table: Table }, b: Side): number {
+  if (!b.table) return reportUnpaired(context, pairing, a.table, omittedRows(a.table, b.source), b);
+  const comparison = new CellComparison(a.table, b.table, context.profile);
+  if (comparison.isSettled) return 0;
+  const { differing, doneA, doneB } = join(
+    comparison,
+    pairing.keys,
+    omittedRows(a.table, b.source),
+    omittedRows(b.table, a.source),
+  );
+  for (let index = 0; index < differing.length; index += 2) {
+    const [rowA, rowB] = [differing[index]!, differing[index + 1]!];
+    context.report({
+      message: comparison.explain(rowA, rowB, a.source.label, b.source.label),
+      at: [
+        { table: a.table, row: rowA },
+        { table: b.table, row: rowB },
+      ],
+    });
+  }
+  return (
+    differing.length / 2 +
+    reportUnpaired(context, pairing, a.table, doneA, b) +
+    reportUnpaired(context, pairing, b.table, doneB, a)
+  );
+}
+
+function sidesOf({ domain }: Pairing, sources: readonly Source[]): Side[] {
+  const hasKernelTrace = sources.some(
+    (source) => source.format !== "rocpd" && !source.converted && source.table("kernel_dispatch"),
+  );
+  return sources.flatMap((source) => {
+    const table = source.tables.find((candidate) => candidate.domain === domain);
+    // Without a kernel trace, rocpd makes its kernel rows of the counter records, and the converter passes them on.
+    const isMadeUp =
+      domain === "kernel_dispatch" &&
+      (source.format === "rocpd" || source.converted) &&
+      !hasKernelTrace &&
+      sources.some((other) => other.table("counter_value"));
+    const isLossy = source.files.some(({ problems }) => problems["data-loss"] || problems["missing-section"]);
+    return !isMadeUp && (table || (ALWAYS_HELD[source.format]?.includes(domain) && !isLossy))
+      ? [{ source, table }]
+      : [];
+  });
+}
+
+export const records = defineRule({
+  id: "cross/records",
+  description:
+    "Any two formats hold the same records, cell for cell, but for the differences that their writers make.",
+  hint: "A file was edited or replaced after the run, or one of the profiler's writers has a defect.",
+  formats: SDK_FORMATS,
+  dependsOn: ["cross/same-run"],
+  check(context) {
+    const { profile } = context;
+    const sources = profile.sources.filter(
+      ({ format, standalone }) => SDK_FORMATS.includes(format) && format !== "sdk-json" && !standalone,
+    );
+    context.skip(profile.files.map(whyUnread).find(Boolean) ?? "no records are in two formats");
+    const summaries: string[] = [];
+    for (const pairing of PAIRINGS) {
+      const sides = sidesOf(pairing, sources);
+      // The richest format has every column that two others share, so each is compared with it alone.
+      const reference = sides.find((side): side is Side & { table: Table } => Boolean(side.table?.length));
+      for (const other of sides) {
+        if (!reference || other === reference) continue;
+        const total = Math.max(reference.table.length, other.table?.length ?? 0);
+        const faults = compareSides(context, pairing, reference, other);
+        context.examine(total);
+        if (faults === 0) continue;
+        const between = `between ${reference.source.label} and ${other.source.label}`;
+        summaries.push(
+          `${faults} of ${Math.max(total, faults)} ${pairing.noun} ${faults === 1 ? "differs" : "differ"} ${between}`,
+        );
+      }
+    }
+    const wrongCounters = compareSliceCounters(context, sources);
+    if (wrongCounters > 0)
+      summaries.push(
+        `${count(wrongCounters, "counter annotation")} in Perfetto ${wrongCounters === 1 ? "is" : "are"} wrong`,
+      );
+    context.summarize(summaries.slice(0, 2).join("; ") + (summaries.length > 2 ? "; and more" : ""));
+  },
+});

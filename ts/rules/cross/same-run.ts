@@ -1,0 +1,106 @@
+import type { Bounds } from "../../model/column.js";
+import type { Domain } from "../../model/domains/index.js";
+import type { ProfileFile } from "../../model/file.js";
+import { CONVERTED, SDK_FORMATS } from "../../model/format.js";
+import type { Int } from "../../model/int.js";
+import { TRACED_DOMAINS } from "../../model/kinds.js";
+import type { Location } from "../../model/location.js";
+import type { Table } from "../../model/table.js";
+import { defineRule } from "../rule.js";
+import { commonest } from "../shared/columns.js";
+
+/** What a file says of the execution that wrote it. */
+interface Witness {
+  file: ProfileFile;
+  tables: Table[];
+  pid: Int | undefined;
+  span: Bounds<Int> | undefined;
+  place: Location;
+}
+
+function witnessOf(file: ProfileFile, tables: Table[]): Witness {
+  const withPid = file.dialect === CONVERTED ? undefined : tables.find((table) => table.column("pid"));
+  let span: Bounds<Int> | undefined;
+  for (const table of tables) {
+    for (const name of ["start", "end", "init_time", "fini_time"] as const) {
+      const bounds = table.column(name)?.bounds();
+      // A time of 0 was never taken, and dates nothing.
+      if (!bounds?.max) continue;
+      span ??= { ...bounds };
+      if (bounds.min < span.min) span.min = bounds.min;
+      if (bounds.max > span.max) span.max = bounds.max;
+    }
+  }
+  return {
+    file,
+    tables,
+    pid: withPid && commonest(withPid.column("pid")!),
+    span,
+    place: (withPid ?? tables[0]!).locate(0),
+  };
+}
+
+/** Counter records are of the same dispatches as kernel records. */
+function subjectOf({ domain }: Table): Domain {
+  return domain === "counter_collection" ? "kernel_dispatch" : domain;
+}
+
+function shareNoValue(a: Table, b: Table, name: "thread" | "start"): boolean {
+  const [ours, theirs] = [a.column(name), b.column(name)];
+  if (!ours || !theirs || ours.get(0) === theirs.get(0)) return false;
+  const values = ours.distinct();
+  return ![...theirs.distinct()].some((value) => values.has(value));
+}
+
+function conflictOf(a: Witness, b: Witness): string | undefined {
+  if (a.pid && b.pid && a.pid !== b.pid) return `one is of process ${a.pid}, the other of process ${b.pid}`;
+  // Different domains, such as markers and kernels, need not overlap in time.
+  const pairs = a.tables.flatMap((ours) =>
+    b.tables
+      .filter(
+        (theirs) => subjectOf(theirs) === subjectOf(ours) && ours.column("start") && theirs.column("start"),
+      )
+      .map((theirs) => [ours, theirs] as const),
+  );
+  if (pairs.length === 0 || !a.span || !b.span) return undefined;
+  if (a.span.max < b.span.min || b.span.max < a.span.min) {
+    return `one spans ${a.span.min} to ${a.span.max}, the other ${b.span.min} to ${b.span.max}`;
+  }
+  const areStrangers = pairs.every(
+    ([ours, theirs]) => shareNoValue(ours, theirs, "thread") && shareNoValue(ours, theirs, "start"),
+  );
+  return areStrangers ? "they have no thread and no timestamp in common" : undefined;
+}
+
+export const sameRun = defineRule({
+  id: "cross/same-run",
+  description: "The files of a run come from one execution of one process.",
+  hint: "With a fixed -o, processes and later runs overwrite each other file by file. Put %pid% in the name.",
+  formats: SDK_FORMATS,
+  check(context) {
+    const { profile } = context;
+    const tables = context
+      .tables("process", ...TRACED_DOMAINS, "counter_collection")
+      .filter((table) => !profile.sourceOf(table).standalone);
+    const witnesses = [...new Set(tables.map(({ file }) => file))].map((file) =>
+      witnessOf(
+        file,
+        tables.filter((table) => table.file === file),
+      ),
+    );
+    context.skip("fewer than two files have records to compare");
+    if (witnesses.length < 2) return;
+    context.examine(witnesses.length);
+    const conflicts = witnesses.flatMap((a, index) =>
+      witnesses.slice(index + 1).flatMap((b) => {
+        const reason = conflictOf(a, b);
+        return reason ? [{ a, b, reason }] : [];
+      }),
+    );
+    const [first] = conflicts;
+    if (!first) return;
+    const alike = conflicts.filter(({ a }) => a === first.a).map(({ b }) => b.place);
+    context.summarize("the files are not of the same run, so they were not compared");
+    context.report({ message: `not the same run: ${first.reason}`, at: [first.a.place, ...alike] });
+  },
+});

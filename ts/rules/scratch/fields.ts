@@ -1,0 +1,27 @@
+import { SDK_FORMATS } from "../../model/format.js";
+import { isAllocation, isFree } from "../../model/kinds.js";
+import { defineRule } from "../rule.js";
+
+export const fields = defineRule({
+  id: "scratch/fields",
+  description: "The queue id is above 0 and, where a size is recorded, a free has 0 and an allocation more.",
+  needs: ["scratch_memory"],
+  formats: SDK_FORMATS,
+  check(context) {
+    for (const table of context.tables()) {
+      // rocpd has a size column even where its release records no size.
+      const hasSizes = table.file.format !== "rocpd" || table.column("bytes")?.bounds()?.max !== 0;
+      context.scan(table, (row) => {
+        const [queue, operation = "", bytes] = [
+          table.cell("queue", row),
+          table.cell("operation", row),
+          table.cell("bytes", row),
+        ];
+        if (queue !== undefined && queue <= 0) return `the queue id is ${queue}, and must be above 0`;
+        if (bytes === undefined || !hasSizes) return undefined;
+        if (isFree(operation) && bytes !== 0) return `a free has size ${bytes}, not 0`;
+        return isAllocation(operation) && bytes <= 0 ? `an allocation has size ${bytes}` : undefined;
+      });
+    }
+  },
+});

@@ -1,0 +1,32 @@
+import type { Column } from "../../model/column.js";
+import { API_DOMAINS } from "../../model/domains/index.js";
+import type { Int } from "../../model/int.js";
+import type { Profile } from "../../model/profile.js";
+import { indexOf, NO_ROW } from "../../model/row-index.js";
+import type { Row, Table } from "../../model/table.js";
+
+/** The domains whose records a call sets off, and which carry that call's correlation id. */
+export const LAUNCHED_DOMAINS = ["kernel_dispatch", "memory_copy", "memory_allocation"] as const;
+
+/** Finds the API call or marker that the id in a table's column names. */
+export class CallFinder {
+  readonly tables: Table[];
+  private readonly ids: Column<Int>[];
+  private readonly probe: Column<Int>[];
+
+  constructor(profile: Profile, table: Table, ids: Column<Int>) {
+    this.tables = API_DOMAINS.flatMap((domain) => profile.companion(table, domain) ?? []).filter((calls) =>
+      calls.column("correlation_id"),
+    );
+    this.ids = this.tables.map((calls) => calls.column("correlation_id")!);
+    this.probe = [ids];
+  }
+
+  find(row: number): Row | undefined {
+    for (let index = 0; index < this.ids.length; index++) {
+      const found = indexOf(this.ids[index]!).first(this.probe, row);
+      if (found !== NO_ROW) return { table: this.tables[index]!, row: found };
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,54 @@
+import type { Column } from "../../model/column.js";
+import type { ColumnName } from "../../model/domains/index.js";
+import type { Int } from "../../model/int.js";
+import type { Table } from "../../model/table.js";
+import type { RuleContext } from "../rule.js";
+
+/** Demands cells above 0 in those of the columns that the table has. Each is given with its name in messages. */
+export function requirePositive(
+  context: RuleContext,
+  table: Table,
+  labels: Partial<Record<ColumnName, string>>,
+): void {
+  const columns = Object.entries(labels).flatMap(([name, label]) => {
+    const column = table.column(name as ColumnName) as Column<Int> | undefined;
+    return column ? [{ column, label }] : [];
+  });
+  if (columns.length === 0) return;
+  const suspects = columns.filter(({ column }) => (column.bounds()?.min ?? 1) <= 0);
+  if (suspects.length === 0) {
+    context.examine(table.length);
+    return;
+  }
+  context.scan(table, (row) => {
+    const suspect = suspects.find(({ column }) => (column.get(row) ?? 1) <= 0);
+    return suspect && `${suspect.label} is ${suspect.column.get(row)}, and must be above 0`;
+  });
+}
+
+/** The value that most rows have, or that the first has if none prevails. */
+export function commonest<T>(column: Column<T>): T | undefined {
+  const bounds = column.bounds();
+  if (bounds?.min === bounds?.max) return bounds?.min;
+  // Boyer and Moore's majority vote, which needs no memory.
+  let leader: T | undefined;
+  let lead = 0;
+  for (let row = column.length - 1; row >= 0; row--) {
+    const cell = column.get(row);
+    if (cell === undefined) continue;
+    if (lead === 0) leader = cell;
+    lead += cell === leader ? 1 : -1;
+  }
+  return lead > 0 ? leader : (column.get(0) ?? leader);
+}
+
+/** True if each cell is above the one before, which rules out repeats without an index. */
+export function isIncreasing(column: Column<Int>): boolean {
+  let last: Int = Number.NEGATIVE_INFINITY;
+  for (let row = 0; row < column.length; row++) {
+    const cell = column.get(row);
+    if (cell === undefined || cell <= last) return false;
+    last = cell;
+  }
+  return true;
+}

@@ -1,0 +1,40 @@
+import { ROCM_6_2 } from "../../model/format.js";
+import type { Profile } from "../../model/profile.js";
+import type { Table } from "../../model/table.js";
+
+/** Doubles that were summed in another order, or printed with 16 decimals, differ by about this much. */
+const SUMMING_ERROR = 1e-12;
+
+/** How far a value as printed in this table may lie from the true one. */
+export function printingError(values: Table, value: number): number {
+  const size = Math.abs(value);
+  // The CSV has 6 decimals from 1 up, and 9 significant digits below.
+  const rounding = values.file.format === "csv" ? (size >= 1 ? 0.5e-6 : size * 0.5e-8) : 1e-16;
+  return rounding + size * SUMMING_ERROR;
+}
+
+/** Whether `value` in a table can stand for `exact`, the sum of so many instances. */
+export function standsFor(
+  values: Table,
+  value: number,
+  exact: number,
+  instances: number,
+  slack: number,
+): boolean {
+  if (Object.is(value, exact)) return true;
+  // ROCm 6.2 cut the sum to an integer after each instance.
+  if (values.file.dialect === ROCM_6_2 && value <= exact && value > exact - instances) return true;
+  return Math.abs(value - exact) <= printingError(values, value) + slack;
+}
+
+/** The values of each dispatch's record: those of record `n` are the rows from `first[n]` up to `first[n + 1]`. */
+export function firstChildRows(values: Table): Uint32Array {
+  const first = new Uint32Array(values.parent!.length + 1);
+  for (let row = 0; row < values.length; row++) first[values.parentRow(row) + 1]!++;
+  for (let record = 1; record < first.length; record++) first[record]! += first[record - 1]!;
+  return first;
+}
+
+export function valuesOf(records: Table, profile: Profile): Table | undefined {
+  return profile.tables("counter_value").find((values) => values.parent === records);
+}

@@ -1,0 +1,106 @@
+import { isDomain } from "../../model/domains/index.js";
+import type { Profile } from "../../model/profile.js";
+import type { Table } from "../../model/table.js";
+import { count, quote } from "../../model/wording.js";
+import { defineRule, type RuleContext } from "../rule.js";
+import { differingSums, judgeRow, sumsOf } from "./compare.js";
+import { figuresOf } from "./figures.js";
+import { checkPercentages } from "./percentages.js";
+
+/** The records that statistics sum up: of their own source, or else of a format that keeps names and times as they were. */
+function recordsFor(stats: Table, domain: string | undefined, profile: Profile): Table | undefined {
+  if (domain === undefined || !isDomain(domain)) return undefined;
+  const records = profile.companion(stats, domain);
+  if (
+    !records?.complete ||
+    !records.column("start") ||
+    !records.column("end") ||
+    records.column("name")?.hasGaps()
+  )
+    return undefined;
+  const { format } = records.file;
+  const isAltered =
+    format === "perfetto"
+      ? domain === "kernel_dispatch"
+      : format === "otf2" || (format === "rocpd" && domain === "marker_api");
+  return isAltered ? undefined : records;
+}
+
+/** Says whether all was well. */
+function checkRows(context: RuleContext, table: Table): boolean {
+  const records = recordsFor(table, table.cell("domain", 0), context.profile);
+  if (!records) return true;
+  let isSound = true;
+  const unlisted = new Map(figuresOf(records).byName);
+  for (let row = 0; row < table.length; row++) {
+    const name = table.cell("name", row);
+    const figures = figuresOf(records).byName.get(name);
+    const fault = figures
+      ? judgeRow(table, row, figures)
+      : { message: `no ${records.domain} record has this name` };
+    unlisted.delete(name);
+    if (!fault) continue;
+    isSound &&= "severity" in fault;
+    context.report({
+      ...fault,
+      at: [{ table, row }, figures ? records.locate(figures.row) : { file: records.file.name }],
+    });
+  }
+  for (const [name, { calls, row }] of table.complete ? unlisted : []) {
+    const message = `${quote(name ?? "")} has ${count(calls, "record")}, but no row in the statistics`;
+    context.report({ message, at: [records.locate(row), { file: table.file.name }] });
+  }
+  return isSound && unlisted.size === 0;
+}
+
+function checkDomains(context: RuleContext, table: Table): boolean {
+  const { profile } = context;
+  const details = profile.sourceOf(table).standalone
+    ? []
+    : context.tables("statistic").filter((stats) => !profile.sourceOf(stats).standalone);
+  const listed = table.column("domain")?.distinct();
+  let isSound = true;
+  for (let row = 0; row < table.length; row++) {
+    const domain = table.cell("domain", row);
+    const records = recordsFor(table, domain, profile);
+    const detail = details.find(
+      (stats) => stats.complete && stats.cell("domain", 0) === domain && !stats.column("time_precision"),
+    );
+    const differences =
+      !records && detail ? differingSums(table, row, sumsOf(detail), "the domain's own statistics") : [];
+    const fault = records
+      ? judgeRow(table, row, figuresOf(records).all)
+      : differences[0]
+        ? { message: differences.join("; ") }
+        : undefined;
+    if (!fault) continue;
+    isSound &&= "severity" in fault;
+    context.report({ ...fault, at: [{ table, row }, { file: (records ?? detail)!.file.name }] });
+  }
+  const unlisted = details.find((stats) => stats.column("domain") && !listed?.has(stats.cell("domain", 0)!));
+  if (!unlisted || !table.complete) return isSound;
+  const message = `${unlisted.cell("domain", 0)} has statistics, but no row among the domains`;
+  context.report({ message, at: [{ file: table.file.name }, unlisted.locate(0)] });
+  return false;
+}
+
+export const matchRecords = defineRule({
+  id: "stats/match-records",
+  description:
+    "Every figure of the statistics equals the one recomputed from the records, and the percentages make 100.",
+  hint: "Statistics that an earlier run left under the same name do this too.",
+  needs: ["statistic", "domain_statistic"],
+  dependsOn: ["cross/same-run"],
+  check(context) {
+    context.skip("the run has statistics, but not the records that they sum up");
+    for (const table of context.tables()) {
+      const hasRecords = [...(table.column("domain")?.distinct() ?? [])].some((domain) =>
+        recordsFor(table, domain, context.profile),
+      );
+      if (hasRecords || table.column("percentage")) context.examine(table.length);
+      // A wrong total would make every percentage look wrong too.
+      if ((table.domain === "statistic" ? checkRows : checkDomains)(context, table))
+        checkPercentages(context, table);
+    }
+  },
+});

@@ -1,0 +1,18 @@
+import { defineRule } from "../rule.js";
+import { examineFile, readFiles, reportProblems } from "../shared/problems.js";
+
+const FORMATS = ["csv", "legacy-csv", "legacy-text", "summary", "collection-periods"] as const;
+
+export const csvShape = defineRule({
+  id: "structure/csv-shape",
+  description:
+    "The header is of a known dialect, and every row has as many cells, with numbers where they are due.",
+  formats: FORMATS,
+  check(context) {
+    for (const file of readFiles(context, FORMATS)) {
+      examineFile(context, file);
+      reportProblems(context, file, "bad-row");
+      reportProblems(context, file, "unescaped-quote", "warning");
+    }
+  },
+});

@@ -1,0 +1,18 @@
+import { defineRule } from "../rule.js";
+import { readFiles, reportProblems } from "../shared/problems.js";
+
+const TEXT_FORMATS = ["json", "csv", "sdk-json"] as const;
+
+export const encoding = defineRule({
+  id: "structure/encoding",
+  description: "Text is valid UTF-8.",
+  severity: "warning",
+  hint: "The profiler copies some HIP arguments as raw bytes. Strict parsers refuse such a file.",
+  formats: TEXT_FORMATS,
+  check(context) {
+    for (const file of readFiles(context, TEXT_FORMATS)) {
+      context.examine(1);
+      reportProblems(context, file, "encoding");
+    }
+  },
+});

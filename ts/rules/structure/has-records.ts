@@ -1,0 +1,26 @@
+import { RECORD_DOMAINS } from "../../model/domains/index.js";
+import { whyUnread } from "../../model/file.js";
+import { SDK_FORMATS } from "../../model/format.js";
+import { defineRule } from "../rule.js";
+
+const TRACE_FORMATS = [...SDK_FORMATS, "legacy-csv", "legacy-text"] as const;
+
+export const hasRecords = defineRule({
+  id: "structure/has-records",
+  description: "The run has at least one trace or counter record.",
+  severity: "warning",
+  hint: "Ask the profiler for something to record, such as --kernel-trace or --pmc, and see that the program used the GPU.",
+  formats: TRACE_FORMATS,
+  check(context) {
+    const files = context.profile.files.filter((file) => TRACE_FORMATS.includes(file.format));
+    const hasAny = context.profile.tables(...RECORD_DOMAINS).length > 0;
+    if (!hasAny && files.some(whyUnread)) return;
+    context.examine(files.length);
+    if (hasAny || files.length === 0) return;
+    context.report({
+      message: "the run has no trace or counter record",
+      at: files.map(({ name }) => ({ file: name })),
+    });
+    context.summarize("there is next to nothing to check");
+  },
+});

@@ -1,0 +1,51 @@
+import { SDK_FORMATS } from "../../model/format.js";
+import { domainOfKind, TRACED_DOMAINS } from "../../model/kinds.js";
+import type { Table } from "../../model/table.js";
+import { quote } from "../../model/wording.js";
+import { defineRule } from "../rule.js";
+
+/** Where a format gives only an operation's name, the name must at least be of its domain. */
+const OPERATION_PREFIXES: Partial<Record<Table["domain"], string>> = {
+  memory_copy: "MEMORY_COPY_",
+  memory_allocation: "MEMORY_ALLOCATION_",
+  scratch_memory: "SCRATCH_MEMORY_",
+};
+
+export const kindOperation = defineRule({
+  id: "structure/kind-operation",
+  description:
+    "Kind and operation resolve to names, and the kind belongs to the array or file that holds the record.",
+  needs: TRACED_DOMAINS,
+  formats: SDK_FORMATS,
+  dependsOn: ["structure/sections"],
+  check(context) {
+    for (const table of context.tables()) {
+      const isNumbered = table.file.format === "json" || table.file.format === "sdk-json";
+      const [kinds, operations] = [table.column("kind"), table.column("operation")];
+      if (!isNumbered && !kinds) continue;
+      const prefix = OPERATION_PREFIXES[table.domain] ?? "";
+      const isForeignKind = kinds?.map((kind) => domainOfKind(kind) !== table.domain);
+      const isForeignOperation = operations?.map((name) => name === "" || !name.startsWith(prefix));
+      const hasGaps = isNumbered && [kinds, operations].some((column) => !column || column.hasGaps());
+      if (!hasGaps && !isForeignKind?.distinct().has(true) && !isForeignOperation?.distinct().has(true)) {
+        context.examine(table.length);
+        continue;
+      }
+      context.scan(table, (row) => {
+        const [kind, kindId, operationId] = [
+          kinds?.get(row),
+          table.cell("kind_id", row),
+          table.cell("operation_id", row),
+        ];
+        if (isNumbered && kindId !== undefined && kind === undefined)
+          return `kind ${kindId} is not in the file's name table`;
+        if (isForeignKind?.get(row)) return `kind ${quote(kind!)} does not belong in ${table.domain}`;
+        if (isForeignOperation?.get(row))
+          return `${quote(operations!.get(row)!)} is no operation of ${table.domain}`;
+        const isUnnamed =
+          isNumbered && kind !== undefined && operationId !== undefined && !operations?.get(row);
+        return isUnnamed ? `${kind} has no operation ${operationId} in the file's name table` : undefined;
+      });
+    }
+  },
+});

@@ -1,0 +1,28 @@
+import { CONVERTED, SDK_FORMATS } from "../../model/format.js";
+import { TRACED_DOMAINS } from "../../model/kinds.js";
+import { defineRule } from "../rule.js";
+import { commonest, requirePositive } from "../shared/columns.js";
+
+export const processThread = defineRule({
+  id: "structure/process-thread",
+  description: "Thread and process ids are above 0, and one file has one process id.",
+  needs: [...TRACED_DOMAINS, "counter_collection"],
+  formats: SDK_FORMATS,
+  check(context) {
+    for (const table of context.tables()) {
+      requirePositive(context, table, { thread: "the thread id", pid: "the process id" });
+      const pids = table.column("pid");
+      // The converter may merge the databases of many processes.
+      if (!pids || pids.bounds()?.min === pids.bounds()?.max || table.file.dialect === CONVERTED) continue;
+      const usual = commonest(pids);
+      for (let row = 0; row < table.length; row++) {
+        const pid = pids.get(row);
+        if (!pid || pid === usual) continue;
+        context.report({
+          message: `the process id is ${pid}, where the file's other records have ${usual}`,
+          at: { table, row },
+        });
+      }
+    }
+  },
+});

@@ -1,0 +1,18 @@
+import { defineRule } from "../rule.js";
+import { reportProblems } from "../shared/problems.js";
+
+export const readable = defineRule({
+  id: "structure/readable",
+  description: "No file is empty, cut off, malformed or unreadable.",
+  hint: "A profiler that is killed, crashes at exit or runs out of disk leaves a cut-off file.",
+  check(context) {
+    for (const file of context.profile.files) {
+      context.examine(1);
+      reportProblems(context, file, "damaged");
+      reportProblems(context, file, "foreign", "warning");
+    }
+    const damaged = context.profile.files.filter((file) => file.problems.damaged).length;
+    if (damaged > 0)
+      context.summarize(`${damaged} of ${context.profile.files.length} files could not be read`);
+  },
+});

@@ -1,0 +1,30 @@
+import { subtract } from "../../model/int.js";
+import { TRACED_DOMAINS } from "../../model/kinds.js";
+import { defineRule } from "../rule.js";
+import { OverlapRepair } from "../shared/overlap-repair.js";
+
+export const ordered = defineRule({
+  id: "time/ordered",
+  description: "Each record starts after time 0 and ends no earlier than it starts.",
+  needs: [...TRACED_DOMAINS, "counter_collection", "slice"],
+  check(context) {
+    for (const table of context.tables()) {
+      const [starts, ends] = [table.column("start"), table.column("end")];
+      if (!starts || !ends) continue;
+      const isRepaired = table.file.format === "perfetto" && table.domain === "kernel_dispatch";
+      const repair = isRepaired ? new OverlapRepair(table) : undefined;
+      context.scan(table, (row) => {
+        const start = starts.get(row);
+        const end = ends.get(row);
+        if (start === undefined || end === undefined || (start > 0 && start <= end)) return undefined;
+        if (start <= 0) return `it starts at ${start} and ends at ${end}: its time was never taken`;
+        const message = `it ends at ${end}, ${subtract(start, end)} ns before it starts at ${start}`;
+        if (!repair?.movedBothEdges(row)) return message;
+        return {
+          message: `${message}; the Perfetto writer's overlap repair moved both its edges`,
+          severity: "warning",
+        };
+      });
+    }
+  },
+});
