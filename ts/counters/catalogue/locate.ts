@@ -49,3 +49,11 @@ export function catalogueInputs(paths: Paths): Input[] {
   if (files.length === 0) throw new UsageError("no catalogue was given");
   return files.map((path) => ({ path, name: path }));
 }
+
+export function catalogueOrInstalled(paths: readonly string[]): Paths {
+  const found = paths.length > 0 ? paths : installedCatalogue();
+  if (found) return found;
+  throw new UsageError(
+    "no catalogue was given, and none is in $ROCPROFILER_METRICS_PATH or under $ROCM_PATH",
+  );
+}

@@ -1,11 +1,19 @@
+import type { Input } from "../../readers/reader.js";
 import { Catalogue } from "../catalogue/catalogue.js";
 import { CONSTANTS } from "../catalogue/constants.js";
 import { dialectOf } from "../catalogue/dialect.js";
-import { hasBasicCounters, readSources, rowsOf } from "../catalogue/load.js";
-import { catalogueInputs, installedCatalogue, type Paths } from "../catalogue/locate.js";
+import { hasBasicCounters, loadCatalogue, readSources, rowsOf } from "../catalogue/load.js";
+import {
+  catalogueInputs,
+  catalogueOrInstalled,
+  installedCatalogue,
+  kindOfFile,
+  type Paths,
+} from "../catalogue/locate.js";
 import type { Definition, Source } from "../catalogue/source.js";
 import { CatalogueError, ExpressionError } from "../errors.js";
 import type { Dialect } from "../expression/syntax.js";
+import { readRequests, whyUnavailable } from "../requests.js";
 import { definitionFaults } from "./definitions.js";
 import { type Fault, FaultLog, type LintFinding } from "./findings.js";
 import { evaluationFaults } from "./pitfalls.js";
@@ -37,7 +45,7 @@ function fileFault(message: string, locations: LintFinding["locations"]): LintFi
   return { rule: "catalogue/syntax", severity: "error", message, locations, architectures: [] };
 }
 
-export function lintSources(sources: readonly Source[], architecture?: string): LintFinding[] {
+function lintSources(sources: readonly Source[], architecture?: string): Lint {
   const dialect = dialectOf(sources);
   const rows = rowsOf(sources, dialect);
   const catalogue = new Catalogue(dialect, rows);
@@ -60,13 +68,13 @@ export function lintSources(sources: readonly Source[], architecture?: string): 
     findings.push(fileFault(`needs ${ids} ids; the profiler has ${MAX_IDS}`, whole));
   const place = ({ locations: [first] }: LintFinding) =>
     `${first!.file}\0${String(first!.line ?? 0).padStart(9)}`;
-  return [...findings, ...log.findings()].sort(
-    (a, b) => Number(place(a) > place(b)) - Number(place(a) < place(b)),
-  );
+  const all = [...findings, ...log.findings()];
+  all.sort((a, b) => Number(place(a) > place(b)) - Number(place(a) < place(b)));
+  return { findings: all, rows: [...definitions.values()].flat().length, isExtraAlone };
 }
 
 /** Extra counters come after the catalogue whose counters they use: `base`, or else the installed one. */
-export async function withBase(sources: Source[], base?: Paths): Promise<Source[]> {
+async function withBase(sources: Source[], base?: Paths): Promise<Source[]> {
   const paths =
     base ?? (hasBasicCounters(sources) || sources[0]!.form === "xml" ? undefined : installedCatalogue());
   if (paths === undefined) return sources;
@@ -80,15 +88,54 @@ export async function withBase(sources: Source[], base?: Paths): Promise<Source[
   return readSources([...inputs, ...sources.map(({ input }) => input)]);
 }
 
-/** Everything that is wrong with a catalogue and its extra counters, by file and line. */
+export interface Lint {
+  findings: LintFinding[];
+  /** Pairs of architecture and counter. */
+  rows: number;
+  /** There is no basic counter, so these may be extra counters whose catalogue was not given. */
+  isExtraAlone: boolean;
+}
+
+export async function lintFiles(
+  inputs: readonly Input[],
+  { base, architecture }: { base?: Paths | undefined; architecture?: string | undefined },
+): Promise<Lint> {
+  try {
+    return lintSources(await withBase(await readSources(inputs), base), architecture);
+  } catch (error) {
+    if (!(error instanceof CatalogueError)) throw error;
+    return { findings: [fileFault(error.reason, [error.location])], rows: 0, isExtraAlone: false };
+  }
+}
+
+/**
+ * Everything that is wrong with a catalogue and its extra counters, by file and line.
+ * A profiler's input file among the paths is checked against them.
+ */
 export async function lintCatalogue(
   paths: Paths,
   { architecture }: { architecture?: string | undefined } = {},
 ): Promise<LintFinding[]> {
-  try {
-    return lintSources(await withBase(await readSources(catalogueInputs(paths))), architecture);
-  } catch (error) {
-    if (error instanceof CatalogueError) return [fileFault(error.reason, [error.location])];
-    throw error;
+  const inputFiles = [paths].flat().filter((path) => kindOfFile(path)?.endsWith("-input"));
+  const files = catalogueOrInstalled([paths].flat().filter((path) => !inputFiles.includes(path)));
+  const { findings, rows } = await lintFiles(catalogueInputs(files), { architecture });
+  if (rows === 0 || inputFiles.length === 0) return findings;
+  const catalogue = await loadCatalogue(files);
+  const architectures = architecture === undefined ? undefined : [architecture];
+  for (const path of inputFiles) {
+    for (const { name: counter, location } of await readRequests({ path, name: path })) {
+      const message = whyUnavailable(counter, catalogue, architectures);
+      if (message) {
+        findings.push({
+          rule: "counters/requested",
+          severity: "error",
+          message,
+          locations: [location],
+          counter,
+          architectures: architectures ?? [],
+        });
+      }
+    }
   }
+  return findings;
 }

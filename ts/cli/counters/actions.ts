@@ -1,0 +1,160 @@
+import type { Catalogue, Counter, CounterKind } from "../../counters/catalogue/catalogue.js";
+import { diffCatalogues } from "../../counters/catalogue/diff.js";
+import { loadCatalogue } from "../../counters/catalogue/load.js";
+import { catalogueOrInstalled } from "../../counters/catalogue/locate.js";
+import { CatalogueError, describeLocation, ExpressionError } from "../../counters/errors.js";
+import { evaluate } from "../../counters/evaluate.js";
+import type { Dialect } from "../../counters/expression/syntax.js";
+import { lintCatalogue } from "../../counters/lint/lint.js";
+import { whyUnavailable } from "../../counters/requests.js";
+import { UsageError } from "../../model/errors.js";
+import { count } from "../../model/wording.js";
+import { EXIT } from "../exit.js";
+import { printJson } from "../options.js";
+import { parseAssignments } from "./assignments.js";
+import { aligned, findingLines, printLines } from "./print.js";
+
+interface Flags {
+  arch?: string;
+  format: "text" | "json";
+  strict?: boolean;
+  kind?: CounterKind;
+  set?: string[];
+  dialect?: Dialect;
+  asProfiler?: boolean;
+}
+
+const KINDS = ["basic", "derived", "constant"] as const;
+
+function print({ format }: Flags, data: object, lines: () => string[]): void {
+  if (format === "json") printJson({ schemaVersion: 1, ...data });
+  else printLines(lines());
+}
+
+function architecturesOf(catalogue: Catalogue, { arch }: Flags): readonly string[] {
+  return arch === undefined ? catalogue.architectures : [catalogue.requireArchitecture(arch)];
+}
+
+function meaningOf({ kind, block, event, expression }: Counter): string {
+  return kind === "basic" ? `block ${block}, event ${event}` : expression;
+}
+
+async function lint(files: string[], flags: Flags): Promise<void> {
+  const findings = await lintCatalogue(files, { architecture: flags.arch });
+  const errors = findings.filter(({ severity }) => severity === "error").length;
+  const ok = (flags.strict ? findings.length : errors) === 0;
+  print(flags, { ok, findings }, () => [
+    ...findings.flatMap(findingLines),
+    `${count(errors, "error")}, ${count(findings.length - errors, "warning")}`,
+  ]);
+  if (!ok) process.exitCode = EXIT.faultFound;
+}
+
+async function list(files: string[], flags: Flags): Promise<void> {
+  const catalogue = await loadCatalogue(catalogueOrInstalled(files));
+  const architectures = architecturesOf(catalogue, flags);
+  const counters = architectures.flatMap((name) => catalogue.counters(name, flags.kind));
+  print(flags, { dialect: catalogue.dialect, architectures, counters }, () =>
+    aligned(
+      flags.arch
+        ? [
+            ["id", "name", "kind", "definition"],
+            ...counters.map((one) => [one.id, one.name, one.kind, meaningOf(one)]),
+          ]
+        : [
+            ["architecture", ...KINDS],
+            ...architectures.map((name) => [
+              name,
+              ...KINDS.map((kind) => catalogue.counters(name, kind).length),
+            ]),
+          ],
+    ),
+  );
+}
+
+async function info(wanted: string, files: string[], flags: Flags): Promise<void> {
+  const catalogue = await loadCatalogue(catalogueOrInstalled(files));
+  const architectures = architecturesOf(catalogue, flags);
+  const key = /^\d+$/.test(wanted) ? Number(wanted) : wanted;
+  const counters = architectures.flatMap((name) => catalogue.counter(name, key) ?? []);
+  print(flags, { counters }, () => {
+    const byDefinition = new Map<string, Counter[]>();
+    for (const counter of counters) {
+      const definition = JSON.stringify([meaningOf(counter), counter.description, counter.location]);
+      byDefinition.set(definition, [...(byDefinition.get(definition) ?? []), counter]);
+    }
+    return [...byDefinition.values()].flatMap((group) => {
+      const { name, kind, block, event, expression, description, location } = group[0]!;
+      const on = group.map(({ architecture, id }) => `${architecture} (id ${id})`).join(", ");
+      const fields = {
+        on,
+        kind,
+        block,
+        event,
+        expression,
+        description,
+        defined: location && describeLocation(location),
+      };
+      return [
+        name,
+        ...aligned(
+          Object.entries(fields).flatMap(([label, text]) => (text ? [[`  ${label}`, text.trim()]] : [])),
+        ),
+      ];
+    });
+  });
+  if (counters.length > 0) return;
+  const reason = whyUnavailable(wanted, catalogue, flags.arch === undefined ? undefined : architectures);
+  printLines([`rocprof-check: ${reason ?? `${wanted} is a raw event`}`], process.stderr);
+  process.exitCode = EXIT.faultFound;
+}
+
+async function diff(before: string, after: string, flags: Flags): Promise<void> {
+  const differences = diffCatalogues(await loadCatalogue(before), await loadCatalogue(after), flags.arch);
+  print(flags, { differences }, () => {
+    const shared = new Map<string, string[]>();
+    for (const { change, name, message, architecture } of differences) {
+      const line = change === "changed" ? `~ ${message}` : `${change === "added" ? "+" : "-"} ${name}`;
+      shared.set(line, [...(shared.get(line) ?? []), architecture]);
+    }
+    const tally = ["added", "removed", "changed"].map(
+      (kind) => `${differences.filter(({ change }) => change === kind).length} ${kind}`,
+    );
+    return [
+      ...Array.from(shared, ([line, architectures]) => `${line} (${architectures.join(", ")})`),
+      tally.join(", "),
+    ];
+  });
+  if (differences.length > 0) process.exitCode = EXIT.faultFound;
+}
+
+async function evaluateExpression(expression: string, files: string[], flags: Flags): Promise<void> {
+  const { arch: architecture, dialect, asProfiler } = flags;
+  if (files.length > 0 && architecture === undefined) throw new UsageError("a catalogue needs --arch");
+  const inputs = parseAssignments(flags.set ?? []);
+  const catalogue = architecture === undefined ? undefined : await loadCatalogue(catalogueOrInstalled(files));
+  const options = { catalogue, architecture, dialect, asProfiler };
+  const records = evaluate(expression, inputs, options);
+  print(flags, { records }, () =>
+    records.map(({ value, position }) =>
+      [value, ...Object.entries(position).map((pair) => pair.join("="))].join("  "),
+    ),
+  );
+  const profilers = evaluate(expression, inputs, { ...options, asProfiler: true }).map(({ value }) => value);
+  if (profilers.every((value, index) => value === records[index]?.value)) return;
+  printLines([`warning: the profiler's evaluator would give ${profilers.join(", ")}`], process.stderr);
+}
+
+export const ACTIONS = { lint, list, info, diff, eval: evaluateExpression };
+
+/** `args` are commander's: the arguments, then the flags. */
+export async function runAction(name: keyof typeof ACTIONS, args: unknown[]): Promise<void> {
+  try {
+    await (ACTIONS[name] as (...args: unknown[]) => Promise<void>)(...args);
+  } catch (error) {
+    if (error instanceof ExpressionError) throw new UsageError(error.message);
+    if (!(error instanceof CatalogueError)) throw error;
+    printLines([`rocprof-check: ${error.message}`], process.stderr);
+    process.exitCode = EXIT.faultFound;
+  }
+}

@@ -1,0 +1,87 @@
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { SpmError } from "../../counters/errors.js";
+import {
+  decodeSpm,
+  type SpmDump,
+  type SpmSample,
+  type SpmTotals,
+  spmSamples,
+} from "../../counters/spm/decode.js";
+import { EXIT } from "../exit.js";
+import { findingLines, printLines } from "./print.js";
+
+export interface SpmFlags {
+  descriptor?: string;
+  events: string;
+  format: "text" | "json" | "csv";
+  series?: boolean;
+}
+
+const BATCH_CHARACTERS = 64 * 1024;
+
+/** As aqlprofile's test prints them, but for the mark on a partial total. */
+function totalLines({ events, xccs, ...sum }: SpmDump): string[] {
+  const linesOf = ({ totals, partial }: SpmTotals) =>
+    events.map((spec, at) => {
+      const [block, index, event] = spec.split(":");
+      const hex = totals[at]!.toString(16).toUpperCase();
+      return `block ${block}-index ${index} counter ${event!.padStart(3)} = 0x${hex}${partial ? " (partial)" : ""}`;
+    });
+  if (xccs.length < 2) return linesOf(sum);
+  return [
+    ...xccs.flatMap((one) => [`XCC${one.xcc}:`, ...linesOf(one)]),
+    `SUM(XCC0:XCC${xccs.length - 1}):`,
+    ...linesOf(sum),
+  ];
+}
+
+function jsonOf(dump: SpmDump): string {
+  const exact = (_: string, value: unknown) => (typeof value === "bigint" ? String(value) : value);
+  return JSON.stringify({ schemaVersion: 1, ok: !dump.partial, ...dump }, exact, 2);
+}
+
+async function* seriesText(
+  dump: SpmDump,
+  samples: AsyncIterable<SpmSample>,
+  isJson: boolean,
+): AsyncIterable<string> {
+  let text = isJson
+    ? `${jsonOf(dump).slice(0, -"\n}".length)},\n  "series": [`
+    : `xcc,sample,timestamp,${dump.events}\n`;
+  let separator = "\n";
+  try {
+    for await (const { xcc, sample, timestamp, values } of samples) {
+      text += isJson
+        ? `${separator}    {"xcc":${xcc},"sample":${sample},"timestamp":"${timestamp}","values":${JSON.stringify(values)}}`
+        : `${xcc},${sample},${timestamp},${values}\n`;
+      separator = ",\n";
+      if (text.length < BATCH_CHARACTERS) continue;
+      yield text;
+      text = "";
+    }
+  } catch (error) {
+    // The dump's findings say the same.
+    if (!(error instanceof SpmError)) throw error;
+  }
+  yield isJson ? `${text}\n  ]\n}\n` : text;
+}
+
+export async function printSpm(folder: string, flags: SpmFlags): Promise<void> {
+  const dump = await decodeSpm(folder, flags);
+  const isJson = flags.format === "json";
+  if (dump.partial) process.exitCode = EXIT.faultFound;
+  if (!isJson && dump.segmentBytes > 0)
+    printLines([`Segment Size = ${dump.segmentBytes} bytes`], process.stderr);
+  if (flags.series || flags.format === "csv") {
+    const text = Readable.from(seriesText(dump, spmSamples(folder, flags), isJson), { highWaterMark: 1 });
+    await pipeline(text, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== "EPIPE") throw error;
+    });
+  } else if (isJson) {
+    process.stdout.write(`${jsonOf(dump)}\n`);
+  } else {
+    printLines(totalLines(dump));
+  }
+  if (!isJson) printLines(dump.findings.flatMap(findingLines), process.stderr);
+}

@@ -1,0 +1,16 @@
+import type { Int } from "../../../model/int.js";
+import type { Profile } from "../../../model/profile.js";
+import type { Row, Table } from "../../../model/table.js";
+
+/** The agents that go with a table, by logical node id. */
+export function agentsOf(table: Table, profile: Profile): Map<Int | undefined, Row> {
+  const agents = profile.companion(table, "agent");
+  const rows = Array.from({ length: agents?.length ?? 0 }, (_, row) => ({ table: agents!, row }));
+  return new Map(rows.map((agent) => [agent.table.cell("logical_node_id", agent.row), agent]));
+}
+
+/** Undefined for an agent that is no GPU. */
+export function architectureOf(agent: Row | undefined): string | undefined {
+  const name = agent?.table.cell("name", agent.row);
+  return name?.startsWith("gfx") ? name : undefined;
+}

@@ -1,0 +1,82 @@
+import type { Catalogue, Counter } from "../../../counters/catalogue/catalogue.js";
+import { AGENT_CONSTANTS } from "../../../counters/catalogue/constants.js";
+import { installedCatalogue } from "../../../counters/catalogue/locate.js";
+import { CatalogueError } from "../../../counters/errors.js";
+import { UsageError } from "../../../model/errors.js";
+import type { Profile } from "../../../model/profile.js";
+import type { Severity } from "../../../model/report.js";
+import type { RunOptions } from "../options.js";
+import { agentsOf, architectureOf } from "./agents.js";
+
+export const NO_CATALOGUE = "no catalogue defines its counters; give --catalogue, or set ROCM_PATH";
+export const NO_ARCHITECTURE = "the run does not name its GPU's architecture; set the option `architecture`";
+
+export type Definition = Pick<Counter, "kind" | "block" | "expression"> & { isOwn?: true };
+
+/** What a run's counters mean: as the run itself says, or else as a catalogue does. */
+export class Definitions {
+  catalogue: Catalogue | undefined;
+  /** An installed catalogue may be of another release than the run, so what rests on it is only a warning. */
+  catalogueSeverity: Severity = "error";
+  whyNoCatalogue = NO_CATALOGUE;
+  /** By name, then architecture, which is undefined where the run does not tell it. */
+  private readonly own = new Map<string, Map<string | undefined, Definition>>();
+
+  constructor(
+    private readonly profile: Profile,
+    private readonly options: RunOptions,
+  ) {
+    for (const table of profile.preferred("counter")) {
+      const agents = agentsOf(table, profile);
+      for (let row = 0; row < table.length; row++) {
+        const name = table.cell("name", row) ?? "";
+        const expression = table.cell("expression", row) ?? "";
+        const isConstant = table.cell("is_constant", row) || AGENT_CONSTANTS.includes(name);
+        const kind = isConstant ? "constant" : expression ? "derived" : "basic";
+        const architecture = architectureOf(agents.get(table.cell("agent", row)));
+        if (!this.own.has(name)) this.own.set(name, new Map());
+        this.own
+          .get(name)!
+          .set(architecture, { kind, block: table.cell("block", row) ?? "", expression, isOwn: true });
+      }
+    }
+  }
+
+  async loadCatalogue(): Promise<void> {
+    const given = this.options.catalogue;
+    // What is installed is the SDK's, whose counters are not those of rocprof v1 and v2.
+    const isLegacy = this.profile.files.some(({ format }) => format.startsWith("legacy"));
+    const paths = given ?? (isLegacy ? undefined : installedCatalogue());
+    if (paths === undefined) return;
+    try {
+      this.catalogue = await (await import("../../../counters/catalogue/load.js")).loadCatalogue(paths);
+      if (given === undefined) this.catalogueSeverity = "warning";
+    } catch (error) {
+      if (!(error instanceof CatalogueError)) throw error;
+      if (given !== undefined) throw new UsageError(error.message);
+      this.whyNoCatalogue = `the installed catalogue is damaged: ${error.message}`;
+    }
+  }
+
+  ownDefinition(architecture: string | undefined, name: string): Definition | undefined {
+    const byArchitecture = this.own.get(name);
+    if (architecture === undefined && byArchitecture?.size === 1) return [...byArchitecture.values()][0];
+    return byArchitecture?.get(architecture) ?? byArchitecture?.get(undefined);
+  }
+
+  /** True if the run itself defines the counter, on whichever architecture, as what `accepts` takes. */
+  defines(name: string, accepts: (definition: Definition) => boolean = () => true): boolean {
+    const definitions = this.own.get(name);
+    return definitions !== undefined && [...definitions.values()].every(accepts);
+  }
+
+  /** Older releases list every counter of the GPU, constants included; newer ones only those asked for. */
+  listsEverything(): boolean {
+    return AGENT_CONSTANTS.filter((name) => this.own.has(name)).length > AGENT_CONSTANTS.length / 2;
+  }
+
+  definition(architecture: string | undefined, name: string): Definition | undefined {
+    const own = this.ownDefinition(architecture, name);
+    return own ?? (architecture === undefined ? undefined : this.catalogue?.counter(architecture, name));
+  }
+}

@@ -1,0 +1,145 @@
+import type { Int } from "../../../model/int.js";
+import { NO_ROW } from "../../../model/row-index.js";
+import type { Table } from "../../../model/table.js";
+import { shorten } from "../../../model/wording.js";
+import type { RuleContext } from "../../rule.js";
+import type { RunOptions } from "../options.js";
+import { agentsOf, architectureOf } from "./agents.js";
+import { Definitions, NO_ARCHITECTURE } from "./definitions.js";
+import { DispatchValues } from "./dispatch-values.js";
+import { judgeInstances, judgeSums } from "./judges.js";
+import { Cookbook, Unsettled } from "./recipe.js";
+
+const MAX_REASONS = 3;
+const MAX_INPUT_LOCATIONS = 4;
+
+/** A step in finding the checks for a dispatch, by whether it has each counter in turn. */
+interface Branch {
+  present?: Branch;
+  absent?: Branch;
+  checks?: (() => void)[];
+}
+
+class Recomputation {
+  /** Why each derived counter could not be recomputed, for some dispatch at least. */
+  readonly unsettled = new Map<string, string>();
+
+  constructor(
+    private readonly context: RuleContext<RunOptions>,
+    private readonly definitions: Definitions,
+  ) {}
+
+  check(table: Table): void {
+    const { context, definitions } = this;
+    const agents = agentsOf(table, context.profile);
+    const agentIds = table.column("agent");
+    const gpus = new Map<Int | undefined, { cookbook: Cookbook; root: Branch }>();
+    for (const id of [...((table.parent ?? table).column("agent")?.distinct() ?? []), undefined]) {
+      const agent = id === undefined ? undefined : agents.get(id);
+      const architecture = architectureOf(agent) ?? context.options.architecture;
+      gpus.set(id, { cookbook: new Cookbook(definitions, architecture, agent), root: {} });
+    }
+    const collected = table.column("counter")!.distinct();
+    const names = [...collected];
+    const dispatch = new DispatchValues(table, names);
+    // Most runs leave here: not even a dispatch with every counter would have anything to recompute.
+    const known = [...gpus].filter(([id]) => id !== undefined || gpus.size === 1);
+    if (known.flatMap(([, { cookbook }]) => this.checksOf(cookbook, dispatch, collected)).length === 0)
+      return;
+    const { rows } = dispatch;
+    dispatch.forEach((row) => {
+      const { cookbook, root } = gpus.get(agentIds?.get(row))!;
+      let branch = root;
+      for (let slot = 0; slot < rows.length; slot++) {
+        if (rows[slot] === NO_ROW) branch = branch.absent ??= {};
+        else branch = branch.present ??= {};
+      }
+      branch.checks ??= this.checksOf(
+        cookbook,
+        dispatch,
+        new Set(names.filter((_, slot) => rows[slot] !== NO_ROW)),
+      );
+      for (const check of branch.checks) check();
+    });
+  }
+
+  private checksOf(
+    cookbook: Cookbook,
+    dispatch: DispatchValues,
+    collected: ReadonlySet<string>,
+  ): (() => void)[] {
+    return [...collected].flatMap((name) => {
+      try {
+        return cookbook.definition(name)?.kind === "derived"
+          ? [this.checkOf(name, cookbook, dispatch, collected)]
+          : [];
+      } catch (error) {
+        if (!(error instanceof Unsettled)) throw error;
+        if (!this.unsettled.has(name)) this.unsettled.set(name, error.message);
+        return [];
+      }
+    });
+  }
+
+  private checkOf(
+    name: string,
+    cookbook: Cookbook,
+    dispatch: DispatchValues,
+    collected: ReadonlySet<string>,
+  ) {
+    const { context } = this;
+    const { table, names, rows } = dispatch;
+    const recipe = cookbook.recipe(name, collected);
+    const slot = names.indexOf(name);
+    const hasInstances = table.domain === "counter_instance" && recipe.dialect === "sdk";
+    const judge = hasInstances
+      ? judgeInstances(slot, recipe, dispatch)
+      : judgeSums(slot, recipe, cookbook, dispatch);
+    const shown = [slot, ...recipe.inputs.slice(0, MAX_INPUT_LOCATIONS).map((input) => names.indexOf(input))];
+    const expression = shorten(cookbook.definition(name)!.expression);
+    const severity = recipe.usesCatalogue ? this.definitions.catalogueSeverity : "error";
+    return () => {
+      context.examine(1);
+      const fault = judge();
+      if (!fault) return;
+      const at = shown.map((other) => ({ table, row: rows[other]! }));
+      context.report({
+        message: `${fault.reported}, but ${expression} gives ${fault.expected}`,
+        severity,
+        at,
+      });
+    };
+  }
+}
+
+function whyNothing(
+  definitions: Definitions,
+  context: RuleContext<RunOptions>,
+  names: readonly string[],
+): string {
+  if (names.every((name) => definitions.defines(name))) return "no derived counter was collected";
+  if (!definitions.catalogue) return definitions.whyNoCatalogue;
+  const isNamed = context.options.architecture !== undefined || context.profile.tables("agent").length > 0;
+  return isNamed ? "no counter that the catalogue defines as derived was collected" : NO_ARCHITECTURE;
+}
+
+export async function checkDerived(context: RuleContext<RunOptions>): Promise<void> {
+  const { profile } = context;
+  const hasValues = (table: Table) =>
+    table.column("counter") !== undefined && table.column("value") !== undefined;
+  const instances = profile.preferred("counter_instance", hasValues);
+  const tables = instances.length > 0 ? instances : profile.preferred("counter_value", hasValues);
+  const names = tables.flatMap((table) => [...table.column("counter")!.distinct()]);
+  const definitions = new Definitions(profile, context.options);
+  if (!names.every((name) => definitions.defines(name, ({ kind }) => kind !== "derived"))) {
+    await definitions.loadCatalogue();
+  }
+  const recomputation = new Recomputation(context, definitions);
+  for (const table of tables) recomputation.check(table);
+  const reasons = Array.from(recomputation.unsettled, ([name, reason]) => `${name}, as ${reason}`);
+  if (reasons.length === 0) return context.skip(whyNothing(definitions, context, names));
+  const more = reasons.length > MAX_REASONS ? `; and ${reasons.length - MAX_REASONS} more` : "";
+  const unsettled = `the data cannot settle ${reasons.slice(0, MAX_REASONS).join("; ")}${more}`;
+  context.skip(unsettled);
+  context.summarize(unsettled);
+}

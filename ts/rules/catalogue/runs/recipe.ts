@@ -1,0 +1,120 @@
+import { AGENT_CONSTANTS } from "../../../counters/catalogue/constants.js";
+import { ExpressionError } from "../../../counters/errors.js";
+import { dependencyOrder } from "../../../counters/expression/order.js";
+import { parseExpression } from "../../../counters/expression/parse.js";
+import { isSingle } from "../../../counters/expression/shape.js";
+import { type Dialect, type Expression, namesIn, nodesOf } from "../../../counters/expression/syntax.js";
+import type { ColumnName } from "../../../model/domains/index.js";
+import type { Row } from "../../../model/table.js";
+import type { Definition, Definitions } from "./definitions.js";
+
+/** The data cannot tell whether a derived counter is right. The message says why. */
+export class Unsettled extends Error {}
+
+/** How to work out one derived counter from others that a dispatch has. */
+export interface Recipe {
+  dialect: Dialect;
+  /** The derived counters on the way, each after those it uses, and last the counter itself. */
+  steps: Map<string, Expression>;
+  constants: Map<string, number>;
+  /** Collected counters. */
+  inputs: string[];
+  usesCatalogue: boolean;
+}
+
+/** The names that a node reads, as the output spells them. */
+export function keysOf(node: Expression): string[] {
+  if (node.type === "fold") return Array.from({ length: node.instances }, (_, at) => `${node.name}[${at}]`);
+  if (node.type === "name" && node.instance !== undefined) return [`${node.name}[${node.instance}]`];
+  if (node.type === "accumulate" && node.mode !== "NONE") {
+    throw new Unsettled(`only the hardware can work out ${node.text}`);
+  }
+  return "name" in node ? [node.name] : [];
+}
+
+/** The counters of one GPU. */
+export class Cookbook {
+  constructor(
+    private readonly definitions: Definitions,
+    private readonly architecture: string | undefined,
+    private readonly agent: Row | undefined,
+  ) {}
+
+  definition(name: string): Definition | undefined {
+    return this.definitions.definition(this.architecture, name);
+  }
+
+  /** Throws `Unsettled`. */
+  recipe(target: string, collected: ReadonlySet<string>): Recipe {
+    const dialect = this.dialectOf(this.definition(target)!);
+    const recipe: Recipe = {
+      dialect,
+      steps: new Map(),
+      constants: new Map(),
+      inputs: [],
+      usesCatalogue: false,
+    };
+    const trees = new Map<string, Expression>();
+    const uses = (name: string) => {
+      if (name !== target && collected.has(name)) {
+        recipe.inputs.push(name);
+        return [];
+      }
+      const tree = this.treeOf(name);
+      if (!tree) {
+        recipe.constants.set(name, this.constant(name));
+        return [];
+      }
+      recipe.usesCatalogue ||= !this.definition(name)!.isOwn;
+      trees.set(name, tree);
+      return nodesOf(tree).flatMap(keysOf);
+    };
+    const order = dependencyOrder([target], uses, ([name]) => {
+      throw new Unsettled(`${name} is defined by itself`);
+    });
+    for (const name of order) if (trees.has(name)) recipe.steps.set(name, trees.get(name)!);
+    return recipe;
+  }
+
+  /** True if the counter has one value on every GPU, so that its sum is that value. */
+  isSingle(counter: string): boolean {
+    const singles = new Set<string>();
+    const uses = (name: string) => {
+      const tree = this.treeOf(name);
+      return tree ? namesIn(tree) : [];
+    };
+    for (const name of dependencyOrder([counter], uses, () => {})) {
+      const tree = this.treeOf(name);
+      if (tree ? isSingle(tree, (used) => singles.has(used)) : AGENT_CONSTANTS.includes(name))
+        singles.add(name);
+    }
+    return singles.has(counter);
+  }
+
+  private dialectOf({ isOwn }: Definition): Dialect {
+    return isOwn ? "sdk" : this.definitions.catalogue!.dialect;
+  }
+
+  private treeOf(name: string): Expression | undefined {
+    const definition = this.definition(name);
+    if (definition?.kind !== "derived") return undefined;
+    try {
+      return parseExpression(definition.expression, this.dialectOf(definition));
+    } catch (error) {
+      throw error instanceof ExpressionError ? new Unsettled(error.message) : error;
+    }
+  }
+
+  private constant(name: string): number {
+    if (!AGENT_CONSTANTS.includes(name)) {
+      const isConstant = this.definition(name)?.kind === "constant";
+      throw new Unsettled(isConstant ? `the run does not give ${name}` : `${name} was not collected with it`);
+    }
+    const value = this.agent?.table.cell(
+      (name === "domain" ? "pci_domain" : name) as ColumnName,
+      this.agent.row,
+    );
+    if (value === undefined) throw new Unsettled(`the run does not give its GPU's ${name}`);
+    return Number(value);
+  }
+}
