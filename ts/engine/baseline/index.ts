@@ -47,12 +47,12 @@ function toYaml(config: Config, tolerance: number): string {
         (isGroup && !hasGroups) ||
         (isPair(owner) && isScalar(owner.key) && ON_ONE_LINE.includes(owner.key.value));
     },
-    Pair(_, { key }, ancestors) {
-      const isExpectation = ancestors.length === 4;
-      if (isExpectation && isScalar(key)) key.spaceBefore = true;
+    Pair(index, { key }, ancestors) {
+      const isLaterExpectation = ancestors.length === 4 && index !== 0;
+      if (isLaterExpectation && isScalar(key)) key.spaceBefore = true;
     },
   });
-  return document.toString({ lineWidth: 0 });
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
 }
 
 function refuseToOverwrite(output: string, inputs: readonly string[]): void {

@@ -8,8 +8,8 @@ import { RUN_FIELDS } from "./derived.js";
 import type { Formula } from "./formula.js";
 import { Frame } from "./frame.js";
 import { type Audience, Grouping } from "./grouping.js";
-import { eachSelected, nearestText, select } from "./selection.js";
-import { firstUnmet } from "./tallies.js";
+import { eachSelected, nearestText, type Selection, select } from "./selection.js";
+import { type Clause, firstUnmet } from "./tallies.js";
 
 export type Verdicts = Pick<RuleContext, "report" | "examine" | "skip">;
 
@@ -32,6 +32,8 @@ function audienceOf({ domains, where }: Query, { report }: Verdicts): Audience {
 export class Evaluation {
   private readonly audience: Audience;
   private readonly grouping: Grouping;
+  /** The parts of the selector that take or leave a whole run. */
+  private readonly ofRun: Clause[];
   private examined = 0;
   private lack: string | undefined;
   private advice = "";
@@ -41,6 +43,7 @@ export class Evaluation {
     private readonly query: Query,
     private readonly verdicts: Verdicts,
   ) {
+    this.ofRun = query.where.filter(({ subject }) => isOfRun(subject));
     this.audience = audienceOf(query, verdicts);
     this.grouping = new Grouping(query.block, this.audience);
   }
@@ -48,16 +51,8 @@ export class Evaluation {
   add(profile: Profile): void {
     const { query, grouping } = this;
     const run = new Frame(profile, "run");
-    if (
-      query.isOfJob &&
-      firstUnmet(
-        query.where.filter(({ subject }) => isOfRun(subject)),
-        run,
-        0,
-      )
-    )
-      return;
-    const { frames, lack } = select(query, profile);
+    const isLeftOut = firstUnmet(this.ofRun, run, 0) !== undefined;
+    const { frames, lack }: Selection = isLeftOut ? { frames: [] } : select(query, profile);
     const rows = frames.reduce((sum, frame) => sum + frame.length, 0);
     // To show that there is no record, it is the files that were examined.
     this.examined += rows === 0 && query.block.allowsNone ? profile.files.length : rows;
@@ -67,7 +62,7 @@ export class Evaluation {
       return;
     }
     // A run without records must not drop out of "in every run".
-    if (query.block.per.length > 0 && query.block.per.every(isOfRun)) grouping.open(run, 0);
+    if (!isLeftOut && query.block.per.length > 0 && query.block.per.every(isOfRun)) grouping.open(run, 0);
     eachSelected(query, frames, (frame, row) => grouping.add(frame, row));
     if (!query.isOfJob) this.searched = { file: (frames[0] ?? run).locate(0).file };
     if (grouping.isEmpty) this.advice ||= nearestText(query, frames);

@@ -1,0 +1,71 @@
+import { readFileSync } from "node:fs";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import * as z from "zod/mini";
+import { FORMAT_LABELS } from "../model/format.js";
+import { configFileSchema } from "./config/schema.js";
+import { NAMED_SCHEMAS } from "./expect/schema.js";
+import { describeOption, listRules, type RuleSummary } from "./list-rules.js";
+
+// `npx vitest run ts/engine/generated.test.ts -u` rewrites these files.
+
+function configJsonSchema() {
+  const metadata = z.registry<Record<string, unknown>>();
+  metadata.add(configFileSchema, { title: "rocprof-check config" });
+  for (const [id, schema] of Object.entries(NAMED_SCHEMAS)) metadata.add(schema, { id });
+  for (const schema of Object.values(configFileSchema.shape)) metadata.add(schema, { ...z.globalRegistry.get(schema) });
+  return z.toJSONSchema(configFileSchema, {
+    metadata,
+    io: "input",
+    unrepresentable: "any",
+    override({ zodSchema, jsonSchema }) {
+      if (zodSchema._zod.def.type === "bigint") jsonSchema.type = "integer";
+    },
+  });
+}
+
+test("the published schema of the config is current", async () => {
+  await expect(`${JSON.stringify(configJsonSchema(), null, 2)}\n`).toMatchFileSnapshot("../../schemas/config.schema.json");
+});
+
+test("the published schema takes the configs of the manual, and refuses a misspelt key", () => {
+  const isValid = new Ajv2020({ strict: false }).compile(configJsonSchema());
+  const pages = ["config", "expectations", "baseline"].map((name) => readFileSync(`docs/${name}.md`, "utf8"));
+  const configs = [...pages.join("").matchAll(/```yaml\n(.*?)```/gs)].map(([, text]) => parse(text));
+  expect(configs.length).toBeGreaterThan(10);
+  for (const config of configs) expect(isValid(config), JSON.stringify(isValid.errors)).toBe(true);
+  expect(isValid({ expect: { a: { select: "hip_api", cuont: 1 } } })).toBe(false);
+});
+
+const code = (text: string) => `\`${text}\``;
+const cell = (text: string) => text.replace(/`[^`]*`|[<*]/g, (part) => (part.length > 1 ? part : `\\${part}`)).replaceAll("|", "\\|");
+
+function rowOf({ id, severity, description, hint, formats, options }: RuleSummary): string {
+  const notes = [
+    formats.length > 0 && `Formats: ${formats.map((format) => FORMAT_LABELS[format]).join(", ")}.`,
+    hint && `Hint: ${hint}`,
+    ...options.map((option) => `Option ${code(option.name)} ${describeOption(option)}`),
+  ];
+  return `| ${code(id)} | ${severity} | ${[description, ...notes].filter(Boolean).map((text) => cell(text as string)).join("<br>")} |`;
+}
+
+const INTRODUCTION = `# Rules
+
+This page is generated from the rules. \`rocprof-check rules\` prints the list, and \`rocprof-check rules ID\` explains one rule;
+both take \`--format json\` and \`--config FILE\`.
+
+An error means that the output contradicts itself or its format. A warning means that healthy profilers do this too.
+A rule whose input is missing is not applicable. A [config](config.md) changes a rule's severity and options, and
+[expectations](expectations.md) say what one workload's profile should hold.
+`;
+
+test("the rule reference is current", async () => {
+  const rules = await listRules();
+  const familyOf = ({ id }: RuleSummary) => id.split("/")[0];
+  const sections = [...new Set(rules.map(familyOf))].map((family) => {
+    const rows = rules.filter((rule) => familyOf(rule) === family).map(rowOf);
+    return `## ${family}\n\n| Rule | Severity | What holds when it passes |\n|---|---|---|\n${rows.join("\n")}\n`;
+  });
+  await expect([INTRODUCTION, ...sections].join("\n")).toMatchFileSnapshot("../../docs/rules.md");
+});
