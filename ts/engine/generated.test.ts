@@ -3,6 +3,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import * as z from "zod/mini";
+import { DOMAINS } from "../model/domains/index.js";
 import { FORMAT_LABELS } from "../model/format.js";
 import { configFileSchema } from "./config/schema.js";
 import { NAMED_SCHEMAS } from "./expect/schema.js";
@@ -14,7 +15,8 @@ function configJsonSchema() {
   const metadata = z.registry<Record<string, unknown>>();
   metadata.add(configFileSchema, { title: "rocprof-check config" });
   for (const [id, schema] of Object.entries(NAMED_SCHEMAS)) metadata.add(schema, { id });
-  for (const schema of Object.values(configFileSchema.shape)) metadata.add(schema, { ...z.globalRegistry.get(schema) });
+  for (const schema of Object.values(configFileSchema.shape))
+    metadata.add(schema, { ...z.globalRegistry.get(schema) });
   return z.toJSONSchema(configFileSchema, {
     metadata,
     io: "input",
@@ -26,7 +28,9 @@ function configJsonSchema() {
 }
 
 test("the published schema of the config is current", async () => {
-  await expect(`${JSON.stringify(configJsonSchema(), null, 2)}\n`).toMatchFileSnapshot("../../schemas/config.schema.json");
+  await expect(`${JSON.stringify(configJsonSchema(), null, 2)}\n`).toMatchFileSnapshot(
+    "../../schemas/config.schema.json",
+  );
 });
 
 test("the published schema takes the configs of the manual, and refuses a misspelt key", () => {
@@ -39,7 +43,8 @@ test("the published schema takes the configs of the manual, and refuses a misspe
 });
 
 const code = (text: string) => `\`${text}\``;
-const cell = (text: string) => text.replace(/`[^`]*`|[<*]/g, (part) => (part.length > 1 ? part : `\\${part}`)).replaceAll("|", "\\|");
+const cell = (text: string) =>
+  text.replace(/`[^`]*`|[<*]/g, (part) => (part.length > 1 ? part : `\\${part}`)).replaceAll("|", "\\|");
 
 function rowOf({ id, severity, description, hint, formats, options }: RuleSummary): string {
   const notes = [
@@ -47,7 +52,10 @@ function rowOf({ id, severity, description, hint, formats, options }: RuleSummar
     hint && `Hint: ${hint}`,
     ...options.map((option) => `Option ${code(option.name)} ${describeOption(option)}`),
   ];
-  return `| ${code(id)} | ${severity} | ${[description, ...notes].filter(Boolean).map((text) => cell(text as string)).join("<br>")} |`;
+  return `| ${code(id)} | ${severity} | ${[description, ...notes]
+    .filter(Boolean)
+    .map((text) => cell(text as string))
+    .join("<br>")} |`;
 }
 
 const INTRODUCTION = `# Rules
@@ -68,4 +76,39 @@ test("the rule reference is current", async () => {
     return `## ${family}\n\n| Rule | Severity | What holds when it passes |\n|---|---|---|\n${rows.join("\n")}\n`;
   });
   await expect([INTRODUCTION, ...sections].join("\n")).toMatchFileSnapshot("../../docs/rules.md");
+});
+
+const DOMAINS_INTRODUCTION = `# Domains
+
+This page is generated from the record model. Every format fills the same domains, and a column that a format lacks is absent, not zero.
+Times are in nanoseconds. [Expectations](expectations.md#columns) can also use columns that follow from these.
+
+| Domain | Numbers | Text |
+|---|---|---|`;
+
+test("the list of domains is current", async () => {
+  const namesByColumns = new Map<string, string[]>();
+  for (const [domain, columns] of Object.entries(DOMAINS)) {
+    const ofType = (isText) => Object.keys(columns).filter((name) => (columns[name] === "text") === isText);
+    const cells = [false, true].map((isText) => ofType(isText).map(code).join(" ")).join(" | ");
+    namesByColumns.set(cells, [...(namesByColumns.get(cells) ?? []), code(domain)]);
+  }
+  const rows = [...namesByColumns].map(([cells, names]) => `| ${names.join(" ")} | ${cells} |`);
+  await expect(`${[DOMAINS_INTRODUCTION, ...rows].join("\n")}\n`).toMatchFileSnapshot(
+    "../../docs/domains.md",
+  );
+});
+
+test("the table of upstream's suites names only rules and examples that exist", async () => {
+  const page = readFileSync("docs/upstream-suites.md", "utf8");
+  const examples = readFileSync("docs/expectations.md", "utf8");
+  const rows = page
+    .split("\n")
+    .map((line) => line.split("|"))
+    .filter((cells) => cells.length === 5);
+  const quotedIn = (column) =>
+    rows.flatMap((cells) => [...cells[column].matchAll(/`(.*?)`/g)].map(([, name]) => name));
+  expect(quotedIn(3).length).toBeGreaterThan(40);
+  for (const id of new Set(quotedIn(2))) await listRules(id);
+  for (const name of quotedIn(3)) expect(examples).toContain(`\n  ${name}:`);
 });

@@ -21,9 +21,14 @@ export function namedProfile(name: string, formats: SyntheticRun): Profile {
 }
 
 /** Checks synthetic runs, given by name, as one job. */
-export async function checkSynthetic(runs: Record<string, SyntheticRun>, options: CheckOptions): Promise<Report> {
+export async function checkSynthetic(
+  runs: Record<string, SyntheticRun>,
+  options: CheckOptions,
+): Promise<Report> {
   const found = Object.keys(runs).map((name) => ({ name, files: [] }));
-  return new Job(found, [], await makePlan(options), { read: async ({ name }) => namedProfile(name, runs[name]!) }).finish();
+  return new Job(found, [], await makePlan(options), {
+    read: async ({ name }) => namedProfile(name, runs[name]!),
+  }).finish();
 }
 
 export function resultsOf({ runs, results }: Report, id: string): RuleResult[] {

@@ -53,7 +53,10 @@ function wantedKinds(branch: readonly $ZodIssue[]): string[] | undefined {
 function wording(issue: $ZodRawIssue): string | undefined {
   const { input } = issue;
   if (input === undefined && issue.code !== "custom") return "it is missing";
-  const expected = (kinds: string[]) => `expected ${list([...new Set(kinds)], "or")}, found ${show(input)}`;
+  const expected = (kinds: string[]) =>
+    kinds.length > MAX_LISTED && typeof input === "string"
+      ? `${show(input)} is not known`
+      : `expected ${list([...new Set(kinds)], "or")}, found ${show(input)}`;
   switch (issue.code) {
     case "unrecognized_keys": {
       const known = Object.keys((issue.inst as $ZodObject)._zod.def.shape ?? {});

@@ -59,13 +59,15 @@ function cellOf(path: string, keyColumn: string, key: Formula, column: Formula):
 
 const ARITIES: Record<string, number> = { has: 1, abs: 1, floor: 1, ceil: 1, sha256: 1, cell: 4 };
 
-/** A call of any function but an aggregate. Files are relative to `folder`. */
-export function call(name: string, args: readonly Formula[], folder: string): Formula {
-  if (!Object.hasOwn(ARITIES, name)) {
-    throw new Misuse(
-      `there is no function "${name}"${offer(name, Object.keys({ ...AGGREGATES, ...ARITIES }))}`,
-    );
-  }
+/** The function of this name, which is no aggregate. Files are relative to `folder`. */
+export function functionNamed(name: string, folder: string): (args: readonly Formula[]) => Formula {
+  if (Object.hasOwn(ARITIES, name)) return (args) => call(name, args, folder);
+  throw new Misuse(
+    `there is no function "${name}"${offer(name, Object.keys({ ...AGGREGATES, ...ARITIES }))}`,
+  );
+}
+
+function call(name: string, args: readonly Formula[], folder: string): Formula {
   if (args.length !== ARITIES[name]) throw new Misuse(`${name}() takes ${count(ARITIES[name]!, "argument")}`);
   const first = args[0]!;
   if (name === "has") return presence(first);

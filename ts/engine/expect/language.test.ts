@@ -7,7 +7,8 @@ async function judge(expectation, runs) {
   const report = await checkSynthetic(runs, { expect: { it: expectation }, rules: "expect/*" });
   return resultsOf(report, "expect/it")[0];
 }
-const onKernels = (assertions, ...rows) => judge({ select: "kernel_dispatch", ...assertions }, { a: { json: { kernel_dispatch: rows } } });
+const onKernels = (assertions, ...rows) =>
+  judge({ select: "kernel_dispatch", ...assertions }, { a: { json: { kernel_dispatch: rows } } });
 const messagesOf = ({ findings }) => findings.map(({ message }) => message);
 
 describe("formulas", () => {
@@ -15,7 +16,10 @@ describe("formulas", () => {
   test.each([
     ["stream + 2 * 3 == 9 and (stream + 2) * 3 == 15 and stream - 1 - 1 == 1", true],
     ["stream / 2 == 1.5 and stream % 2 == 1 and -stream == -3 and abs(-stream) == floor(3.5)", true],
-    ["start == 1152921504606846977 and end - start == 3 and start % 2 == 1 and end / 2 == 0x800000000000002", true],
+    [
+      "start == 1152921504606846977 and end - start == 3 and start % 2 == 1 and end / 2 == 0x800000000000002",
+      true,
+    ],
     ["start == 1152921504606846976", false],
     ["stream * 1_000 == 3us and stream < 1e+1 and stream > 1e-1", true],
     ["1 < stream < 3", false],
@@ -41,7 +45,10 @@ describe("formulas", () => {
   });
 
   test("a pattern that would backtrack for ever is quick", async () => {
-    expect((await onKernels({ each: { name: { matches: "^(a+)+$" } } }, { name: `${"a".repeat(5000)}b` })).violations).toBe(1);
+    expect(
+      (await onKernels({ each: { name: { matches: "^(a+)+$" } } }, { name: `${"a".repeat(5000)}b` }))
+        .violations,
+    ).toBe(1);
   });
 });
 
@@ -54,7 +61,9 @@ describe("selecting nothing", () => {
     [{ count: { max: 3 } }, "passed"],
     [{ each: "stream > 0", optional: true }, "not-applicable"],
   ])("%j is %s", async (assertions, status) => {
-    expect((await onKernels({ where: { name: "b" }, ...assertions }, { name: "a", stream: 1 })).status).toBe(status);
+    expect((await onKernels({ where: { name: "b" }, ...assertions }, { name: "a", stream: 1 })).status).toBe(
+      status,
+    );
   });
 
   test("a name without its signature suggests the whole name", async () => {
@@ -68,30 +77,47 @@ describe("selecting nothing", () => {
   });
 
   test("a misspelt counter suggests one that was collected", async () => {
-    const json = { counter_collection: [{ dispatch_id: 1 }], counter_value: [{ parent: 0, counter: "SQ_WAVES", value: 1 }] };
+    const json = {
+      counter_collection: [{ dispatch_id: 1 }],
+      counter_value: [{ parent: 0, counter: "SQ_WAVES", value: 1 }],
+    };
     const result = await judge({ select: "counter_collection", each: "SQ_WAVE > 0" }, { a: { json } });
     expect(messagesOf(result)).toEqual(['the run has no counter SQ_WAVE; did you mean "SQ_WAVES"?']);
   });
 
   test("a run without records does not drop out of a job's expectation", async () => {
     const runs = { a: { json: { kernel_dispatch: [{ name: "k" }] } }, b: { json: {} }, other: { json: {} } };
-    const result = await judge({ select: "kernel_dispatch", scope: "job", where: 'run != "other"', per: "run", same: "name" }, runs);
+    const result = await judge(
+      { select: "kernel_dispatch", scope: "job", where: 'run != "other"', per: "run", same: "name" },
+      runs,
+    );
     expect(messagesOf(result)).toEqual([expect.stringMatching(/^run "b": found no kernel_dispatch records/)]);
   });
 });
 
 test("records count once, from the richest format that has the columns", async () => {
   const run = { json: { memory_copy: [{ thread: 1 }] }, csv: { memory_copy: [{ thread: 1, bytes: 8 }] } };
-  expect(await judge({ select: "memory_copy", count: 1 }, { a: run })).toMatchObject({ status: "passed", examined: 1 });
+  expect(await judge({ select: "memory_copy", count: 1 }, { a: run })).toMatchObject({
+    status: "passed",
+    examined: 1,
+  });
   const { findings } = await judge({ select: "memory_copy", each: { bytes: 4 } }, { a: run });
   expect(findings).toMatchObject([{ locations: [{ file: "a.csv", line: 1 }] }]);
 });
 
 test("the count of violations is exact, and a job's findings name their records", async () => {
-  const json = { kernel_dispatch: Array.from({ length: 30 }, (_, index) => ({ dispatch_id: index + 1, stream: 1 })) };
-  const result = await judge({ select: "kernel_dispatch", scope: "job", each: { stream: 0 }, description: "why" }, { a: { json }, b: { json } });
+  const json = {
+    kernel_dispatch: Array.from({ length: 30 }, (_, index) => ({ dispatch_id: index + 1, stream: 1 })),
+  };
+  const result = await judge(
+    { select: "kernel_dispatch", scope: "job", each: { stream: 0 }, description: "why" },
+    { a: { json }, b: { json } },
+  );
   expect(result).toMatchObject({ examined: 60, violations: 60, hint: "why" });
-  expect(result.findings[1]).toMatchObject({ message: "dispatch 2: stream is 1, expected 0", locations: [{ file: "a.json", line: 2 }] });
+  expect(result.findings[1]).toMatchObject({
+    message: "dispatch 2: stream is 1, expected 0",
+    locations: [{ file: "a.json", line: 2 }],
+  });
 });
 
 test("groups reports one that is missing and one that is not listed", async () => {
@@ -112,7 +138,14 @@ test.each([
 
 test("ancestors that form a circle end the call path", async () => {
   const json = { hip_api: [{ name: "f", correlation_id: 1, ancestor_id: 1 }] };
-  expect((await judge({ select: "hip_api", each: 'call_path ~ "f > f" and call.call.name == "f"' }, { a: { json } })).status).toBe("passed");
+  expect(
+    (
+      await judge(
+        { select: "hip_api", each: 'call_path ~ "f > f" and call.call.name == "f"' },
+        { a: { json } },
+      )
+    ).status,
+  ).toBe("passed");
 });
 
 test.each([
@@ -122,7 +155,10 @@ test.each([
   [{ count: { mn: 1 } }, 'count.mn: unknown key; did you mean "min"?'],
   [{ count: { min: 3, max: 2 } }, "nothing is at least 3 and at most 2"],
   [{ each: {} }, "each: it must not be empty"],
-  [{ each: { straem: 0 } }, 'each.straem: there is no column "straem" in kernel_dispatch; did you mean "stream"?'],
+  [
+    { each: { straem: 0 } },
+    'each.straem: there is no column "straem" in kernel_dispatch; did you mean "stream"?',
+  ],
   [{ each: "Stream_Id > 0" }, 'did you mean "stream"?'],
   [{ each: "Kernel_Name == 'a'" }, 'did you mean "name"?'],
   [{ each: "agent.nmae == 'a'" }, 'did you mean "agent.name"?'],
@@ -144,6 +180,9 @@ test.each([
   [{ scope: "job", sequence: { name: ["a"] } }, "the runs of a job have no order"],
 ])("refuses %j", async (keys, message) => {
   const planning = makePlan({ expect: { it: { select: "kernel_dispatch", ...keys } } });
-  await expect(planning).rejects.toMatchObject({ name: "UsageError", message: expect.stringMatching(/^expect\.it/) });
+  await expect(planning).rejects.toMatchObject({
+    name: "UsageError",
+    message: expect.stringMatching(/^expect\.it/),
+  });
   await expect(planning).rejects.toThrow(message);
 });

@@ -11,7 +11,7 @@ import {
   reading,
   unary,
 } from "./formula.js";
-import { call } from "./functions.js";
+import { functionNamed } from "./functions.js";
 import { Misuse, parseNumber, type ValueType } from "./value.js";
 
 export interface Vocabulary {
@@ -113,7 +113,7 @@ class Parser {
 
   private call(name: string): Formula {
     if (!Object.hasOwn(AGGREGATES, name))
-      return call(name, this.listBetween("(", ")"), this.vocabulary.folder);
+      return functionNamed(name, this.vocabulary.folder)(this.listBetween("(", ")"));
     if (this.level === "record")
       throw new Misuse(`${name}() is a figure of many records, so it belongs under "total"`);
     const start = this.at - 1;
