@@ -87,8 +87,7 @@ export async function makePlan(options: CheckOptions): Promise<Plan> {
   const selected = enabled.filter(
     ({ rule, isInline }) => chosen.has(rule.id) || (isInline && !choosesInline),
   );
-  if (selected.length === 0 && ids.length > 0)
-    throw new UsageError("no rule is left to run: each is skipped or turned off");
+  if (selected.length === 0) throw new UsageError("no rule is left to run: each is skipped or turned off");
   const available = new Map(
     enabled.filter(({ acrossRuns }) => !acrossRuns).map((planned) => [planned.rule.id, planned]),
   );

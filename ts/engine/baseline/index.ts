@@ -48,6 +48,8 @@ function toYaml(config: Config, tolerance: number): string {
         (isPair(owner) && isScalar(owner.key) && ON_ONE_LINE.includes(owner.key.value));
     },
     Pair(index, { key }, ancestors) {
+      // The library leaves this name bare, and would read it back as a merge.
+      if (isScalar(key) && key.value === "<<") key.type = "QUOTE_DOUBLE";
       const isLaterExpectation = ancestors.length === 4 && index !== 0;
       if (isLaterExpectation && isScalar(key)) key.spaceBefore = true;
     },

@@ -15,6 +15,8 @@ import { parseNumber } from "./value.js";
 
 type Fields = Record<string, Field>;
 
+const SOURCE_LINE = /^(.*):(\d+)$/s;
+
 function ofRun(type: Field["type"], cellOf: (frame: Frame) => Cell | undefined): Field {
   return {
     type,
@@ -120,6 +122,12 @@ export function derivedFields(domain: Selectable, stores: (name: string) => bool
       grid: dimensions("grid"),
       workgroup: dimensions("workgroup"),
       iteration: iterationField,
+    }),
+    ...(stores("comment") && {
+      source_file: fromText("text", "comment", (comment) => SOURCE_LINE.exec(comment)?.[1]),
+      source_line: fromText("number", "comment", (comment) =>
+        parseNumber(SOURCE_LINE.exec(comment)?.[2] ?? ""),
+      ),
     }),
     ...(isDispatch && { counters: countersField }),
     ...OWN_FIELDS[domain],

@@ -1,7 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { DOMAINS } from "../../model/domains/index.js";
 import { checkSynthetic, resultsOf } from "../jobs.testing.js";
 import { makePlan } from "../plan.js";
+import { derivedFields } from "./derived.js";
 
 async function judge(expectation, runs) {
   const report = await checkSynthetic(runs, { expect: { it: expectation }, rules: "expect/*" });
@@ -134,6 +136,13 @@ test.each([
 ])("a sequence of another length fails: %j", async (names, message) => {
   const rows = names.map((name) => ({ name }));
   expect(messagesOf(await onKernels({ sequence: { name: ["a", "b"] } }, ...rows))).toEqual([message]);
+});
+
+test("no derived column hides a stored one, but the address, which becomes a number", () => {
+  const hidden = Object.entries(DOMAINS).flatMap(([domain, columns]) =>
+    Object.keys(derivedFields(domain, (name) => name in columns)).filter((name) => name in columns),
+  );
+  expect(new Set(hidden)).toEqual(new Set(["address"]));
 });
 
 test("ancestors that form a circle end the call path", async () => {

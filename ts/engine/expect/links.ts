@@ -1,5 +1,6 @@
 import { type Cell, computedColumn } from "../../model/column.js";
 import { API_DOMAINS, type ColumnName, columnsOf, type Domain, isDomain } from "../../model/domains/index.js";
+import { compareInts, subtract } from "../../model/int.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
 import type { Table } from "../../model/table.js";
 import type { Field } from "./fields.js";
@@ -36,6 +37,37 @@ const toAgent = (own: ColumnName) => byKey(["agent"], own, "logical_node_id");
 const causingCall = byKey(API_DOMAINS, "correlation_id", "correlation_id");
 const enclosingCall = byKey(API_DOMAINS, "ancestor_id", "correlation_id");
 
+/** The period in which a record starts or, if there is none, the nearest. */
+const toWindow: Link = {
+  domain: "collection_period",
+  joins({ profile, table }) {
+    const target = profile.companion(table!, "collection_period");
+    const [times, starts] = [table!.column("start") ?? table!.column("timestamp"), target?.column("start")];
+    if (!target || !times || !starts) return [];
+    const periods = Array.from({ length: target.length }, (_, row) => ({
+      row,
+      start: starts.get(row)!,
+      end: target.cell("end", row),
+    }))
+      .filter(({ start }) => start !== undefined)
+      .sort((a, b) => compareInts(a.start, b.start));
+    function rowOf(row: number): number {
+      const time = times!.get(row);
+      if (time === undefined) return NO_ROW;
+      let [low, high] = [0, periods.length];
+      while (low < high) {
+        const middle = (low + high) >>> 1;
+        if (periods[middle]!.start <= time) low = middle + 1;
+        else high = middle;
+      }
+      const [begun, next] = [periods[low - 1], periods[low]];
+      if (!begun || !next) return (begun ?? next)?.row ?? NO_ROW;
+      return subtract(time, begun.end ?? time) <= subtract(next.start, time) ? begun.row : next.row;
+    }
+    return [{ target, rowOf }];
+  },
+};
+
 function callLink(domain: Selectable): Link {
   return API_DOMAINS.includes(domain as Domain) ? enclosingCall : causingCall;
 }
@@ -48,6 +80,7 @@ export function linksOf(domain: Selectable): Map<string, Link> {
     ["dst_agent", "dst_agent", toAgent("dst_agent")],
     ["call", "correlation_id", callLink(domain)],
     ["dispatch", "dispatch_id", byKey(["kernel_dispatch"], "dispatch_id", "dispatch_id")],
+    ["window", "correlation_id", toWindow],
     ["symbol", "kernel_id", byKey(["kernel_symbol"], "kernel_id", "kernel_id")],
   ];
   return new Map(links.filter(([, needs]) => columns.includes(needs)).map(([name, , link]) => [name, link]));
