@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import * as z from "zod/mini";
 import { DOMAINS } from "../model/domains/index.js";
-import { FORMAT_LABELS } from "../model/format.js";
+import { FORMAT_LABELS, SDK_FORMATS } from "../model/format.js";
 import { configFileSchema } from "./config/schema.js";
 import { NAMED_SCHEMAS } from "./expect/schema.js";
 import { describeOption, listRules, type RuleSummary } from "./list-rules.js";
@@ -48,7 +48,9 @@ const cell = (text: string) =>
 
 function rowOf({ id, severity, description, hint, formats, options }: RuleSummary): string {
   const notes = [
-    formats.length > 0 && `Formats: ${formats.map((format) => FORMAT_LABELS[format]).join(", ")}.`,
+    formats.length > 0 &&
+      formats.length < SDK_FORMATS.length &&
+      `Formats: ${formats.map((format) => FORMAT_LABELS[format]).join(", ")}.`,
     hint && `Hint: ${hint}`,
     ...options.map((option) => `Option ${code(option.name)} ${describeOption(option)}`),
   ];
@@ -60,7 +62,7 @@ function rowOf({ id, severity, description, hint, formats, options }: RuleSummar
 
 const INTRODUCTION = `# Rules
 
-This page is generated from the rules. \`rocprof-check rules\` prints the list, and \`rocprof-check rules ID\` explains one rule;
+This page is generated from the rules. \`rocprof-check rules\` prints the list, and \`rocprof-check rules ID\` explains one rule, with all its formats;
 both take \`--format json\` and \`--config FILE\`.
 
 An error means that the output contradicts itself or its format. A warning means that healthy profilers do this too.
