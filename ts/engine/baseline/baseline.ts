@@ -3,7 +3,7 @@ import { passOf } from "../expect/derived.js";
 import type { Expectation } from "../expect/language.js";
 import { isLoose, ofEachRun, ofWholeJob, rangeOf } from "./propose.js";
 import { Occurrences, Survey } from "./survey.js";
-import { TOPICS, type Topic } from "./topics.js";
+import { COUNTERS, TOPICS, type Topic } from "./topics.js";
 
 /** A topic as it is, and without its outermost grouping in case that has too many groups. */
 class Surveys {
@@ -33,8 +33,9 @@ class Surveys {
 export class Baseline {
   private readonly surveys = TOPICS.map((topic) => new Surveys(topic));
   /** Each pass collects other counters. */
-  private readonly countersByPass = new Map<number | undefined, Surveys>();
+  private readonly countersByPass = new Map<number, Surveys>();
   private readonly runs = new Occurrences();
+  private isAllPasses = true;
   private jobs = 0;
 
   startJob(): void {
@@ -43,10 +44,14 @@ export class Baseline {
 
   add(profile: Profile): void {
     this.runs.add(this.jobs);
+    for (const surveys of this.surveys) surveys.add(profile, this.jobs);
     const pass = passOf(profile);
-    if (!this.countersByPass.has(pass))
-      this.countersByPass.set(pass, new Surveys(TOPICS.find(({ measured }) => measured)!));
-    for (const surveys of [...this.surveys, this.countersByPass.get(pass)!]) surveys.add(profile, this.jobs);
+    if (pass === undefined) {
+      this.isAllPasses = false;
+      return;
+    }
+    if (!this.countersByPass.has(pass)) this.countersByPass.set(pass, new Surveys(COUNTERS));
+    this.countersByPass.get(pass)!.add(profile, this.jobs);
   }
 
   /** `tolerance` is a fraction. */
@@ -70,13 +75,13 @@ export class Baseline {
   }
 
   private byPass(tolerance: number): Record<string, Expectation> | undefined {
-    if (this.countersByPass.size < 2 || this.countersByPass.has(undefined)) return undefined;
+    if (this.countersByPass.size < 2 || !this.isAllPasses) return undefined;
     const expect: Record<string, Expectation> = {};
     for (const [pass, surveys] of this.countersByPass) {
       const survey = surveys.best();
       if (!survey) continue;
       const { select, ...assertions } = ofEachRun(survey, surveys.runs, tolerance);
-      expect[`counters-of-pass-${pass}`] = { select, where: { pass: pass! }, optional: true, ...assertions };
+      expect[`counters-of-pass-${pass}`] = { select, where: { pass }, optional: true, ...assertions };
     }
     return expect;
   }

@@ -27,6 +27,13 @@ const GEOMETRY = [
   ["workgroup", "workgroup_size"],
 ];
 
+export const COUNTERS: Topic = {
+  name: "counters",
+  domain: "counter_value",
+  per: ["name", "counter"],
+  measured: "value",
+};
+
 export const TOPICS: readonly Topic[] = [
   { name: "kernels", domain: "kernel_dispatch", per: ["name"], sets: GEOMETRY },
   {
@@ -43,5 +50,5 @@ export const TOPICS: readonly Topic[] = [
     except: POLLING[domain],
   })),
   { name: "copies", domain: "memory_copy", per: ["operation"], sets: [["bytes"]] },
-  { name: "counters", domain: "counter_value", per: ["name", "counter"], measured: "value" },
+  COUNTERS,
 ];

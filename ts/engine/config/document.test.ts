@@ -39,6 +39,7 @@ test.each([
   ["name: a\nany:\n\tb: 1", "line 3: YAML is indented with spaces"],
   ['name: "a\\d"', "line 1: a backslash is an escape"],
   ["name: *gemm*", "line 1: text that starts with * needs quotes"],
+  ["name: a\nsteps: [f(int, int)]", "line 2: inside [ ] or { }, text with a comma needs quotes: f(int"],
   ["name: a\n---\nname: b", "line 2: a second document"],
   ["name: a\nany: &a [*a]", "line 2: the alias *a contains itself"],
   [`name: a\nany:\n  - &a0 x\n${laughs}`, "alias count"],

@@ -1,6 +1,17 @@
-import { Composer, type Document, isScalar, Lexer, LineCounter, Parser, visit } from "yaml";
+import {
+  Composer,
+  type Document,
+  isCollection,
+  isScalar,
+  Lexer,
+  LineCounter,
+  Parser,
+  type Scalar,
+  visit,
+} from "yaml";
 import { messageOf, UsageError } from "../../model/errors.js";
 import { toInt } from "../../model/int.js";
+import { shorten } from "../../model/wording.js";
 
 export const MAX_NESTING = 64;
 const MAX_ALIASES = 1000;
@@ -28,6 +39,12 @@ const ADVICE: Record<string, string> = {
   BAD_DQ_ESCAPE: "a backslash is an escape between double quotes; put a pattern or a path in single quotes",
   BLOCK_AS_IMPLICIT_KEY: 'the line is indented wrongly, or text with ": " in it needs quotes',
 };
+
+/** `[f(int, int)]` is a list of two, which nobody means. */
+function isCutAtComma({ type, source = "" }: Scalar, ancestors: readonly unknown[]): boolean {
+  const isUnclosed = type === "PLAIN" && /(?<!\\)\([^()]*$/.test(source);
+  return isUnclosed && ancestors.some((node) => isCollection(node) && node.flow);
+}
 
 /** Reads YAML, and so JSON too. Throws `UsageError` with the line of the first mistake. */
 export function parseYaml(text: string, name: string): ParsedYaml {
@@ -64,7 +81,13 @@ export function parseYaml(text: string, name: string): ParsedYaml {
         keys.add(key.source!);
       }
     },
-    Scalar(_, scalar) {
+    Scalar(_, scalar, ancestors) {
+      if (isCutAtComma(scalar, ancestors)) {
+        refuse(
+          scalar.range![0],
+          `inside [ ] or { }, text with a comma needs quotes: ${shorten(scalar.source!)}`,
+        );
+      }
       if (scalar.anchor) anchors.add(scalar.anchor);
       if (typeof scalar.value === "bigint") scalar.value = toInt(scalar.value);
     },

@@ -37,6 +37,8 @@ const byColumn = <T extends z.ZodMiniType>(value: T) => filled(z.record(z.string
 const test = oneOrMore(z.union([z.string(), byColumn(condition)]));
 const items = z.array(item).check(z.minLength(1));
 
+const groups = byColumn(z.union([z.number(), z.lazy(() => assertions)]));
+
 const assertionKeys = {
   per: z.optional(oneOrMore(z.string())),
   count: z.optional(condition),
@@ -46,7 +48,7 @@ const assertionKeys = {
   includes: z.optional(byColumn(items)),
   sequence: z.optional(byColumn(z.union([items, z.strictObject({ repeat: items })]))),
   same: z.optional(oneOrMore(z.string())),
-  groups: z.optional(byColumn(z.union([z.number(), z.lazy(() => assertions)]))),
+  groups: z.optional(groups),
   others: z.optional(z.enum(["allowed", "forbidden"])),
   optional: z.optional(z.boolean()),
 };
@@ -81,6 +83,7 @@ export const NAMED_SCHEMAS = {
   items,
   condition,
   test,
+  groups,
   assertions,
   domain,
   expectation,

@@ -46,7 +46,8 @@ export function asType(given: Value, type: ValueType, subject: string): Value {
     typeof value === "string" ||
     (typeof value === "boolean") !== (type === "truth")
   ) {
-    throw new Misuse(`${subject} is ${TYPE_NAMES[type]}, and ${showValue(given)} is not`);
+    const advice = /^\s*[<>]/.test(String(given)) ? "; write a range with min, max, above or below" : "";
+    throw new Misuse(`${subject} is ${TYPE_NAMES[type]}, and ${showValue(given)} is not${advice}`);
   }
   return canonical(value);
 }
