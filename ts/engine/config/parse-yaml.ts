@@ -37,6 +37,7 @@ function* tokensOf(text: string, lines: LineCounter, refuse: (offset: number) =>
 const ADVICE: Record<string, string> = {
   TAB_AS_INDENT: "YAML is indented with spaces, not tabs",
   BAD_DQ_ESCAPE: "a backslash is an escape between double quotes; put a pattern or a path in single quotes",
+  MULTILINE_IMPLICIT_KEY: 'expected "key: value" with an ordinary space after the colon, or a # comment',
   BLOCK_AS_IMPLICIT_KEY: 'the line is indented wrongly, or text with ": " in it needs quotes',
 };
 

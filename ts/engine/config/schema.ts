@@ -63,7 +63,10 @@ function section<T extends z.ZodMiniType>(schema: T, description: string) {
 
 export const configFileSchema = z.strictObject({
   $schema: z.optional(z.string()),
-  version: section(z.literal(1, "this release reads version 1 only"), "The version of this format."),
+  version: section(
+    z.literal(1, "this release reads version 1 only, written as a number"),
+    "The version of this format.",
+  ),
   extends: section(oneOrMore(text), "Config files that this one adds to."),
   rules: section(z.record(z.string(), ruleSetting), "The severity and options of rules, by id or glob."),
   accept: section(z.array(acceptance), "Known findings that do not count, each with its reason."),
