@@ -58,6 +58,13 @@ describe("rule settings", () => {
     expect(await catalogueOf({ catalogue: path })).toBe(path);
   });
 
+  test("a built-in rule's path is relative to the config, and a glob's options go to the rules that have them", async () => {
+    const config = configFile("rules:\n  counters:\n    options: {input: pmc.txt}");
+    const { available } = await makePlan({ config });
+    expect(available.get("counters/requested").options.input).toBe(join(config, "../pmc.txt"));
+    expect(available.get("counters/derived").options).not.toHaveProperty("input");
+  });
+
   test("a config adds to those that it extends, even in a circle", async () => {
     const base = "extends: ../c.yaml\nrequire: hip_api\nrules: {time/ordered: off, stats: off}";
     const config = configFile("extends: [sub/base.yaml]\nrules: {time/*: warning}", {

@@ -111,7 +111,7 @@ const iterationField: Field = {
 export function derivedFields(domain: Selectable, stores: (name: string) => boolean): Fields {
   const isDispatch = domain === "kernel_dispatch" || domain === "counter_collection";
   return {
-    ...RUN_FIELDS,
+    ...Object.fromEntries(Object.entries(RUN_FIELDS).filter(([name]) => !stores(name))),
     ...(!stores("domain") && { domain: ofRun("text", (frame) => frame.domain) }),
     ...(stores("correlation_id") && { call_path: callPathField }),
     ...(stores("address") && { address: fromText("number", "address", parseNumber) }),

@@ -5,6 +5,7 @@ import { list } from "../../model/wording.js";
 import type { RuleContext } from "../../rules/rule.js";
 import type { Query } from "./compile.js";
 import { RUN_FIELDS } from "./derived.js";
+import { fieldOf } from "./fields.js";
 import type { Formula } from "./formula.js";
 import { Frame } from "./frame.js";
 import { type Audience, Grouping } from "./grouping.js";
@@ -13,8 +14,10 @@ import { type Clause, firstUnmet } from "./tallies.js";
 
 export type Verdicts = Pick<RuleContext, "report" | "examine" | "skip">;
 
-function isOfRun({ inputs }: Formula): boolean {
-  return inputs.every(({ text }) => Object.hasOwn(RUN_FIELDS, text));
+function isOfRun({ inputs }: Formula, { domains }: Query): boolean {
+  return inputs.every(
+    ({ text }) => text in RUN_FIELDS && domains.every((domain) => fieldOf(domain, text) === RUN_FIELDS[text]),
+  );
 }
 
 function audienceOf({ domains, where }: Query, { report }: Verdicts): Audience {
@@ -43,7 +46,7 @@ export class Evaluation {
     private readonly query: Query,
     private readonly verdicts: Verdicts,
   ) {
-    this.ofRun = query.where.filter(({ subject }) => isOfRun(subject));
+    this.ofRun = query.where.filter(({ subject }) => isOfRun(subject, query));
     this.audience = audienceOf(query, verdicts);
     this.grouping = new Grouping(query.block, this.audience);
   }
@@ -62,7 +65,8 @@ export class Evaluation {
       return;
     }
     // A run without records must not drop out of "in every run".
-    if (!isLeftOut && query.block.per.length > 0 && query.block.per.every(isOfRun)) grouping.open(run, 0);
+    if (!isLeftOut && query.block.per.length > 0 && query.block.per.every((column) => isOfRun(column, query)))
+      grouping.open(run, 0);
     eachSelected(query, frames, (frame, row) => grouping.add(frame, row));
     if (!query.isOfJob) this.searched = { file: (frames[0] ?? run).locate(0).file };
     if (grouping.isEmpty) this.advice ||= nearestText(query, frames);
