@@ -38,6 +38,10 @@ class Bridge:
         self._lock = threading.RLock()
         self._ids = itertools.count(1)
 
+    @property
+    def is_running(self) -> bool:
+        return self._child is not None and self._child.process.poll() is None
+
     def call(self, method: str, /, *, timed: bool = True, cwd: object = None, **params: object) -> Any:
         """Leaves out the parameters that are None. `timed=False` is for work that has its own time limit."""
         request = {

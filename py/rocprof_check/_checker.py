@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, TypedDict
 from ._bridge import bridge
 from ._errors import CheckFailed, RocprofWarning, UsageError
 from ._loading import StrPath, origin
-from ._report import FileSummary, Report, RuleResult, RunReport, file_summary
-from ._sources import Input, as_inputs, path_input
+from ._report import FileSummary, Report, RuleResult, RunReport, view
+from ._sources import Input, Sources, path_input
 from ._tables import fetch_columns
 
 if TYPE_CHECKING:
@@ -57,15 +57,16 @@ class Checker:
 
     def check(self, *paths: StrPath | Sequence[StrPath], **options: Unpack[CheckOptions]) -> Report:
         """Checks every run at these paths. What is found is in the report; it is not raised."""
-        with as_inputs(paths, self._origin) as inputs:
+        with Sources(self._origin) as files:
+            inputs = files.inputs(paths)
             report = Report(bridge.call("check", inputs=inputs, options=self._options(options)))
         self._record(report.runs, report.results)
         return report
 
     def assert_valid(self, *sources: object, **options: Unpack[CheckOptions]) -> RunReport:
         """Checks paths and loaded objects, as they are now, as one run. Raises `CheckFailed`."""
-        with as_inputs(sources, self._origin) as inputs:
-            report = Run(self, find_run(inputs)).check(**options)
+        with Sources(self._origin) as files:
+            report = Run(self, find_run(files.inputs(sources))).check(**options)
         return enforce(report)
 
     def open_run(self, *paths: StrPath) -> Run:
@@ -80,7 +81,7 @@ class Checker:
     def inspect(self, *paths: StrPath) -> list[FileSummary]:
         """What each file is and holds, without judging it."""
         inspection = bridge.call("inspect", inputs=[path_input(path) for path in paths])
-        return [file_summary(file) for file in inspection["files"]]
+        return [view(FileSummary, file) for file in inspection["files"]]
 
     def _options(self, options: CheckOptions) -> dict[str, object]:
         merged = {**self._defaults, **options}

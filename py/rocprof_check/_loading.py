@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
 import csv
 import gc
 import gzip
 import json
 import os
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import IO, TYPE_CHECKING, Any, TypeVar, Union
 
 from ._errors import UsageError
@@ -45,16 +44,15 @@ def origin(loaded: object) -> str | None:
     return _origins.get(id(loaded))
 
 
-@contextlib.contextmanager
-def reading(path: StrPath) -> Iterator[IO[str]]:
-    """Opens a text file, and turns whatever goes wrong with it into one line that names it."""
+def parse_file(path: StrPath, parse: Callable[[IO[str]], T]) -> T:
+    """Turns whatever goes wrong with a text file into one line that names it."""
     opener = gzip.open if os.fspath(path).endswith(".gz") else open
     # Millions of new containers would start one fruitless collection after another.
     was_collecting = gc.isenabled()
     gc.disable()
     try:
         with opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape", newline="") as file:
-            yield file
+            return parse(file)
     except (OSError, EOFError, ValueError, RecursionError, csv.Error) as error:
         raise UsageError(f"{os.fspath(path)}: {getattr(error, 'strerror', None) or error}") from None
     finally:
@@ -72,15 +70,13 @@ def collapse_dict_list(data: Any, key: str = TOOL_KEY) -> Any:
 
 
 def load_json(path: StrPath, object_hook: Any = None) -> Any:
-    with reading(path) as file:
-        return collapse_dict_list(json.load(file, object_hook=object_hook))
+    return collapse_dict_list(parse_file(path, lambda file: json.load(file, object_hook=object_hook)))
 
 
 def load_rows(path: StrPath) -> list[dict[str, str]]:
     usual_limit = csv.field_size_limit(_LONGEST_CSV_CELL)
     try:
-        with reading(path) as file:
-            return remember(Rows(csv.DictReader(file)), path)
+        return remember(parse_file(path, lambda file: Rows(csv.DictReader(file))), path)
     finally:
         csv.field_size_limit(usual_limit)
 
@@ -89,6 +85,5 @@ def load_frame(path: StrPath, **settings: Any) -> pd.DataFrame:
     require_package("pandas", "a DataFrame")
     import pandas as pd
 
-    with reading(path) as file:
-        frame: pd.DataFrame = pd.read_csv(file, **settings)
+    frame: pd.DataFrame = parse_file(path, lambda file: pd.read_csv(file, **settings))
     return remember(frame, path)

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import copy
-from typing import Any, Literal, NamedTuple
+import re
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from ._bridge import bridge
 
 __tracebackhide__ = True
+
+_Tuple = TypeVar("_Tuple", bound=NamedTuple)
 
 Status = Literal["passed", "failed", "warned", "not-applicable", "crashed"]
 ReportFormat = Literal["text", "json", "junit", "github", "markdown", "html"]
@@ -44,14 +47,14 @@ class FileSummary(NamedTuple):
     skipped: str | None
 
 
-def file_summary(data: dict[str, Any]) -> FileSummary:
-    fields = {**data, "not_checked": data["notChecked"]}
-    return FileSummary._make(map(fields.get, FileSummary._fields))
-
-
-def _finding(data: dict[str, Any]) -> Finding:
-    locations = [Location._make(map(place.get, Location._fields)) for place in data["locations"]]
-    return Finding(data["message"], data["severity"], locations)
+def view(kind: type[_Tuple], data: dict[str, Any]) -> _Tuple:
+    """A JSON object as a named tuple. Keys are in camel case, and one that is absent gives None."""
+    fields = {re.sub("[A-Z]", lambda upper: f"_{upper[0].lower()}", key): data[key] for key in data}
+    if "locations" in fields:
+        fields["locations"] = [view(Location, place) for place in fields["locations"]]
+    if "location" in fields:
+        fields["location"] = view(Location, fields["location"])
+    return kind._make(map(fields.get, kind._fields))
 
 
 class _View:
@@ -71,7 +74,7 @@ class RuleResult(_View):
         self.examined: int = data["examined"]
         self.violations: int = data["violations"]
         """Exact, while `findings` holds only the first few."""
-        self.findings: list[Finding] = [_finding(finding) for finding in data["findings"]]
+        self.findings: list[Finding] = [view(Finding, finding) for finding in data["findings"]]
         self.summary: str | None = data.get("summary")
         """What was found or, if the rule is not applicable, why."""
         self.hint: str | None = data.get("hint")

@@ -20,6 +20,7 @@ __tracebackhide__ = True
 OriginFinder = Callable[[object], "str | None"]
 
 _PANDAS_PARSING_ULPS = 4
+_FULLY_LOADED = (".json", ".csv", ".json.gz", ".csv.gz")
 
 
 class Input(TypedDict):
@@ -33,7 +34,7 @@ def path_input(path: Any) -> Input:
 
 def _is_instance(value: object, module: str, name: str) -> bool:
     """Without importing the module: if nobody has, there is no instance."""
-    return module in sys.modules and isinstance(value, getattr(sys.modules[module], name))
+    return isinstance(value, getattr(sys.modules.get(module), name, ()))
 
 
 def _is_frame(value: object) -> bool:
@@ -124,26 +125,30 @@ def _flatten(sources: Iterable[object]) -> Iterator[object]:
             yield source
 
 
-@contextlib.contextmanager
-def as_inputs(sources: Iterable[object], find_origin: OriginFinder) -> Iterator[list[Input]]:
-    """An object that still equals its file is judged as that file; any other goes to a temporary one."""
-    with contextlib.ExitStack() as cleanup:
-        inputs: list[Input] = []
-        for number, source in enumerate(_flatten(sources), 1):
-            if files := files_behind(source):
-                inputs += map(path_input, files)
-                continue
-            if not (isinstance(source, Mapping) or _is_rows(source) or _is_frame(source)):
-                raise UsageError(
-                    f"argument {number} is of type {type(source).__name__}; "
-                    "give a path, a loaded JSON object, CSV rows or a DataFrame"
-                )
-            if _is_rows(source) and not source:
-                continue  # What a fixture gives for a domain that has no file.
-            path = find_origin(source)
-            if path and (not path.lower().endswith((".json", ".csv", ".gz")) or _is_unchanged(source, path)):
-                inputs.append(path_input(path))
-                continue
-            folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="rocprof-check-"))
-            inputs.append(_stand_in(source, number, path, folder))
-        yield inputs
+class Sources(contextlib.ExitStack):
+    """The files for one request. Those that stand in for objects are removed on exit."""
+
+    def __init__(self, find_origin: OriginFinder) -> None:
+        super().__init__()
+        self._find_origin = find_origin
+
+    def inputs(self, sources: Iterable[object]) -> list[Input]:
+        numbered = enumerate(_flatten(sources), 1)
+        return [found for number, source in numbered for found in self._inputs_of(source, number)]
+
+    def _inputs_of(self, source: object, number: int) -> list[Input]:
+        if files := files_behind(source):
+            return [path_input(file) for file in files]
+        if not (isinstance(source, Mapping) or _is_rows(source) or _is_frame(source)):
+            raise UsageError(
+                f"argument {number} is of type {type(source).__name__}; "
+                "give a path, a loaded JSON object, CSV rows or a DataFrame"
+            )
+        path = self._find_origin(source)
+        # The file itself gives findings their true places, and Node may have read it already.
+        if path and (not path.lower().endswith(_FULLY_LOADED) or _is_unchanged(source, path)):
+            return [path_input(path)]
+        if _is_rows(source) and not source and not (path and os.path.exists(path)):
+            return []  # What a fixture gives for a domain that has no file.
+        folder = self.enter_context(tempfile.TemporaryDirectory(prefix="rocprof-check-"))
+        return [_stand_in(source, number, path, folder)]

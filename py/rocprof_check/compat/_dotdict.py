@@ -4,6 +4,8 @@ from typing import Any
 
 from .._loading import StrPath, load_json, remember
 
+__tracebackhide__ = True
+
 
 def _convert(value: Any) -> Any:
     if isinstance(value, dict):

@@ -9,7 +9,7 @@ from typing import Any
 import pytest
 
 from .. import plugin
-from .._errors import UsageError
+from .._errors import RocprofCheckError
 from . import _shared
 from .loaders import FIXTURES, OPTIONS, TYPES, load_fixture, option_value
 from .modules import serve_sdk_modules
@@ -85,11 +85,11 @@ def _define(name: str) -> Any:
         options = {option: config.getoption(option, None) for option in OPTIONS}
         try:
             loaded = load_fixture(name, options, config.stash[_types].get(name))
-        except UsageError:
+        except RocprofCheckError as error:
             path = option_value(name, options)
             if path and config.getini("rocprof_skip_missing") and not os.path.exists(path):
                 pytest.skip(f"{path} does not exist")
-            raise
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
         yield loaded
         if name == "rocpd_data":
             loaded.close()

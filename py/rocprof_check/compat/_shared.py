@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from .._bridge import bridge
 from .._checker import Checker, enforce, find_run
 from .._report import RunReport
-from .._sources import as_inputs, files_behind
+from .._sources import Sources, files_behind
 
 __tracebackhide__ = True
 
@@ -21,9 +21,11 @@ checkers = [Checker()]
 
 def _judge(method: str, sources: Iterable[object], **params: object) -> RunReport:
     checker = checkers[-1]
-    with as_inputs(sources, checker._origin) as inputs:
-        run = find_run(inputs)
-        report = RunReport(bridge.call(method, timed=True, run=run, options=checker._options({}), **params))
+    with Sources(checker._origin) as files:
+        run = find_run(files.inputs(sources))
+        report = RunReport(
+            bridge.call(f"upstream.{method}", timed=True, run=run, options=checker._options({}), **params)
+        )
     checker._record([report])
     return report
 

@@ -16,6 +16,7 @@ from ._job import collect_job
 from ._ledger import Ledger
 from ._options import add_options, keep_cache_out_of_input
 from ._session import SessionChecker
+from ._spec import collect_specs
 
 _checker = pytest.StashKey[SessionChecker]()
 
@@ -51,7 +52,8 @@ def rocprof(pytestconfig: pytest.Config) -> Checker:
 def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, Any, None]:
     report = (yield).get_result()
     if isinstance(collector, pytest.Session) and report.passed:
-        report.result += collect_job(collector, checker_of(collector.config))
+        checker = checker_of(collector.config)
+        report.result += [*collect_specs(collector, checker._ledger), *collect_job(collector, checker)]
 
 
 @pytest.hookimpl(tryfirst=True)

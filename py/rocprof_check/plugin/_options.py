@@ -22,6 +22,7 @@ def add_options(parser: pytest.Parser) -> None:
     group = parser.getgroup("rocprof-check", "checking ROCm profiler output")
     for name, (metavar, purpose) in _REPEATABLE.items():
         group.addoption(f"--rocprof-{name}", action="append", metavar=metavar, help=f"{purpose}; repeatable")
+    group.addoption("--rocprof-spec-output", metavar="DIR", help="keep the output of a spec's tests there")
     group.addoption("--rocprof-config", metavar="FILE", help="the config file")
     group.addoption("--rocprof-strict", action="store_true", help="fail on warnings too")
     parser.addini("rocprof_config", "rocprof-check's config file, relative to this one")

@@ -24,7 +24,7 @@ class RunScheduling(LoadGroupScheduling):  # type: ignore[misc]
         owner = nodeid.partition("::")[0]
         return str(super()._split_scope(nodeid)) if owner.endswith(".py") else owner
 
-    def add_node_collection(self, node: Any, collection: Sequence[str]) -> None:
-        super().add_node_collection(node, collection)
+    def add_node_collection(self, node: Any, *collection: Any) -> None:
+        super().add_node_collection(node, *collection)
         if node in self.registered_collections:
-            self.registered_collections[node] = _IndexedIds(collection)
+            self.registered_collections[node] = _IndexedIds(self.registered_collections[node])

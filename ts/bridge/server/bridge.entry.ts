@@ -2,7 +2,7 @@
 import { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { endWithParent } from "./lifeline.js";
-import { METHODS } from "./methods.js";
+import { findMethod } from "./methods.js";
 import { answer } from "./rpc.js";
 
 const HEARTBEAT_MS = 1000;
@@ -22,7 +22,7 @@ function showProgress(): void {
 
 endWithParent(parentPid!);
 for await (const line of createInterface({ input: requests })) {
-  replies.write(`${await answer(line, METHODS, showProgress)}\n`);
+  replies.write(`${await answer(line, findMethod, showProgress)}\n`);
 }
 // A rule may have left a timer or a child behind.
 process.exit();

@@ -52,14 +52,14 @@ function adopt({ cwd, env }: z.infer<typeof Request>): void {
 /** The JSON-RPC reply to one request. What would make the command exit with 2 is a usage error. */
 export async function answer(
   line: string,
-  methods: Record<string, Method>,
+  findMethod: (name: string) => Promise<Method>,
   showProgress: () => void,
 ): Promise<string> {
   const request = Request.parse(JSON.parse(line, untag));
   const envelope = { jsonrpc: "2.0", id: request.id };
   try {
     adopt(request);
-    const result = await methods[request.method]!(request.params, showProgress);
+    const result = await (await findMethod(request.method))(request.params, showProgress);
     return encode({ ...envelope, result: result ?? null });
   } catch (error) {
     const isExpected = error instanceof UsageError || (error instanceof Error && "syscall" in error);

@@ -1,0 +1,53 @@
+import json
+
+import pytest
+
+from rocprof_check import UsageError
+from rocprof_check.harness import open_spec
+
+
+def command(name, script, **settings):
+    return {"kind": "command", "name": name, "command": ["sh", "-c", script], **settings}
+
+
+@pytest.fixture
+def spec(pytester):
+    log = pytester.path / "log"
+    tests = [
+        command("first", f"echo first >> {log}"),
+        command("second", f"echo second >> {log}", dependsOn=["first"], labels=["quick"]),
+        command("broken", "echo the last line; exit 3"),
+        command("idle", "echo no GPU", skip="no GPU"),
+    ]
+    return pytester.makefile(".json", spec=json.dumps({"version": 1, "tests": tests}))
+
+
+def test_a_spec_runs_from_a_script(tmp_path):
+    definition = {"version": 1, "tests": [command("a", "echo hi", **{"pass": "ho"})]}
+    with open_spec(definition, output_dir=tmp_path) as opened:
+        assert [test.name for test in opened.tests] == ["a"]
+        outcome = opened.run("a")
+        with pytest.raises(UsageError, match='no test "b"'):
+            opened.run("b")
+    assert outcome.status == "failed" and outcome.text.startswith("FAIL a")
+    assert "hi" in (tmp_path / outcome.log).read_text()
+
+
+@pytest.mark.parametrize("workers", [[], ["-n2"]])
+def test_each_test_of_a_spec_is_a_pytest_test(pytester, spec, workers):
+    result = pytester.runpytest("--rocprof-spec=spec.json", "--rocprof-spec-output=kept", *workers)
+    result.assert_outcomes(passed=2, failed=1, skipped=1)
+    result.stdout.fnmatch_lines(["FAIL broken*", "*the last line", "FAILED spec.json::broken*"])
+    assert (pytester.path / "log").read_text() == "first\nsecond\n"
+
+
+def test_a_test_chosen_by_label_has_its_dependency_run(pytester, spec):
+    pytester.runpytest("--rocprof-spec=spec.json", "-k", "quick").assert_outcomes(passed=1, deselected=3)
+    assert (pytester.path / "log").read_text() == "first\nsecond\n"
+
+
+def test_a_bad_spec_is_one_failing_test(pytester):
+    pytester.makefile(".yaml", spec="version: 1\ntests: [{kind: comand}]")
+    result = pytester.runpytest("--rocprof-spec=spec.yaml")
+    result.assert_outcomes(failed=1)
+    result.stdout.fnmatch_lines(["*spec.yaml*"])
