@@ -1,9 +1,7 @@
 import * as z from "zod/mini";
 import { check } from "../../engine/check.js";
-import { checkProfile } from "../../engine/check-profile.js";
 import { inspect } from "../../engine/inspect.js";
-import { makePlan, neededDomains } from "../../engine/plan.js";
-import { openRun } from "../../engine/run.js";
+import { openRun, Run } from "../../engine/run.js";
 import { UsageError } from "../../model/errors.js";
 import type { Report, RuleResult, RunReport } from "../../model/report.js";
 import { didYouMean } from "../../model/suggest.js";
@@ -31,9 +29,10 @@ export const checkMethods = {
   // biome-ignore lint/complexity/useLiteralKeys: the member is private
   findRun: method({ inputs: Inputs }, async ({ inputs }) => (await openRun(inputs))["found"]),
 
-  checkRun: method({ run: Found, options: Options }, async ({ run, options }, onProgress) => {
-    const plan = await makePlan(options);
-    return checkProfile(await fileCache.read(run, { domains: neededDomains(plan) }, onProgress), plan);
+  checkRun: method({ run: Found, options: Options }, ({ run, options }, onProgress) => {
+    const opened = new Run(run);
+    opened.read = (domains = []) => fileCache.read(run, { domains }, onProgress);
+    return opened.check(options);
   }),
 
   checkFormat: method({ format: z.string() }, ({ format }) => knownFormat(format)),

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { fileCache } from "../file-cache.js";
 import { Found, Options } from "../params.js";
 import { method } from "../rpc.js";
+import { checkSamples } from "./check-samples.js";
 import { compareFormats } from "./compare-formats.js";
 
 /** What stands behind the functions that rocprofiler-sdk's suites share. */
@@ -15,5 +16,17 @@ export const upstreamMethods = {
     },
     async ({ run, options, format, categories }, onProgress) =>
       compareFormats(await fileCache.read(run, { domains: [] }, onProgress), format, categories, options),
+  ),
+
+  checkSamples: method(
+    {
+      run: Found,
+      options: Options,
+      workload: z.enum(["exec-mask", "all-agents", "gfx9"]),
+      sampling: z.optional(z.enum(["host_trap", "stochastic"])),
+      allSampled: z.optional(z.boolean()),
+    },
+    async ({ run, options, ...check }, onProgress) =>
+      checkSamples(await fileCache.read(run, { domains: [] }, onProgress), check, options),
   ),
 };
