@@ -12,18 +12,19 @@ export interface Element {
 interface Word {
   text: string;
   line: number;
+  quoted: boolean;
 }
 
 /** Words end at white space, a comment or a closing quote. Quotes and escapes are dropped. */
 function* wordsOf(text: string, file: string): Iterable<Word> {
-  let word: Word | undefined;
+  let word: Omit<Word, "quoted"> | undefined;
   let quoted = false;
   let line = 1;
   for (let at = 0; at <= text.length; at++) {
     const character = text[at] ?? "\n";
     const ends = quoted ? character === '"' : " \t\n#".includes(character);
     if (ends) {
-      if (word?.text) yield word;
+      if (word?.text) yield { ...word, quoted };
       word = undefined;
       if (character === "#") at = (text.indexOf("\n", at) + 1 || text.length + 1) - 2;
       quoted = false;
@@ -54,8 +55,7 @@ export function parsePseudoXml(text: string, file: string): Element[] {
       } else if (inTag) {
         const equals = rest.indexOf("=");
         if (equals < 1) throw fail(`expected key=value or ">" in <${element!.tag}> but found ${quote(rest)}`);
-        if (/>(<\/\w+>)?$/.test(rest) && !/\s/.test(rest))
-          throw fail(`${quote(rest)} needs a space before ">"`);
+        if (/>(<\/\w+>)?$/.test(rest) && !word.quoted) throw fail(`${quote(rest)} needs a space before ">"`);
         element!.attributes.set(rest.slice(0, equals), { value: rest.slice(equals + 1), line });
         rest = "";
       } else {

@@ -3,7 +3,7 @@ export type CounterFileKind = "yaml" | "xml" | "text-input" | "jobs-input" | "xm
 /** The first kind whose patterns all match. */
 const SIGNS: readonly [CounterFileKind, ...RegExp[]][] = [
   ["yaml", /(?:^|\{) *["']?rocprofiler-sdk["']? *:/m, /\bcounters\b/],
-  ["yaml", /\barchitectures["']? *:/, /\bgfx/, /\b(?:block|event|expression)["']? *:/],
+  ["yaml", /(?:^ |[{,]) *["']?architectures["']? *:/m, /\b(?:block|event|expression)["']? *:/],
   ["jobs-input", /(?:^|\{) *["']?jobs["']? *:/m, /\bpmc(?:_groups)?["']? *:/],
   ["xml", /^[ \t]*(?:#include "[^"\n]*\.xml"|<(?:gfx\w*|global|common_derived)[\s>])/m],
   ["xml-input", /^[ \t]*<metric\s/m],
@@ -16,6 +16,7 @@ export function recognise(text: string): CounterFileKind | undefined {
     .slice(0, 64 * 1024)
     .replace(/^\uFEFF/, "")
     .replace(/(?:^|[ \t])#(?!include ").*/gm, "");
+  if (head.includes("\0")) return undefined;
   return SIGNS.find(([, ...signs]) => signs.every((sign) => sign.test(head)))?.[0];
 }
 

@@ -72,8 +72,6 @@ export function whyUnavailable(
   const missing = `${name} does not exist on ${wanted?.join(" or ") ?? "any architecture"}`;
   const elsewhere = catalogue.architectures.filter((architecture) => catalogue.has(architecture, name));
   if (elsewhere.length > 0) return `${missing}, only on ${elsewhere.join(", ")}`;
-  const names = architectures.flatMap((architecture) =>
-    catalogue.counters(architecture).map((other) => other.name),
-  );
-  return missing + suggestName(name, names);
+  const counters = architectures.flatMap((architecture) => catalogue.counters(architecture));
+  return missing + suggestName(name, counters.flatMap((other) => (other.kind === "constant" ? [] : other.name)));
 }

@@ -8,6 +8,10 @@ import type { Definition, Row } from "./source.js";
 
 export type CounterKind = "basic" | "derived" | "constant";
 
+export function kindOf({ expression, isConstant }: Definition): CounterKind {
+  return isConstant ? "constant" : expression ? "derived" : "basic";
+}
+
 /** One counter on one architecture. Text that its definition lacks is empty. */
 export interface Counter {
   /** Its place in this catalogue. The profiler's own ids depend on the machine. */
@@ -104,7 +108,7 @@ export class Catalogue {
   private addDefinition(architecture: string, definition: Definition): void {
     const { name, block, event, expression, location } = definition;
     const description = definition.description || (this.dialect === "legacy" ? expression || name : "");
-    const kind = expression ? "derived" : "basic";
+    const kind = kindOf(definition);
     this.add({ architecture, name, kind, block, event, expression, description, location });
   }
 

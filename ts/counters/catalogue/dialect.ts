@@ -13,6 +13,7 @@ export function dialectOf(sources: readonly Source[]): Dialect {
     ...rows.map((row) => row.definition),
     ...globals,
   ]);
+  if (definitions.some(({ isConstant }) => isConstant)) return "sdk";
   const uses = (sign: RegExp) => definitions.filter(({ expression }) => sign.test(expression)).length;
   const [sdk, legacy] = [uses(SDK_SIGN), uses(LEGACY_SIGN)];
   if (sdk !== legacy) return sdk > legacy ? "sdk" : "legacy";

@@ -5,7 +5,7 @@ import type { Input } from "../../readers/reader.js";
 import { CatalogueError } from "../errors.js";
 import type { Dialect } from "../expression/syntax.js";
 import { isCatalogueKind, recognise } from "../recognise.js";
-import { Catalogue } from "./catalogue.js";
+import { Catalogue, kindOf } from "./catalogue.js";
 import { dialectOf } from "./dialect.js";
 import { catalogueInputs, kindOfFile, type Paths } from "./locate.js";
 import { readXmlCatalogue } from "./read-xml.js";
@@ -32,7 +32,7 @@ export async function readSource(input: Input): Promise<Source> {
 }
 
 export function hasBasicCounters(sources: readonly Source[]): boolean {
-  return sources.some(({ rows }) => rows.some(({ definition }) => !definition.expression));
+  return sources.some(({ rows }) => rows.some(({ definition }) => kindOf(definition) === "basic"));
 }
 
 /** Reads each file once, though it is named twice or another includes it. */

@@ -75,6 +75,7 @@ class XmlCatalogue {
       event: field("event"),
       expression: field("expr"),
       description: field("descr"),
+      isConstant: Boolean(field("special")) && !field("expr") && !field("block"),
       location: { file, line: attributes.get("name")!.line },
       valueLocation: { file, line: (attributes.get("expr") ?? attributes.get("event"))?.line ?? line },
     };
@@ -92,7 +93,8 @@ export function readXmlCatalogue(text: string, input: Input): Source {
   source.sections = [...sections.keys()];
   source.globals = sections.get("global") ?? [];
   for (const [architecture, definitions] of sections) {
-    if (!architecture.includes("gfx") || architecture.endsWith("_expr")) continue;
+    // `gfx9_expr`, and `gfx9_base` before it, exist only to be inherited.
+    if (!architecture.includes("gfx") || architecture.includes("_")) continue;
     for (const definition of definitions) source.rows.push({ architecture, definition });
   }
   return source;

@@ -19,6 +19,8 @@ export interface Definition {
   event: string;
   expression: string;
   description: string;
+  /** The first SDK marked its constants `special`. */
+  isConstant?: boolean;
   /** Of the name. */
   location: Location;
   /** Of the expression, or else the event. */

@@ -29,10 +29,11 @@ function fieldFault({
 export function* definitionFaults(definitions: readonly Definition[], dialect: Dialect): Iterable<Fault> {
   const byName = new Map<string, Definition>();
   const byEvent = new Map<string, Definition>();
-  const outcome = dialect === "sdk" ? "the profiler uses the first" : "the profiler will not load";
+  const outcome =
+    dialect === "sdk" ? "the profiler uses the first" : "the profiler uses the first or will not load";
   for (const definition of definitions) {
     const { name: counter, block, event, expression, location, valueLocation } = definition;
-    const fault = fieldFault(definition);
+    const fault = definition.isConstant ? undefined : fieldFault(definition);
     if (fault) yield { ...fault, check: "syntax", counter, locations: [valueLocation] };
     const first = byName.get(counter);
     if (first) {
@@ -54,7 +55,7 @@ export function* definitionFaults(definitions: readonly Definition[], dialect: D
       const message = `is also a constant, which comes first; ${outcome}`;
       yield { check: "duplicates", severity: "error", counter, message, locations: [location] };
     }
-    if (expression || fault) continue;
+    if (expression || fault || definition.isConstant) continue;
     const key = `${block} event ${BigInt(event)}`;
     const twin = byEvent.get(key);
     if (twin) {

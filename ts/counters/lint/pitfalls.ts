@@ -27,8 +27,7 @@ class Pitfalls {
   private readonly modes = new Map<string, Map<string, string>>();
 
   constructor(private readonly scope: Scope) {
-    for (const { name, expression } of scope.definitions.values())
-      if (!expression) this.severalValued.add(name);
+    for (const { name, block } of scope.definitions.values()) if (block) this.severalValued.add(name);
     for (const node of [...scope.trees.values()].flatMap((tree) => nodesOf(tree))) {
       if (node.type === "accumulate") this.accumulated.add(node.name);
     }
@@ -42,7 +41,8 @@ class Pitfalls {
       yield nodes.filter(isAdditive).map(regrouping).find(Boolean);
       return;
     }
-    if (!this.isSingle(tree)) this.severalValued.add(counter);
+    if (this.isSingle(tree)) this.severalValued.delete(counter);
+    else this.severalValued.add(counter);
     this.tops.set(counter, (tree.type === "name" && this.tops.get(tree.name)) || tree);
     yield this.alias(counter, tree);
     yield this.sharedSlot(counter, nodes);

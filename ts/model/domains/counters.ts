@@ -1,5 +1,5 @@
 export const recordDomains = {
-  /** One counter on one architecture, as a catalogue file defines it. `type` is `basic` or `derived`. */
+  /** One counter on one architecture, as a catalogue file defines it. `type` is its kind, such as `derived`. */
   counter_definition: {
     architecture: "text",
     name: "text",

@@ -1,3 +1,4 @@
+import { kindOf } from "../../counters/catalogue/catalogue.js";
 import { dialectOf } from "../../counters/catalogue/dialect.js";
 import { readSource, rowsOf } from "../../counters/catalogue/load.js";
 import { CatalogueError } from "../../counters/errors.js";
@@ -25,7 +26,7 @@ export async function readDefinitions(reading: Reading): Promise<TableData[][]> 
     for (const { architecture, definition } of rowsOf([source], dialect)) {
       const { name, block, event, expression, location } = definition;
       if (location.file !== reading.input.name) continue;
-      const type = expression ? "derived" : "basic";
+      const type = kindOf(definition);
       table.addRow({ architecture, name, type, block, event, expression }, location.line!);
     }
   } catch (error) {
