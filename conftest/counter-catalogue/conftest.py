@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+
 from rocprof_check.counters import load_catalogue
 
 HERE = Path(__file__).resolve().parent

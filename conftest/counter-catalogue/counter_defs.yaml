@@ -5,19 +5,19 @@ rocprofiler-sdk:
     - name: SQ_WAVES
       description: Waves that were started
       definitions:
-        - {architectures: [gfx90a, gfx942], block: SQ, event: 4}
+        - { architectures: [gfx90a, gfx942], block: SQ, event: 4 }
     - name: TCC_HIT
       description: Requests that the L2 cache could serve
       definitions:
-        - {architectures: [gfx90a, gfx942], block: TCC, event: 17}
+        - { architectures: [gfx90a, gfx942], block: TCC, event: 17 }
     - name: TCC_MISS
       description: Requests that went on to memory
       definitions:
-        - {architectures: [gfx90a, gfx942], block: TCC, event: 19}
+        - { architectures: [gfx90a, gfx942], block: TCC, event: 19 }
     - name: CU_NUM
       description: Compute units
       definitions:
-        - {architectures: [gfx90a, gfx942], expression: simd_count/simd_per_cu}
+        - { architectures: [gfx90a, gfx942], expression: simd_count/simd_per_cu }
     - name: HIT_RATE
       description: The percentage of requests that hit
       definitions:

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from rocprof_check.counters import evaluate, lint_catalogue
 
 GFX90A = [

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from rocprof_check.counters import decode_spm, spm_samples
 
 EVENTS = ["0:0:0", "6:0:4"]

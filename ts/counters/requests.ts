@@ -73,5 +73,11 @@ export function whyUnavailable(
   const elsewhere = catalogue.architectures.filter((architecture) => catalogue.has(architecture, name));
   if (elsewhere.length > 0) return `${missing}, only on ${elsewhere.join(", ")}`;
   const counters = architectures.flatMap((architecture) => catalogue.counters(architecture));
-  return missing + suggestName(name, counters.flatMap((other) => (other.kind === "constant" ? [] : other.name)));
+  return (
+    missing +
+    suggestName(
+      name,
+      counters.flatMap((other) => (other.kind === "constant" ? [] : other.name)),
+    )
+  );
 }

@@ -328,25 +328,32 @@ describeRule(waveCyclesRule, {
   ],
 });
 
-corpusTest("real runs fit the catalogue of 2025, but for four counters that gfx1201 gained later", async () => {
-  const runs = [
-    "ullm-pmc",
-    "ullm-trace-pmc",
-    "hipkittens-pmc",
-    "hipcourse-pmc-multipass",
-    "../writer/transpose",
-  ];
-  const report = await check(
-    runs.map((name) => corpusPath("rocprofv3", name)),
-    {
-      rules: ["counters/avail*", "counters/deriv*", "counters/wave*"],
-      catalogue: corpusPath("counters/yaml-list-2025-08/counter_defs.yaml"),
-    },
-  );
-  const results = report.runs
-    .flatMap((one) => one.results)
-    .filter(({ status }) => status !== "not-applicable");
-  const missing = results.flatMap(({ findings }) => findings.map(({ message }) => /: (\w+) does not exist on gfx1201/.exec(message)?.[1]));
-  expect(missing).toEqual(["MeanOccupancyPerActiveCU", "OccupancyPercent", "VALUInsts", "Wavefronts"]);
-  expect(new Set(results.map(({ rule }) => rule))).toEqual(new Set(["counters/available", "counters/waves"]));
-});
+corpusTest(
+  "real runs fit the catalogue of 2025, but for four counters that gfx1201 gained later",
+  async () => {
+    const runs = [
+      "ullm-pmc",
+      "ullm-trace-pmc",
+      "hipkittens-pmc",
+      "hipcourse-pmc-multipass",
+      "../writer/transpose",
+    ];
+    const report = await check(
+      runs.map((name) => corpusPath("rocprofv3", name)),
+      {
+        rules: ["counters/avail*", "counters/deriv*", "counters/wave*"],
+        catalogue: corpusPath("counters/yaml-list-2025-08/counter_defs.yaml"),
+      },
+    );
+    const results = report.runs
+      .flatMap((one) => one.results)
+      .filter(({ status }) => status !== "not-applicable");
+    const missing = results.flatMap(({ findings }) =>
+      findings.map(({ message }) => /: (\w+) does not exist on gfx1201/.exec(message)?.[1]),
+    );
+    expect(missing).toEqual(["MeanOccupancyPerActiveCU", "OccupancyPercent", "VALUInsts", "Wavefronts"]);
+    expect(new Set(results.map(({ rule }) => rule))).toEqual(
+      new Set(["counters/available", "counters/waves"]),
+    );
+  },
+);
