@@ -26,6 +26,10 @@ export function lookupOf(
   return lookup;
 }
 
+export function settingOf(tables: readonly TableData[], name: string): Cell | undefined {
+  return lookupOf(findTable(tables, "setting"), "name", "text").get(name);
+}
+
 /** Gives each dispatch its symbol's names and registers, and its rename label if it has one. */
 export function addSymbolColumns(dispatches: TableData, tables: readonly TableData[]): void {
   const kernelIds = storedColumn(dispatches, "kernel_id");
@@ -41,9 +45,16 @@ export function addSymbolColumns(dispatches: TableData, tables: readonly TableDa
     return typeof bytes === "number" ? Math.ceil(bytes / LDS_BLOCK_BYTES) * LDS_BLOCK_BYTES : undefined;
   });
   const names = lookupOf(symbols, "kernel_id", "name");
-  const labels = lookupOf(findTable(tables, "kernel_label"), "external_id", "text");
+  // Later releases keep the labels even if they were not asked for, so that a conversion can still rename.
+  const isRenamed = settingOf(tables, "kernel_rename") !== "false";
+  const labels = lookupOf(isRenamed ? findTable(tables, "kernel_label") : undefined, "external_id", "text");
+  const ownLabels = storedColumn(dispatches, "name");
   const externalIds = storedColumn(dispatches, "external_id");
-  addColumn(dispatches, "name", (row) => labels.get(externalIds?.get(row)) || names.get(kernelIds.get(row)));
+  addColumn(
+    dispatches,
+    "name",
+    (row) => ownLabels?.get(row) || labels.get(externalIds?.get(row)) || names.get(kernelIds.get(row)),
+  );
 }
 
 export function addCounterNames(values: TableData, tables: readonly TableData[]): void {

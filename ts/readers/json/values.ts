@@ -1,5 +1,21 @@
 import type { Int } from "../../model/int.js";
-import { isObject, type JsonObject, type JsonValue } from "./scanner.js";
+import { ByteWindow } from "../byte-window.js";
+import { DamagedFile } from "../reader.js";
+import { isObject, type JsonObject, JsonScanner, type JsonValue, OUT_OF_BYTES } from "./scanner.js";
+
+/** A small JSON text with exact integers; undefined if it is malformed. */
+export function parseJson(text: string): JsonValue | undefined {
+  // The spaces tell the scanner that a number at the end is not cut off.
+  const padded = `${text}    `;
+  const window = new ByteWindow({ read: () => 0, close() {} }, Buffer.byteLength(padded));
+  window.end = window.bytes.fill(0).write(padded);
+  try {
+    return new JsonScanner(window).value();
+  } catch (error) {
+    if (error === OUT_OF_BYTES || error instanceof DamagedFile) return undefined;
+    throw error;
+  }
+}
 
 // Each gives its argument if it has the type, and otherwise nothing.
 

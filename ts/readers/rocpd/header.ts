@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, existsSync, openSync, readSync } from "node:fs";
 
 export const SQLITE_MAGIC = "SQLite format 3\0";
 export const HEADER_BYTES = 100;
@@ -37,7 +37,7 @@ export function readAt(path: string, offset: number, length: number): Buffer {
 
 /**
  * The first pages of a database's schema as text, to recognise it without loading SQLite.
- * Undefined if they are damaged or, in a gzipped file, lie beyond `head`.
+ * Undefined if they are damaged, still in a write-ahead log or, in a gzipped file, beyond `head`.
  */
 export function schemaText(path: string, head: Buffer): string | undefined {
   const size = head.length >= 512 ? pageSize(head) : 0;
@@ -61,5 +61,5 @@ export function schemaText(path: string, head: Buffer): string | undefined {
     if (cells.some((cell) => cell + 4 > size)) return undefined;
     pending.unshift(...[...cells, start + 8].map((cell) => page.readUInt32BE(cell)));
   }
-  return text;
+  return text.includes("CREATE") || !existsSync(`${path}-wal`) ? text : undefined;
 }

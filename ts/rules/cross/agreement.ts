@@ -59,6 +59,7 @@ export const PAIRINGS: readonly Pairing[] = [
     keys: [["kernel_id"], ["mangled_name", "code_object_id"]],
   },
   { domain: "code_object", noun: "code objects", keys: [["code_object_id"], ["uri"]] },
+  { domain: "process", noun: "processes", keys: [["pid"], ["init_time"], ["fini_time"]] },
 ];
 
 /** Columns that describe a file rather than a record, or that only repeat others. */

@@ -1,5 +1,5 @@
 import type { Cell } from "../../model/column.js";
-import type { ColumnName } from "../../model/domains/index.js";
+import { API_DOMAINS, type ColumnName } from "../../model/domains/index.js";
 import { CONVERTED } from "../../model/format.js";
 import { type Int, low32 } from "../../model/int.js";
 import { isFree } from "../../model/kinds.js";
@@ -33,6 +33,7 @@ interface Allowance {
 
 const isKernelSlices = (table: Table) =>
   table.file.format === "perfetto" && table.domain === "kernel_dispatch";
+const isFromRocpd = ({ file }: Table) => file.format === "rocpd" || file.dialect === CONVERTED;
 const bothHave = ({ ours, theirs }: Sides, name: ColumnName) => ours.column(name) && theirs.column(name);
 
 /** The bits of each word that the JSON's bit fields cover. */
@@ -73,6 +74,28 @@ export const ALLOWANCES: readonly Allowance[] = [
     },
   },
   {
+    // rocpd keeps a call of no length as a sample, which has a marker's message but no function's name.
+    columns: ["name", "operation"],
+    excuse({ ours }, column) {
+      if (ours.file.format !== "rocpd" || !API_DOMAINS.includes(ours.domain)) return undefined;
+      const isMessage = column === "name" && ours.domain === "marker_api";
+      return (lost, other, row) =>
+        lost === undefined &&
+        ours.cell("duration", row) === 0 &&
+        (!isMessage || /^(roctx\w+)?$/.test(String(other)));
+    },
+  },
+  {
+    // The first rocpd writers dropped from any text what might end an SQL statement.
+    columns: ["name", "symbol_name", "truncated_name", "command"],
+    excuse({ ours }, column) {
+      if (!isFromRocpd(ours)) return undefined;
+      const dropped = column === "command" ? /[;\b\t-\r]/g : /;/g;
+      return (text, original) =>
+        typeof original === "string" && (text ?? "") === original.replace(dropped, "");
+    },
+  },
+  {
     // Products are written modulo 2^32.
     columns: ["grid_size", "workgroup_size"],
     excuse(sides) {
@@ -93,7 +116,7 @@ export const ALLOWANCES: readonly Allowance[] = [
     columns: ["agent"],
     excuse({ ours }) {
       if (ours.domain !== "memory_allocation" && ours.domain !== "scratch_memory") return undefined;
-      const isVague = ours.file.format === "rocpd" || ours.file.dialect === CONVERTED;
+      const isVague = isFromRocpd(ours);
       return (_, __, row) =>
         isFree(ours.cell("name", row) ?? "") && (isVague || ours.cell("agent_label", row) === "0");
     },

@@ -1,3 +1,4 @@
 import type { Rule } from "../rule.js";
+import { references } from "./references.js";
 
-export const runRules: Rule[] = [];
+export const runRules: Rule[] = [references];

@@ -1,0 +1,134 @@
+import { statSync } from "node:fs";
+import { storedColumn, type TableData } from "../../model/table.js";
+import { list, quote } from "../../model/wording.js";
+import { addCounterNames, addSymbolColumns, findTable, settingOf } from "../lookups.js";
+import type { Reading } from "../reader.js";
+import { readCalls } from "./calls.js";
+import { type Database, quoteName, withDatabase } from "./database.js";
+import { readCodeObjects, readCounters, readSymbols } from "./definitions.js";
+import { readDispatches } from "./dispatches.js";
+import { readAllocations, readCopies } from "./memory.js";
+import { Owner } from "./owner.js";
+import { checkReferences } from "./references.js";
+import { ESSENTIAL_COLUMNS, NEWER_COLUMNS, TABLE_NAMES, TABLES, type TableName } from "./schema.js";
+import { Store, type TableSet } from "./store.js";
+
+const SCHEMA_VERSION = 3;
+
+/** Two tables name a set by their suffix, so that the loss of one does not hide it. */
+const ANCHOR = /^rocpd_(?:info_process|kernel_dispatch)(|_[\da-f_-]{8,}|_\d+)$/i;
+
+/** Only real tables are read: a view can run any query, for as long as it likes. */
+function findSets(database: Database, reading: Reading): TableSet[] {
+  const names = database
+    .all(
+      "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0 AND name NOT LIKE 'sqlite%' ORDER BY rowid",
+    )
+    .map(({ name }) => String(name));
+  const suffixes = new Set(
+    names.flatMap((name) => ANCHOR.exec(name)?.[1] ?? /^rocpd_info_process(_.*)$/.exec(name)?.[1] ?? []),
+  );
+  const unknown = new Set(names);
+  const sets = [...suffixes].map((suffix): TableSet => {
+    const columns: TableSet["columns"] = new Map();
+    for (const table of TABLE_NAMES.filter((name) => unknown.delete(`rocpd_${name}${suffix}`))) {
+      const info = database.all(`PRAGMA table_info(${quoteName(`rocpd_${table}${suffix}`)})`);
+      columns.set(
+        table,
+        info.map(({ name }) => String(name)),
+      );
+    }
+    return { suffix, columns, guid: undefined, isMerged: suffixes.size > 1 };
+  });
+  for (const name of sets.length > 0 ? unknown : []) {
+    const suffix = [...suffixes].find((ending) => name.endsWith(ending)) ?? "";
+    if (database.get(`SELECT 1 FROM ${quoteName(name)}`))
+      reading.noteUnchecked(`table ${name.slice(0, name.length - suffix.length)}`);
+  }
+  return sets;
+}
+
+/** A merge may also pour several processes into one set of tables. */
+function splitByGuid(store: Store): Store[] {
+  const guids = new Set(Array.from(store.rows("info_process", ["guid"]), ({ guid }) => String(guid)));
+  return guids.size < 2
+    ? [store]
+    : [...guids].map((guid) => new Store(store.database, { ...store.set, guid }, store.reading));
+}
+
+function unknownVersion(store: Store): string | undefined {
+  const version = [...store.rows("metadata", ["tag", "value"])].find(
+    ({ tag }) => tag === "schema_version",
+  )?.value;
+  return Number.parseInt(String(version), 10) > SCHEMA_VERSION ? String(version) : undefined;
+}
+
+function checkTable(store: Store, table: TableName): void {
+  const { reading } = store;
+  const columns = store.set.columns.get(table);
+  const lacking = TABLES[table].filter(
+    (name) => ESSENTIAL_COLUMNS.includes(name) && !columns?.includes(name),
+  );
+  if (lacking.length > 0 && table !== "metadata") {
+    reading.problems.add(
+      "missing-section",
+      columns ? `the table lacks ${list(lacking)}` : "the table is missing",
+      store.place(table),
+    );
+    store.broken.add(table);
+  }
+  for (const name of columns ?? []) {
+    if (!TABLES[table].includes(name) && !NEWER_COLUMNS.includes(name))
+      reading.noteUnchecked(`rocpd_${table}: column ${name}`);
+  }
+}
+
+/** rocprof-sys numbers its queues and symbols itself, and may start at 0, which in the SDK's ids means none. */
+function dropRowNumbers(table: TableData): void {
+  for (const name of table.domain === "kernel_symbol" ? [] : (["queue", "kernel_id"] as const)) {
+    if (storedColumn(table, name)?.bounds()?.min === 0) delete table.columns[name];
+  }
+}
+
+function readProcess(store: Store): TableData[] {
+  for (const table of TABLE_NAMES) checkTable(store, table);
+  const owner = new Owner(store);
+  checkReferences(store, owner.guid, owner.isRocprofv3);
+  const tables = [
+    ...owner.tables(),
+    readCodeObjects(store, owner),
+    readSymbols(store, owner),
+    ...readCalls(store, owner),
+  ];
+  tables.push(...readDispatches(store, owner, settingOf(tables, "kernel_rename") === "true"));
+  tables.push(readCopies(store, owner), ...readAllocations(store, owner));
+  const collected = storedColumn(findTable(tables, "counter_value")!, "counter_id")?.distinct();
+  tables.push(readCounters(store, owner, collected ?? new Set()));
+  for (const table of tables) {
+    if (table.domain === "kernel_dispatch" || table.domain === "counter_collection")
+      addSymbolColumns(table, tables);
+    if (table.domain === "counter_value" || table.domain === "counter_instance")
+      addCounterNames(table, tables);
+    if (!owner.isRocprofv3) dropRowNumbers(table);
+  }
+  return tables;
+}
+
+export function readRocpd(reading: Reading): Promise<TableData[][]> {
+  return withDatabase(reading.input.path, (database) => {
+    const stores = findSets(database, reading).flatMap((set) =>
+      splitByGuid(new Store(database, set, reading)),
+    );
+    const version = stores.map(unknownVersion).find(Boolean);
+    if (stores.length === 0 || version) {
+      const why = version
+        ? `its schema is ${quote(version)}, and only schema ${SCHEMA_VERSION} is known`
+        : "it is an SQLite database, but not rocpd";
+      reading.problems.add("foreign", `${reading.input.name} was not read: ${why}`, {});
+      return [];
+    }
+    const processes = stores.map(readProcess);
+    reading.onProgress(statSync(reading.input.path).size);
+    return processes;
+  });
+}

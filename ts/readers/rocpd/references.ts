@@ -1,0 +1,55 @@
+import { showCell } from "../../model/wording.js";
+import { quoteName, rowsOf } from "./database.js";
+import { REFERENCES, TABLE_NAMES, type TableName } from "./schema.js";
+import { quoteText, type Store } from "./store.js";
+
+const RECORD_TABLES: readonly TableName[] = ["kernel_dispatch", "memory_copy", "memory_allocate"];
+
+/** rocprof-sys fills these with 0 where it has none, and lists only those that it saw in use. */
+const LOOSE_TARGETS: readonly TableName[] = ["info_node", "info_queue", "info_stream", "info_code_object"];
+
+function referencesOf(store: Store, table: TableName, isRocprofv3: boolean): [string, TableName][] {
+  return Object.entries(REFERENCES).filter(([column, target]) => {
+    if (target === table || !store.has(table, column) || !store.has(target)) return false;
+    if (!isRocprofv3)
+      return !LOOSE_TARGETS.includes(target) && !table.startsWith("info_") && table !== "track";
+    // The agents of records have a rule of their own, as kernel and counter ids do.
+    return target !== "info_agent" || !RECORD_TABLES.includes(table);
+  });
+}
+
+/** Notes each id that names no row. The database's views join on these, so they silently drop such a record. */
+export function checkReferences(store: Store, guid: string | undefined, isRocprofv3: boolean): void {
+  for (const table of TABLE_NAMES.filter((name) => store.has(name))) {
+    const checks = referencesOf(store, table, isRocprofv3).map(([column, target]) => ({
+      column,
+      test: `${quoteName(column)} NOT IN (SELECT id FROM ${store.source(target)}) AND ${quoteName(column)} NOT NULL`,
+      fault: `which is the id of no row in ${store.label(target)}`,
+    }));
+    if (isRocprofv3 && guid !== undefined && store.has(table, "guid")) {
+      checks.push({
+        column: "guid",
+        test: `guid <> ${quoteText(guid)}`,
+        fault: "which is not that of its process",
+      });
+    }
+    if (checks.length === 0) continue;
+    const faults = checks.map(
+      ({ column, test }) => `CASE WHEN ${test} THEN ${quoteName(column)} END AS ${quoteName(column)}`,
+    );
+    const sql = `SELECT id, ${faults} FROM ${store.source(table)} WHERE ${checks.map(({ test }) => test).join(" OR ")}`;
+    for (const row of rowsOf(store.database, sql)) {
+      const { column, fault } = checks.find((check) => row[check.column] !== null)!;
+      store.reading.problems.add(
+        "broken-reference",
+        `${column} is ${showCell(row[column])}, ${fault}`,
+        store.place(table, row),
+      );
+      store.broken.add(table);
+    }
+  }
+  // Every record takes its kind from its event, and a sample its thread from its track.
+  if (store.broken.has("track")) store.broken.add("sample");
+  if (store.broken.has("event"))
+    for (const table of [...RECORD_TABLES, "region" as const]) store.broken.add(table);
+}

@@ -1,0 +1,16 @@
+import { defineRule } from "../rule.js";
+import { examineFile, readFiles, reportProblems } from "../shared/problems.js";
+
+export const references = defineRule({
+  id: "structure/references",
+  description:
+    "In a database, every id of a string, event, thread, queue, stream, track or process names a row.",
+  hint: "The database's views join on these ids, so a query or `rocpd convert` silently leaves such a record out.",
+  formats: ["rocpd"],
+  check(context) {
+    for (const file of readFiles(context, ["rocpd"])) {
+      examineFile(context, file);
+      reportProblems(context, file, "broken-reference");
+    }
+  },
+});
