@@ -69,5 +69,5 @@ export function readText({ path, name }: Input): string {
     throw new CatalogueError("the gzip stream is damaged or too large", { file: name });
   }
   if (bytes.includes(0)) throw new UsageError(`${name}: not UTF-8 text`);
-  return new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
+  return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
 }
