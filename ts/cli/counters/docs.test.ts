@@ -12,6 +12,8 @@ test.each([
   const examples = [...readFileSync(inProject(page), "utf8").matchAll(/^\$ rocprof-check (.*)\n([^$`]*)/gm)];
   expect(examples.length).toBeGreaterThan(1);
   for (const [, command, shown] of examples) {
-    expect(cli(command.replaceAll("'", "").split(" "), { cwd: inProject(folder) }).stdout, command).toBe(shown);
+    expect(cli(command.replaceAll("'", "").split(" "), { cwd: inProject(folder) }).stdout, command).toBe(
+      shown,
+    );
   }
 });
