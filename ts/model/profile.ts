@@ -106,11 +106,12 @@ export class Profile {
 
   private setMergedProcessesAside(): void {
     const pidOf = (source: Source) => source.tables.find((table) => table.stores("pid"))?.cell("pid", 0);
-    for (const file of this.files) {
-      const merged = this.sources.filter((source) => source.files.includes(file));
-      if (merged.length < 2) continue;
-      const otherPids = this.sources.filter((source) => !merged.includes(source)).map(pidOf);
-      const described = merged.find((source) => otherPids.includes(pidOf(source))) ?? merged[0];
+    const byFile = this.files.map((file) => this.sources.filter((source) => source.files.includes(file)));
+    // The process of a file that has only one decides, or else the first of the first merged file.
+    const pids = byFile.toSorted((a, b) => a.length - b.length).map(([source]) => source && pidOf(source));
+    const pid = pids.find((candidate) => candidate !== undefined);
+    for (const merged of byFile.filter((sources) => sources.length > 1)) {
+      const described = merged.find((source) => pidOf(source) === pid) ?? merged[0];
       for (const source of merged) source.standalone = source !== described;
     }
   }

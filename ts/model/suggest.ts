@@ -4,8 +4,10 @@ import { closest, distance } from "fastest-levenshtein";
 export function didYouMean(name: string, candidates: readonly string[]): string {
   if (candidates.length === 0) return "";
   const lower = name.toLowerCase();
-  const nearest = closest(lower, candidates);
+  const lowered = candidates.map((candidate) => candidate.toLowerCase());
+  const nearest = closest(lower, lowered);
   const isNear = distance(lower, nearest) <= Math.max(2, Math.ceil(name.length / 3));
-  const suggestion = isNear ? nearest : candidates.find((candidate) => candidate.includes(lower));
+  const index = isNear ? lowered.indexOf(nearest) : lowered.findIndex((text) => text.includes(lower));
+  const suggestion = candidates[index];
   return suggestion ? `; did you mean "${suggestion}"?` : "";
 }

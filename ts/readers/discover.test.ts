@@ -1,0 +1,124 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
+import { basename, join, relative } from "node:path";
+import { gzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { generateRun } from "../../fixtures/index.js";
+import { check } from "../engine/check.js";
+import { scratchFolder } from "../testing/environment.js";
+import { editedRun, failures, readOne } from "../testing/runs.js";
+import { discover } from "./discover.js";
+import { MAX_ITEM_BYTES } from "./limits.js";
+
+const find = (...paths: string[]) => discover(paths.map((path) => ({ path, name: path })));
+
+test("files are grouped by folder and prefix, an empty prefix too, in natural order", () => {
+  const folder = scratchFolder();
+  for (const prefix of ["pmc_10/a", "pmc_2/a", "pmc_2/a_b", ""]) generateRun(folder, { prefix, kernels: 1 });
+  const { runs } = find(folder);
+  expect(runs.map(({ name }) => relative(folder, name))).toEqual(["", "pmc_2/a", "pmc_2/a_b", "pmc_10/a"]);
+  expect(new Set(runs.map(({ files }) => files.length)).size).toBe(1);
+});
+
+test("other programs' files are ignored, even under our names", () => {
+  const folder = editedRun();
+  const count = find(folder).runs[0].files.length;
+  const foreign = {
+    "notes.txt": "hello",
+    "bench_results.json": '{"score":1}',
+    "top_kernel_stats.csv": "Name,Calls\nk,1\n",
+    "api.proto": "\nsyntax = 'proto3';",
+  };
+  for (const [name, text] of Object.entries(foreign)) writeFileSync(join(folder, name), text);
+  expect(find(folder).runs.map(({ files }) => files.length)).toEqual([count]);
+});
+
+test("a ruined file beside the rest of its run is an error, and the rest is still checked", async () => {
+  for (const ending of ["results.json", "kernel_trace.csv", "results.pftrace"]) {
+    const [run] = (await check(editedRun({ [ending]: () => "something, else, entirely\n1,2,3\n" }))).runs;
+    const failed = run.results.filter(({ status }) => status === "failed");
+    expect(failed).toMatchObject([
+      {
+        rule: "structure/readable",
+        violations: 1,
+        findings: [{ locations: [{ file: expect.stringContaining(ending) }] }],
+      },
+    ]);
+    expect(run.results).toContainEqual(expect.objectContaining({ rule: "cross/records", status: "passed" }));
+  }
+});
+
+test("a named file is recognised by its content", () => {
+  const run = generateRun(scratchFolder());
+  const formats = ["results.json", "kernel_trace.csv", "results.pftrace"].map((ending, index) => {
+    renameSync(run.pathOf(ending), join(run.folder, `file${index}.bin`));
+    return find(join(run.folder, `file${index}.bin`)).runs[0].files[0].format;
+  });
+  expect(formats).toEqual(["json", "csv", "perfetto"]);
+});
+
+test("nothing to check is a usage error that names the path", () => {
+  const folder = scratchFolder({ "notes.txt": "hello" });
+  expect(() => find(join(folder, "absent"))).toThrow("absent: no such file or directory");
+  expect(() => find(folder)).toThrow("no profiler output was found there");
+  expect(() => find(join(folder, "notes.txt"))).toThrow("notes.txt: not profiler output");
+});
+
+test("link loops and special files are harmless", async () => {
+  const folder = editedRun();
+  mkdirSync(join(folder, "sub"));
+  symlinkSync(folder, join(folder, "sub", "up"));
+  symlinkSync("self", join(folder, "self"));
+  symlinkSync("/dev/zero", join(folder, "zero_results.json"));
+  execFileSync("mkfifo", [join(folder, "pipe_kernel_trace.csv")]);
+  const report = await check(folder);
+  expect([report.ok, report.runs.length]).toEqual([true, 1]);
+});
+
+test("a file that cannot be opened is one error", async () => {
+  const folder = editedRun({}, { formats: ["csv"] });
+  symlinkSync("nowhere", join(folder, "out_results.json"));
+  expect(await failures(folder)).toMatchObject([
+    { rule: "structure/readable", findings: [{ message: expect.stringMatching(/^unreadable: ENOENT/) }] },
+  ]);
+});
+
+test("gzipped files give the same verdict, and a cut one is truncated", async () => {
+  const zipped = generateRun(scratchFolder(), { gzip: true });
+  const counts = async (folder: string) =>
+    (await check(folder)).runs[0].results.map(({ status, examined }) => [status, examined]);
+  expect(await counts(zipped.folder)).toEqual(await counts(editedRun()));
+  const path = zipped.pathOf("results.json");
+  writeFileSync(path, readFileSync(path).subarray(0, -200));
+  const [{ findings }] = await failures(zipped.folder);
+  expect([findings[0].message, basename(findings[0].locations[0].file)]).toEqual([
+    "truncated: the gzip stream ends early",
+    "out_results.json.gz",
+  ]);
+});
+
+test("past the limits on a value's length and on gzip expansion, a file is refused", async () => {
+  const long = `{"rocprofiler-sdk-tool":[{"metadata":"${"x".repeat(MAX_ITEM_BYTES)}"}]}`;
+  expect((await readOne("a_results.json", long)).problems.damaged?.examples[0].message).toMatch(
+    "longer than 32 MiB",
+  );
+  const blanks = gzipSync(Buffer.alloc(2 ** 24, " "));
+  const bomb = Buffer.concat([gzipSync('{"rocprofiler-sdk-tool":[{"x":[]}'), ...Array(8).fill(blanks)]);
+  expect((await readOne("a_results.json.gz", bomb)).problems.damaged?.examples[0].message).toMatch(
+    /^refused/,
+  );
+});
+
+test("joined traces and merged JSON files are several processes, whose ids may repeat", async () => {
+  const runs = [1, 2].map((seed) => generateRun(scratchFolder(), { seed, pid: 100 * seed }));
+  const [first, second] = runs.map((run) => readFileSync(run.pathOf("results.json"), "utf8").trim());
+  writeFileSync(
+    runs[1].pathOf("results.json"),
+    `${first.slice(0, -2)},${second.slice(second.indexOf("[") + 1)}`,
+  );
+  writeFileSync(
+    runs[1].pathOf("results.pftrace"),
+    Buffer.concat(runs.map((run) => readFileSync(run.pathOf("results.pftrace")))),
+  );
+  expect(await failures(runs[1].folder)).toEqual([]);
+});

@@ -1,0 +1,27 @@
+import { CPU, GPU } from "../../testing/agents.js";
+import { describeRule } from "../../vitest/describe-rule.js";
+import { directionAgents } from "./direction-agents.js";
+
+const copied = (direction: string, from: string, to: string) => ({
+  agent: [CPU, GPU],
+  memory_copy: [{ operation: `MEMORY_COPY_${direction}`, src_agent_label: from, dst_agent_label: to }],
+});
+
+describeRule(directionAgents, {
+  valid: [
+    { name: "host to device", records: copied("HOST_TO_DEVICE", "0", "1") },
+    { name: "device to device", records: copied("DEVICE_TO_DEVICE", "1", "1") },
+  ],
+  invalid: [
+    {
+      name: "a GPU as host",
+      records: copied("HOST_TO_DEVICE", "1", "1"),
+      findings: [{ message: "its source, agent 1, is a GPU", at: { line: 1 } }],
+    },
+    {
+      name: "a CPU as device",
+      records: copied("HOST_TO_DEVICE", "0", "0"),
+      findings: ["its destination, agent 0, is a CPU"],
+    },
+  ],
+});

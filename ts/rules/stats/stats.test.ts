@@ -1,0 +1,117 @@
+import { describeRule } from "../../vitest/describe-rule.js";
+import { matchRecords } from "./match-records.js";
+import { rowConsistent } from "./row-consistent.js";
+
+const row = {
+  domain: "hip_api",
+  name: "f",
+  calls: 2,
+  total: 40,
+  min: 10,
+  max: 30,
+  mean: 20,
+  stddev: 14.142136,
+  stddev_precision: 5e-7,
+};
+const changed = (cells: object) => ({ statistic: [{ ...row, ...cells }] });
+
+describeRule(rowConsistent, {
+  valid: [
+    { name: "equal durations", records: changed({ min: 20, max: 20, stddev: 0 }) },
+    { name: "a rounded mean", records: changed({ calls: 3, mean: 13.333333, mean_precision: 5e-7 }) },
+  ],
+  invalid: [
+    { name: "no calls", records: changed({ calls: 0 }), findings: ["0 calls"] },
+    {
+      name: "a wrong mean",
+      records: changed({ mean: 20.000001, mean_precision: 5e-7 }),
+      findings: [{ message: "40 ns over 2 calls is 20", at: { line: 1 } }],
+    },
+    { name: "a mean below the minimum", records: changed({ min: 21 }), findings: ["not between"] },
+    {
+      name: "one call with a deviation",
+      records: changed({ calls: 1, total: 20, min: 20, max: 20 }),
+      findings: ["one call has the deviation"],
+    },
+    {
+      name: "a name twice",
+      records: { statistic: [row, row] },
+      findings: [{ message: "has a row already", at: { line: 2 } }],
+    },
+  ],
+});
+
+const lasting = (...durations: number[]) =>
+  durations.map((duration) => ({ name: "f", start: 100, end: 100 + duration }));
+const hip_api = lasting(10, 30);
+const shares = (...rows: number[][]) => ({
+  statistic: rows.map(([total, percentage], index) => ({
+    name: `f${index}`,
+    total,
+    percentage,
+    percentage_precision: 0.005,
+  })),
+});
+
+describeRule(matchRecords, {
+  valid: [
+    {
+      name: "a row and its domain",
+      records: { hip_api, statistic: [row], domain_statistic: [{ ...row, name: "HIP_API" }] },
+    },
+    { name: "records in another format", formats: { json: { hip_api }, csv: { statistic: [row] } } },
+    { name: "percentages alone", records: shares([2, 66.67], [1, 33.33]) },
+  ],
+  invalid: [
+    ...Object.entries({ calls: 3, total: 41, min: 9, max: 31, mean: 20.1, stddev: 14.142137 }).map(
+      ([name, value]) => ({
+        name: `a wrong ${name}`,
+        records: { hip_api, ...changed({ [name]: value }) },
+        findings: [{ message: `${name} is ${value}, but`, at: { line: 1 } }],
+      }),
+    ),
+    {
+      name: "a row for the wrong name",
+      records: { hip_api, ...changed({ name: "g" }) },
+      findings: ["no hip_api record has this name", '"f" has 2 records, but no row'],
+    },
+    {
+      name: "a domain against its own statistics",
+      records: { statistic: [row], domain_statistic: [{ ...row, calls: 3 }] },
+      findings: ["calls is 3, but 2 by the domain's own"],
+    },
+    {
+      name: "a domain without a row",
+      records: { statistic: [row], domain_statistic: [{ domain: "hsa_api" }] },
+      findings: ["hip_api has statistics, but no row"],
+    },
+    {
+      name: "a wrong percentage",
+      records: shares([2, 66.67], [1, 33.35]),
+      findings: [{ message: "percentage is 33.35", at: { line: 2 } }],
+    },
+    {
+      name: "the top of a longer table",
+      records: shares([2, 50], [1, 25]),
+      status: "warned",
+      findings: ["rows are missing"],
+    },
+    {
+      name: "the profiler's overflow, on two calls of 3 s",
+      records: {
+        hip_api: lasting(3e9, 3e9),
+        ...changed({
+          total: 6e9,
+          min: 3e9,
+          max: 3e9,
+          mean: 3e9,
+          stddev: 3037000499.98,
+          stddev_precision: 0.005,
+        }),
+      },
+      status: "warned",
+      findings: ["but truly 0: a known defect"],
+    },
+  ],
+  notApplicable: [{ name: "no records", records: { statistic: [row] }, reason: "not the records" }],
+});
