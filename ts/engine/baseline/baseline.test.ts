@@ -66,6 +66,12 @@ test.each([
   ["a lost dispatch", traced("scale").json, ["expect/kernels"]],
   ["a new kernel", traced("scale", "scale", "new").json, ["expect/kernels"]],
   ["another grid", { kernel_dispatch: [kernel("scale"), kernel("scale", 2048)] }, ["expect/kernels"]],
+  [
+    "another size",
+    { memory_copy: [{ operation: "MEMORY_COPY_HOST_TO_DEVICE", bytes: 8 }] },
+    ["expect/copy-sizes"],
+  ],
+  ["no sizes, as in CSV", { memory_copy: [{ operation: "MEMORY_COPY_HOST_TO_DEVICE" }] }, []],
   ["no copy", { memory_copy: [] }, ["expect/copies"]],
 ])("a later run with %s", async (_, change, failed) => {
   expect(await failures(baselineOf([sample()]), sample(change))).toEqual(failed);

@@ -1,7 +1,7 @@
 import type { Profile } from "../../model/profile.js";
 import { passOf } from "../expect/derived.js";
 import type { Expectation } from "../expect/language.js";
-import { isLoose, ofEachRun, ofWholeJob, rangeOf } from "./propose.js";
+import { isLoose, ofEachRun, ofExtra, ofWholeJob, rangeOf } from "./propose.js";
 import { Occurrences, Survey } from "./survey.js";
 import { COUNTERS, TOPICS, type Topic } from "./topics.js";
 
@@ -60,9 +60,14 @@ export class Baseline {
     const hasManyRuns = runs.max > 1;
     const expect: Record<string, Expectation> = {};
     for (const surveys of this.surveys) {
-      const { name, measured, unless } = surveys.topic;
+      const { name, measured, unless, isExtra } = surveys.topic;
       const survey = surveys.best();
       if (!survey || (unless && unless in expect)) continue;
+      if (isExtra) {
+        const extra = ofExtra(survey, surveys.runs);
+        if (extra) expect[name] = extra;
+        continue;
+      }
       const byPass = measured && hasManyRuns ? this.byPass(tolerance) : undefined;
       Object.assign(expect, byPass ?? { [name]: ofEachRun(survey, surveys.runs, tolerance) });
       const counted = measured ? surveys.coarse : survey;

@@ -76,6 +76,12 @@ export function ofEachRun(survey: Survey, runs: number, tolerance: number): Expe
   return { ...selectorOf(survey), ...assertionsOf(survey.root, 0) };
 }
 
+/** Undefined if there are no values to list. */
+export function ofExtra(survey: Survey, runs: number): Expectation | undefined {
+  const sets = setsOf(survey, survey.root, runs);
+  return Object.keys(sets).length > 0 ? { ...selectorOf(survey), optional: true, ...sets } : undefined;
+}
+
 /** True if a record could go missing from one run without leaving the ranges of `ofEachRun`. */
 export function isLoose({ root }: Survey, runs: number): boolean {
   return [root, ...root.groups.values()].some(

@@ -10,6 +10,8 @@ export interface Topic {
   sets?: readonly (readonly string[])[];
   /** A column that is given a range with the tolerance. Such a topic counts nothing. */
   measured?: string;
+  /** Some formats lack its columns, so it is optional and only lists values. */
+  isExtra?: boolean;
   /** A pattern of names to leave out. */
   except?: string | undefined;
   /** A topic that makes this one needless if it has records. */
@@ -40,7 +42,8 @@ export const TOPICS: readonly Topic[] = [
     name: "profiled-kernels",
     domain: "counter_collection",
     per: ["name"],
-    sets: GEOMETRY,
+    // The CSV has no more than the products.
+    sets: [["grid_size"], ["workgroup_size"]],
     unless: "kernels",
   },
   ...API_DOMAINS.map((domain) => ({
@@ -49,6 +52,7 @@ export const TOPICS: readonly Topic[] = [
     per: ["name"],
     except: POLLING[domain],
   })),
-  { name: "copies", domain: "memory_copy", per: ["operation"], sets: [["bytes"]] },
+  { name: "copies", domain: "memory_copy", per: ["operation"] },
+  { name: "copy-sizes", domain: "memory_copy", per: [], sets: [["bytes"]], isExtra: true },
   COUNTERS,
 ];

@@ -20,13 +20,13 @@ function isOfRun({ inputs }: Formula, { domains }: Query): boolean {
   );
 }
 
-function audienceOf({ domains, where }: Query, { report }: Verdicts): Audience {
+function audienceOf({ domains, where, given }: Query, { report }: Verdicts): Audience {
   const clauses = where.map(({ subject, expected }) =>
     subject.text === expected ? expected : `${subject.text} is ${expected}`,
   );
   return {
     noun: `${list(domains, "or")}${domains.some(isDomain) ? " record" : ""}`,
-    filter: list(clauses),
+    filter: list([...(given.format ? [`the format is ${given.format}`] : []), ...clauses]),
     report,
   };
 }
