@@ -41,6 +41,7 @@ const LIST = `rocprofiler-sdk:
 describe("YAML", () => {
   test.each([
     ["as written", MAP],
+    ["with CR", MAP.replaceAll("\n", "\r")],
     ["with a BOM and CRLF", `\uFEFF${MAP.replaceAll("\n", "\r\n")}`],
   ])("the map form, %s", async (_, text) => {
     const catalogue = await load({ "any.name": text });

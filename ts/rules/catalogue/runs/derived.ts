@@ -141,5 +141,4 @@ export async function checkDerived(context: RuleContext<RunOptions>): Promise<vo
   const more = reasons.length > MAX_REASONS ? `; and ${reasons.length - MAX_REASONS} more` : "";
   const unsettled = `the data cannot settle ${reasons.slice(0, MAX_REASONS).join("; ")}${more}`;
   context.skip(unsettled);
-  context.summarize(unsettled);
 }

@@ -4,7 +4,7 @@ import { UsageError } from "../../../model/errors.js";
 import type { Int } from "../../../model/int.js";
 import type { Profile } from "../../../model/profile.js";
 import type { Table } from "../../../model/table.js";
-import type { RuleContext } from "../../rule.js";
+import type { RuleContext, Violation } from "../../rule.js";
 import type { RunOptions } from "../options.js";
 import { agentsOf, architectureOf } from "./agents.js";
 import { Definitions, NO_ARCHITECTURE } from "./definitions.js";
@@ -22,53 +22,54 @@ function architecturesOf(
   );
 }
 
+/** One finding for each counter, at its first value on an agent that `isJudged`. */
+function reportFirstUses(
+  context: RuleContext,
+  table: Table,
+  faults: Map<string, Violation>,
+  isJudged: (agent: Int | undefined) => boolean,
+): void {
+  const suspects = table.column("counter")!.map((name) => (faults.has(name) ? name : undefined));
+  const agents = table.column("agent");
+  for (let row = 0; row < table.length && faults.size > 0; row++) {
+    const name = suspects.get(row);
+    if (name === undefined || !faults.has(name) || !isJudged(agents?.get(row))) continue;
+    context.report({ ...faults.get(name)!, at: { table, row } });
+    faults.delete(name);
+  }
+}
+
 export async function checkCollected(context: RuleContext<RunOptions>): Promise<void> {
   const { profile, options } = context;
   const definitions = new Definitions(profile, options);
-  for (const table of profile.preferred(
-    "counter_value",
-    (values) => values.column("counter") !== undefined,
-  )) {
-    const counters = table.column("counter")!;
-    const undefinedByRun = [...counters.distinct()].filter((name) => !definitions.defines(name));
-    if (undefinedByRun.length > 0) await definitions.loadCatalogue();
+  for (const table of profile.preferred("counter_value", (values) => values.column("counter") !== undefined)) {
+    const collected = [...table.column("counter")!.distinct()];
+    const needsCatalogue = !collected.every((name) => definitions.defines(name));
+    if (needsCatalogue) await definitions.loadCatalogue();
     const { catalogue, catalogueSeverity: severity } = definitions;
     const architectures = architecturesOf(table, profile, options.architecture);
-    const judged = [...architectures].filter(([, architecture]) => architecture !== undefined);
-    if (undefinedByRun.length > 0 && (!catalogue || judged.length === 0)) {
+    const named = [...new Set(architectures.values())].filter((name) => name !== undefined);
+    if (needsCatalogue && (!catalogue || named.length === 0)) {
       context.skip(catalogue ? NO_ARCHITECTURE : definitions.whyNoCatalogue);
       continue;
     }
     context.examine(table.length);
-    const agents = table.column("agent");
-    for (const architecture of catalogue ? new Set(judged.map(([, name]) => name!)) : []) {
-      if (!catalogue!.architectureFor(architecture)) {
-        context.report({
-          message: `the catalogue has no counters for ${architecture}`,
-          severity,
-          at: { file: table.file.name },
-        });
+    for (const architecture of named) {
+      if (needsCatalogue && !catalogue!.architectureFor(architecture)) {
+        const message = `the catalogue has no counters for ${architecture}`;
+        context.report({ message, severity, at: { file: table.file.name } });
         continue;
       }
-      // One finding for each counter, at its first value.
-      const missing = new Set(
-        undefinedByRun.filter((name) => whyUnavailable(name, catalogue!, [architecture])),
-      );
-      const suspects = counters.map((name) => (missing.has(name) ? name : undefined));
-      for (let row = 0; row < table.length && missing.size > 0; row++) {
-        const name = suspects.get(row);
-        if (
-          name === undefined ||
-          architectures.get(agents?.get(row)) !== architecture ||
-          !missing.delete(name)
-        )
-          continue;
-        context.report({
-          message: whyUnavailable(name, catalogue!, [architecture])!,
-          severity,
-          at: { table, row },
-        });
+      const faults = new Map<string, Violation>();
+      for (const name of collected.filter((other) => !definitions.ownDefinition(architecture, other))) {
+        if (definitions.defines(name)) {
+          faults.set(name, { message: `the run defines it for another architecture, but not for ${architecture}` });
+        } else {
+          const message = whyUnavailable(name, catalogue!, [architecture]);
+          if (message) faults.set(name, { message, severity });
+        }
       }
+      reportFirstUses(context, table, faults, (agent) => architectures.get(agent) === architecture);
     }
   }
 }

@@ -218,6 +218,11 @@ describeRule(availableRule, {
       findings: [{ message: "NEW does not exist on gfx90a, only on gfx950", at: { line: 2 } }],
     },
     {
+      name: "one that the run defines only for its other GPU",
+      records: { ...run([{ W: 1 }]), agent: [GPU, { logical_node_id: 3, name: "gfx1201" }], counter: [{ agent_label: "Agent 3", name: "W" }] },
+      findings: ["but not for gfx90a"],
+    },
+    {
       name: "an unknown GPU",
       options,
       records: run([{ W: 1 }], {}, { name: "gfx1" }),
