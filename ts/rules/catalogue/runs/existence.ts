@@ -42,7 +42,10 @@ function reportFirstUses(
 export async function checkCollected(context: RuleContext<RunOptions>): Promise<void> {
   const { profile, options } = context;
   const definitions = new Definitions(profile, options);
-  for (const table of profile.preferred("counter_value", (values) => values.column("counter") !== undefined)) {
+  for (const table of profile.preferred(
+    "counter_value",
+    (values) => values.column("counter") !== undefined,
+  )) {
     const collected = [...table.column("counter")!.distinct()];
     const needsCatalogue = !collected.every((name) => definitions.defines(name));
     if (needsCatalogue) await definitions.loadCatalogue();
@@ -63,7 +66,9 @@ export async function checkCollected(context: RuleContext<RunOptions>): Promise<
       const faults = new Map<string, Violation>();
       for (const name of collected.filter((other) => !definitions.ownDefinition(architecture, other))) {
         if (definitions.defines(name)) {
-          faults.set(name, { message: `the run defines it for another architecture, but not for ${architecture}` });
+          faults.set(name, {
+            message: `the run defines it for another architecture, but not for ${architecture}`,
+          });
         } else {
           const message = whyUnavailable(name, catalogue!, [architecture]);
           if (message) faults.set(name, { message, severity });

@@ -219,7 +219,11 @@ describeRule(availableRule, {
     },
     {
       name: "one that the run defines only for its other GPU",
-      records: { ...run([{ W: 1 }]), agent: [GPU, { logical_node_id: 3, name: "gfx1201" }], counter: [{ agent_label: "Agent 3", name: "W" }] },
+      records: {
+        ...run([{ W: 1 }]),
+        agent: [GPU, { logical_node_id: 3, name: "gfx1201" }],
+        counter: [{ agent_label: "Agent 3", name: "W" }],
+      },
       findings: ["but not for gfx90a"],
     },
     {
