@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypedDict
 from ._bridge import bridge
 from ._errors import CheckFailed, RocprofWarning, UsageError
 from ._loading import StrPath, origin
-from ._report import FileSummary, Report, RuleResult, RunReport, view
+from ._report import FileSummary, Report, RuleResult, RunReport, report_on, view
 from ._sources import Input, Sources, path_input
 from ._tables import fetch_columns
 
@@ -55,11 +55,13 @@ class Checker:
     def __init__(self, **defaults: Unpack[CheckOptions]) -> None:
         self._defaults = defaults
 
-    def check(self, *paths: StrPath | Sequence[StrPath], **options: Unpack[CheckOptions]) -> Report:
-        """Checks every run at these paths. What is found is in the report; it is not raised."""
+    def check(self, *sources: object, **options: Unpack[CheckOptions]) -> Report:
+        """Checks every run at these paths or, if there is a loaded object, all as one run."""
         with Sources(self._origin) as files:
-            inputs = files.inputs(paths)
-            report = Report(bridge.call("check", inputs=inputs, options=self._options(options)))
+            inputs = files.inputs(sources)
+            if files.has_objects:
+                return report_on([Run(self, find_run(inputs)).check(**options).to_dict()])
+        report = Report(bridge.call("check", inputs=inputs, options=self._options(options)))
         self._record(report.runs, report.results)
         return report
 

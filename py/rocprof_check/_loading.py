@@ -65,7 +65,7 @@ def collapse_dict_list(data: Any, key: str = TOOL_KEY) -> Any:
     if isinstance(data, dict) and list(data) == [key]:
         processes = data[key]
         if isinstance(processes, (list, tuple)) and len(processes) == 1:
-            return type(data)({key: processes[0]})
+            return {key: processes[0]}
     return data
 
 

@@ -152,3 +152,9 @@ class Report(_Verdict):
 
     def __repr__(self) -> str:
         return f"<Report {self._describe()}>"
+
+
+def report_on(runs: list[Any], *, ok: bool = True, **others: list[Any]) -> Report:
+    """A report on runs that were checked one by one. Without any run, it is not ok."""
+    ok = ok and bool(runs) and all(run["ok"] for run in runs)
+    return Report({"schemaVersion": 1, "ok": ok, "runs": runs, "results": [], "ignored": [], **others})

@@ -19,6 +19,7 @@ __tracebackhide__ = True
 
 OriginFinder = Callable[[object], "str | None"]
 
+_PATH_TYPES = (str, bytes, os.PathLike)
 _PANDAS_PARSING_ULPS = 4
 _FULLY_LOADED = (".json", ".csv", ".json.gz", ".csv.gz")
 
@@ -47,7 +48,7 @@ def _is_rows(value: object) -> bool:
 
 def files_behind(source: Any) -> list[str]:
     """The files of a path, a database connection, or one of our Perfetto and OTF2 frames."""
-    if isinstance(source, (str, bytes, os.PathLike)):
+    if isinstance(source, _PATH_TYPES):
         return [os.fsdecode(source)]
     if _is_instance(source, "sqlite3", "Connection"):
         return [file for _, name, file in source.execute("PRAGMA database_list") if name == "main" and file]
@@ -131,12 +132,14 @@ class Sources(contextlib.ExitStack):
     def __init__(self, find_origin: OriginFinder) -> None:
         super().__init__()
         self._find_origin = find_origin
+        self.has_objects = False
 
     def inputs(self, sources: Iterable[object]) -> list[Input]:
         numbered = enumerate(_flatten(sources), 1)
         return [found for number, source in numbered for found in self._inputs_of(source, number)]
 
     def _inputs_of(self, source: object, number: int) -> list[Input]:
+        self.has_objects |= not isinstance(source, _PATH_TYPES)
         if files := files_behind(source):
             return [path_input(file) for file in files]
         if not (isinstance(source, Mapping) or _is_rows(source) or _is_frame(source)):

@@ -1,5 +1,8 @@
 import json
 import os
+import signal
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -58,3 +61,21 @@ def is_alive(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
     except OSError:
         return False
+
+
+def end_session(pytester, arguments, ending):
+    """Signals pytest once something has written the file `pid`, and waits for that process to go too."""
+    session = subprocess.Popen(
+        [sys.executable, "-m", "pytest", *arguments],
+        # A shell's background job would inherit an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    try:
+        wait_until((pytester.path / "pid").exists)
+        if ending:
+            session.send_signal(ending)
+        status = session.wait(60)
+    finally:
+        session.kill()
+    assert status == {None: 0, signal.SIGINT: 2, signal.SIGKILL: -9}[ending]
+    wait_until(lambda: not is_alive(int((pytester.path / "pid").read_text())))

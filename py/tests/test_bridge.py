@@ -9,7 +9,7 @@ import pytest
 import rocprof_check
 from rocprof_check import BridgeError
 from rocprof_check._bridge import bridge
-from support import FAULTY, GOOD, is_alive, rule_config, wait_until
+from support import FAULTY, GOOD, end_session, is_alive, rule_config
 
 WRITE_PID = 'fs.writeFileSync("pid.new", String(process.pid)); fs.renameSync("pid.new", "pid");'
 
@@ -70,20 +70,7 @@ def test_what_a_rule_prints_goes_to_stderr(tmp_path, capsys):
 @pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGKILL])
 def test_no_child_outlives_pytest(pytester, ending):
     config = rule_config(pytester.path, WRITE_PID + ("for (;;);" if ending else "setInterval(() => {}, 99);"))
-    session = subprocess.Popen(
-        [sys.executable, "-m", "pytest", f"--rocprof-dir={GOOD}", f"--rocprof-config={config}"],
-        # A shell's background job would inherit an ignored SIGINT.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
-    try:
-        wait_until((pytester.path / "pid").exists)
-        if ending:
-            session.send_signal(ending)
-        status = session.wait(60)
-    finally:
-        session.kill()
-    assert status == {None: 0, signal.SIGINT: 2, signal.SIGKILL: -9}[ending]
-    wait_until(lambda: not is_alive((pytester.path / "pid").read_text()))
+    end_session(pytester, [f"--rocprof-dir={GOOD}", f"--rocprof-config={config}"], ending)
 
 
 def test_a_session_that_does_not_use_us_starts_no_node(pytester, monkeypatch):

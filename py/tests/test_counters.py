@@ -59,8 +59,9 @@ def test_an_expression_is_evaluated(catalogue):
 
 def test_a_catalogue_reaches_the_rules(tmp_path):
     path = write_catalogue(tmp_path, "2*SQ_WAVES")
-    report = rocprof_check.check(SAMPLES / "counters-only", catalogue=path)
-    assert any("GRBM_COUNT" in str(result) for result in report.failures + report.warnings)
+    run = rocprof_check.open_run(*(SAMPLES / "counters-only").glob("*.csv"))
+    assert run.check()
+    assert "GRBM_COUNT" in str(run.check(catalogue=path)["counters/available"])
 
 
 def test_an_spm_dump_is_decoded(tmp_path):

@@ -1,5 +1,4 @@
 import os
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -16,7 +15,8 @@ def wheel(tmp_path_factory):
     folder = tmp_path_factory.mktemp("distribution")
     build = [sys.executable, "-m", "hatchling", "build", "--directory", folder, "--target"]
     subprocess.run([*build, "sdist"], cwd=ROOT, check=True)
-    shutil.unpack_archive(next(folder.glob("*.tar.gz")), folder / "source")
+    (folder / "source").mkdir()
+    subprocess.run(["tar", "-xf", next(folder.glob("*.tar.gz")), "-C", folder / "source"], check=True)
     (source,) = (folder / "source").iterdir()
     subprocess.run([*build, "wheel"], cwd=source, check=True, env={**os.environ, "PATH": str(folder)})
     return next(folder.glob("*.whl"))

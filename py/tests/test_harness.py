@@ -1,9 +1,11 @@
 import json
+import signal
 
 import pytest
 
 from rocprof_check import UsageError
 from rocprof_check.harness import open_spec
+from support import end_session
 
 
 def command(name, script, **settings):
@@ -51,3 +53,11 @@ def test_a_bad_spec_is_one_failing_test(pytester):
     result = pytester.runpytest("--rocprof-spec=spec.yaml")
     result.assert_outcomes(failed=1)
     result.stdout.fnmatch_lines(["*spec.yaml*"])
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_no_command_outlives_pytest(pytester, ending):
+    pid = pytester.path / "pid"
+    tests = [command("slow", f"echo $$ > {pid}.new; mv {pid}.new {pid}; exec sleep 100")]
+    pytester.makefile(".json", spec=json.dumps({"version": 1, "tests": tests}))
+    end_session(pytester, ["--rocprof-spec=spec.json", "--rocprof-spec-output=kept"], ending)

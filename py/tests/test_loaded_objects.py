@@ -87,3 +87,8 @@ def test_rows_that_were_all_removed_do_not_pass():
 def test_an_object_that_is_no_profile_is_refused():
     with pytest.raises(UsageError, match="<argument 2>: not profiler output"):
         rocprof_check.assert_valid(JSON, pd.DataFrame({"a": [1]}))
+
+
+def test_check_takes_loaded_objects_as_one_run():
+    report = rocprof_check.check(json.loads(JSON.read_text()), rows_of(FAULTY / "out_kernel_trace.csv"))
+    assert len(report.runs) == 1 and "cross/records" in [result.rule for result in report.failures]

@@ -141,3 +141,9 @@ def test_xdist_keeps_a_run_on_one_worker_and_merges_the_reports(pytester):
     alone = rocprof_check.check("out", config=config)
     assert json.loads((pytester.path / "reports/all.json").read_text()) == alone.to_dict()
     assert (pytester.path / "all.txt").read_text() == str(alone)
+
+
+def test_a_file_that_was_left_out_is_named(pytester):
+    pytester.maketxtfile(notes="nothing")
+    result = pytester.runpytest(f"--rocprof-dir={GOOD}", "--rocprof-dir=notes.txt", "-k", "time/ordered")
+    result.stdout.fnmatch_lines(["ignored notes.txt: not profiler output of any known kind"])

@@ -41,4 +41,4 @@ def _without_converting(members: dict[str, Any]) -> dotdict:
 def load_dotdict(path: StrPath) -> Any:
     # The parser works from the inside out, so the members are converted already.
     loaded = load_json(path, _without_converting)
-    return remember(loaded, path) if isinstance(loaded, dotdict) else loaded
+    return remember(_without_converting(loaded), path) if isinstance(loaded, dict) else loaded

@@ -34,7 +34,10 @@ def _compare(trace: object, json_data: object, categories: Sequence[str], format
     """Tests change their fixtures, so files are compared wherever they are known."""
     checker = checkers[-1]
     sources = [
-        checker._origin(json_data) or checker._input_path("--json-input") or json_data,
+        files_behind(json_data)
+        or checker._origin(json_data)
+        or checker._input_path("--json-input")
+        or json_data,
         files_behind(trace) or checker._origin(trace) or trace,
     ]
     names = [categories] if isinstance(categories, str) else categories

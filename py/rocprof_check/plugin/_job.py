@@ -28,6 +28,7 @@ class Job:
         self._call = functools.partial(bridge.call, cwd=start_folder(config), job=description)
         self.ledger = checker._ledger
         self.outline = self._call("openJob")
+        self.ledger.ignored = self.outline["ignored"]
 
     def fails(self, result: RuleResult) -> bool:
         return result.status in ("failed", "crashed") or (

@@ -12,7 +12,7 @@ import pytest
 
 from .._bridge import bridge
 from .._errors import RocprofCheckError
-from .._report import RuleResult, RunReport
+from .._report import RuleResult, RunReport, report_on
 from ._options import start_folder
 
 if TYPE_CHECKING:
@@ -51,6 +51,7 @@ class Ledger:
         self._results: dict[str, None] = {}
         self._is_whole = True
         self._notes: list[str] = []
+        self.ignored: list[dict[str, str]] = []
 
     def add(self, runs: Sequence[RunReport], results: Sequence[RuleResult] = ()) -> None:
         self._note_verdicts({run.name: run.ok for run in runs})
@@ -67,7 +68,8 @@ class Ledger:
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
         sent = getattr(node, "workeroutput", {}).get("rocprof_check")
-        verdicts, runs, results, is_whole = json.loads(sent) if sent else ({}, {}, {}, False)
+        verdicts, runs, results, ignored, is_whole = json.loads(sent) if sent else ({}, {}, {}, [], False)
+        self.ignored = self.ignored or ignored
         self._note_verdicts(verdicts)
         self._runs.update(runs)
         self._results.update(results)
@@ -75,7 +77,7 @@ class Ledger:
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if hasattr(self._config, "workeroutput"):
-            state = [self._verdicts, self._runs, self._results, self._is_whole]
+            state = [self._verdicts, self._runs, self._results, self.ignored, self._is_whole]
             self._config.workeroutput["rocprof_check"] = json.dumps(state)
         elif not self._config.getoption("collectonly"):
             for format, path in self._targets:
@@ -91,6 +93,10 @@ class Ledger:
         for name in bad[:_MAX_LISTED_RUNS]:
             terminalreporter.line(f"NOT OK {_printable(name)}", red=True)
         terminalreporter.line(f"{total} run{'s' * (total != 1)}: {total - len(bad)} OK, {len(bad)} not OK")
+        for left_out in self.ignored:
+            terminalreporter.line(
+                _printable(f"ignored {left_out['file']}: {left_out['reason']}"), yellow=True
+            )
         for note in self._notes:
             terminalreporter.line(note)
 
@@ -102,10 +108,11 @@ class Ledger:
         runs = sorted(map(json.loads, self._runs), key=lambda run: _natural(run["name"]))
         results = list(map(json.loads, self._results))
         is_whole = self._is_whole and session.exitstatus != pytest.ExitCode.INTERRUPTED
-        ok = is_whole and bool(runs) and all(run["ok"] for run in runs)
-        report = {"schemaVersion": 1, "ok": ok, "runs": runs, "results": results, "ignored": []}
+        report = report_on(runs, ok=is_whole, results=results, ignored=self.ignored)
         try:
-            text = bridge.call("formatReport", report=report, format=format)
+            text = bridge.call(
+                "formatReport", cwd=start_folder(self._config), report=report._data, format=format
+            )
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8", errors="replace")
         except (OSError, RocprofCheckError) as error:

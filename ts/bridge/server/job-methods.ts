@@ -24,8 +24,11 @@ async function jobOf(description: z.infer<typeof Description>, onProgress: () =>
 export const jobMethods = {
   openJob: method({ job: Description }, async ({ job }, onProgress) => {
     current = undefined;
-    const { runs, runRuleIds, jobRuleIds, plan } = await jobOf(job, onProgress);
-    return { runs: runs.map(({ name }) => plain(name)), runRuleIds, jobRuleIds, strict: plan.strict };
+    const opened = await jobOf(job, onProgress);
+    const { runRuleIds, jobRuleIds, plan } = opened;
+    const runs = opened.runs.map(({ name }) => plain(name));
+    // biome-ignore lint/complexity/useLiteralKeys: the member is private
+    return { runs, runRuleIds, jobRuleIds, strict: plan.strict, ignored: opened["ignored"] };
   }),
 
   checkJobRun: method(
