@@ -1,8 +1,7 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cli } from "../testing/environment.js";
-import { userProject, VITEST_VERSION } from "./user-project.testing.js";
+import { manualExample, userProject, VITEST_VERSION } from "./user-project.testing.js";
 
 const calls = (end) => `Domain,Function,Process_Id,Thread_Id,Correlation_Id,Start_Timestamp,End_Timestamp
 HIP_RUNTIME_API,hipMalloc,7,7,1,100,${end}
@@ -37,14 +36,6 @@ const chosen = { config: "config.yaml", rules: ["time/ordered", "team/*", "expec
 `;
 
 const PROJECTS = /^3\.[01]\./.test(VITEST_VERSION) ? "workspace" : "projects";
-
-/** The code block of the manual that holds this text. */
-function example(text) {
-  const page = readFileSync(new URL("../../docs/vitest.md", import.meta.url), "utf8");
-  return Array.from(page.matchAll(/```ts\n(.*?)```/gs), (match) => match[1]).find((code) =>
-    code.includes(text),
-  );
-}
 
 test("gives a test per run and rule, with the command's verdicts and report", () => {
   const project = userProject({
@@ -114,8 +105,8 @@ test("parts are spread by --shard, and their reports merge", () => {
   const project = userProject({
     ...FILES,
     "rocprof-check.yaml": FILES["config.yaml"],
-    "vitest.config.ts": example("defineConfig").replace("{ projects }", `{ ${PROJECTS}: projects }`),
-    "profile.test.ts": example("process.env.PART"),
+    "vitest.config.ts": manualExample("defineConfig").replace("{ projects }", `{ ${PROJECTS}: projects }`),
+    "profile.test.ts": manualExample("process.env.PART"),
   });
   const shards = ["1/2", "2/2"].map(
     (shard) => project.vitest([`--shard=${shard}`, "--reporter=blob"]).outcomes,

@@ -65,3 +65,9 @@ export function userProject(files: Record<string, string>) {
 
   return { folder, read, vitest };
 }
+
+/** The code block of docs/vitest.md that holds this text. */
+export function manualExample(text: string): string {
+  const blocks = readFileSync(join(root, "docs/vitest.md"), "utf8").matchAll(/```ts\n(.*?)```/gs);
+  return Array.from(blocks, (match) => match[1]!).find((code) => code.includes(text))!;
+}

@@ -19,6 +19,7 @@ if (_SHIPPED / "rocprof_check").is_dir():
 
 from python_fixtures import Fixtures, NotApplicable, RunFiles, is_fixture  # noqa: E402
 from python_source import describe_error, import_file  # noqa: E402
+
 from rocprof_check.compat.modules import serve_sdk_modules  # noqa: E402
 
 SHOWN_OUTPUT = 200
@@ -102,7 +103,13 @@ def run_function(file: str, name: str, files: list[dict[str, Any]], types: dict[
     marks = list(_marks(owners))
     skipped = next(filter(None, (_skip_reason(mark, vars(module)) for mark in marks)), None)
     run = RunFiles(files, types)
-    outcome: dict[str, Any] = {"cases": 0, "failures": [], "error": None, "skipped": skipped, "served": run.served}
+    outcome: dict[str, Any] = {
+        "cases": 0,
+        "failures": [],
+        "error": None,
+        "skipped": skipped,
+        "served": run.served,
+    }
     for case in [] if skipped else _cases(marks):
         printed = io.StringIO()
         try:

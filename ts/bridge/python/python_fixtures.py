@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from python_source import import_file
+
 from rocprof_check import Checker
 from rocprof_check.compat.loaders import FIXTURES, TYPES, file_for
 
@@ -30,7 +31,9 @@ def _marker(member: object) -> Any:
 
 
 def _fixtures_of(module: ModuleType) -> dict[str, Any]:
-    return {_marker(member).name or name: member for name, member in vars(module).items() if is_fixture(member)}
+    return {
+        _marker(member).name or name: member for name, member in vars(module).items() if is_fixture(member)
+    }
 
 
 class RunFiles:
@@ -59,7 +62,11 @@ class Fixtures(contextlib.ExitStack):
 
     def call(self, function: Callable[..., Any]) -> Any:
         parameters = inspect.signature(function).parameters.values()
-        wanted = [p.name for p in parameters if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+        wanted = [
+            p.name
+            for p in parameters
+            if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+        ]
         for name in wanted:
             if name not in self._values:
                 self._values[name] = self._make(name)

@@ -36,7 +36,9 @@ def _read_definitions(otf2: Any, reader: Any) -> dict[str, Any]:
         "String": lambda _, ref, text: found["strings"].append([ref, text]),
         "Region": lambda _, ref, name, *rest: found["regions"].append([ref, name]),
         "Attribute": lambda _, ref, name, *rest: found["attributes"].append([ref, name]),
-        "ClockProperties": lambda _, resolution, offset, length, *rest: found["clocks"].append([offset, length]),
+        "ClockProperties": lambda _, resolution, offset, length, *rest: found["clocks"].append(
+            [offset, length]
+        ),
         "Location": lambda _, ref, name, kind, events, group: found["locations"].append(
             {"id": ref, "name": name, "declared": events, "group": group}
         ),
@@ -86,7 +88,7 @@ def _copy_events(otf2: Any, reader: Any, location: dict[str, Any], attribute: in
 def dump(anchor: str, target: str) -> dict[str, Any]:
     """Writes the events to `target`, location by location, and returns the definitions."""
     try:
-        import _otf2 as otf2
+        import _otf2 as otf2  # type: ignore[import-untyped, import-not-found, unused-ignore]
     except (ImportError, OSError):
         return {"outcome": "no-binding"}
     part = ".otf2"

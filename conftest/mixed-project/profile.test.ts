@@ -1,0 +1,8 @@
+import { join } from "node:path";
+import { describeRun } from "rocprof-check/vitest";
+
+// Replace the folder with that of your own run, here and in pytest.ini.
+describeRun(new URL("../../fixtures/samples/good", import.meta.url), {
+  name: "profile",
+  config: join(import.meta.dirname, "rocprof-check.yaml"),
+});
