@@ -104,7 +104,7 @@ async function declare(paths: Path[], options: DescribeRunOptions, site: CallSit
 
 /** One test per run and rule, then the tests of the job. A run is read once, when its first test starts. */
 export function describeRun(paths: Path | readonly Path[], options: DescribeRunOptions = {}): void {
-  const site = callSite();
+  const site = callSite(describeRun);
   const given = [paths].flat();
   describe(options.name ?? given.join(", "), IN_TURN, () =>
     declare(given, options, site).catch((error) => {

@@ -21,7 +21,7 @@ test("the manual's examples pass on the good sample", () => {
     "the counters are sound": "passed",
     "out > out/out > time/ordered": "passed",
   });
-  expect(project.read("reports/profile.html")).toContain("<html");
+  expect(JSON.parse(project.read("reports/profile.json")).ok).toBe(true);
 });
 
 testNeeding(existsSync(builtFile("types")), "the declarations of `npm run build`")(

@@ -1,3 +1,5 @@
+// This import stays in the declarations, where vitest's own types must load before ours add to them.
+import "vitest";
 import { expect, onTestFinished, type RunnerTestCase } from "vitest";
 import { check } from "../engine/check.js";
 import type { CheckOptions } from "../engine/plan.js";

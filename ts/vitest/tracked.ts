@@ -43,7 +43,7 @@ function track(outcome: Promise<void>, onTestFinished: Register): Promise<void> 
  * and `rejects`. vitest calls `then` on it with the function that throws on a mismatch, and returns that promise.
  */
 export function tracked<T>(result: Promise<T>, onTestFinished: Register): Promise<T> {
-  const site = callSite();
+  const site = callSite(tracked);
   const then = (judge: (value: T) => void) =>
     track(
       result.then(judge).catch((error: Error) => {
