@@ -25,7 +25,8 @@ export type Addressing =
   | { by: "index"; pointer: string }
   /** The one value at `pointer`. */
   | { by: "pointer"; pointer: string }
-  | { by: "row"; table: string }
+  /** A row id. The rows from `tail.from` on are those of another table. */
+  | { by: "row"; table: string; tail?: { from: number; table: string } }
   | { by: "parent" };
 
 /** The stored form of a table: plain data, so that it can cross between threads. */
@@ -120,8 +121,10 @@ export class Table {
         return { file, line: position };
       case "offset":
         return { file, offset: position };
-      case "row":
-        return { file, table: addressing.table, row: position };
+      case "row": {
+        const { tail } = addressing;
+        return { file, table: tail && row >= tail.from ? tail.table : addressing.table, row: position };
+      }
       case "pointer":
         return { file, pointer: addressing.pointer };
       case "parent":

@@ -29,11 +29,7 @@ export class TrackSamples {
 
   finish(): TableData {
     const table = this.builder.finish();
-    const agents = storedColumn(table, "track")?.map(
-      (name) => /^(?:[A-Z ]+ (?:to|on) )?(\w+ \[\d+\]) (?:PMC |\([A-Z]{3}\)$)/.exec(name)?.[1],
-    );
-    // ROCm 6 wrote AGENT in capitals, and always the logical id.
-    const labels = agents?.map((label) => label.replace(/^AGENT /, ""));
+    const labels = storedColumn(table, "track")?.map(agentOfTrack);
     addColumn(table, "agent_label", (row) => labels?.get(row));
     return table;
   }
@@ -55,6 +51,12 @@ export class TrackSamples {
     series.cursor = (index + 1) % times.length;
     return times[index] === timestamp && values[index] === value;
   }
+}
+
+/** The agent in `COPY BYTES to GPU [0] (GPU)` or `Agent [2] PMC SQ_WAVES`. ROCm 6 gave the logical id, after `AGENT` or alone. */
+function agentOfTrack(name: string): string | undefined {
+  const match = /^(?:[A-Z]+ [A-Z]+ (?:to|on) )?((?:\w+ )?\[\d+\]) (?:PMC |\(?[A-Z]{3}\)?$)/.exec(name);
+  return match?.[1]?.replace(/^AGENT /, "");
 }
 
 function firstAtOrAfter(times: readonly Int[], time: Int): number {

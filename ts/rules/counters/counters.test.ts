@@ -21,6 +21,16 @@ describeRule(definitions, {
   ],
   invalid: [
     {
+      name: "two entries of one id that differ",
+      records: {
+        counter: [
+          { counter_id: 4, name: "A", block: "SQ" },
+          { counter_id: 4, name: "B", block: "SQ" },
+        ],
+      },
+      findings: [{ message: "has another name", at: { line: 2 } }],
+    },
+    {
       name: "each lack",
       records: {
         counter: [
@@ -39,6 +49,17 @@ describeRule(references, {
     { name: "a defined id", records: { counter: [{ counter_id: 4 }], counter_value: [{ counter_id: 4 }] } },
   ],
   invalid: [
+    {
+      name: "an id of another agent",
+      records: {
+        counter: [
+          { counter_id: 4, agent: 1 },
+          { counter_id: 5, agent: 2 },
+        ],
+        counter_value: [{ counter_id: 4, agent: 2 }],
+      },
+      findings: ["not defined for agent 2"],
+    },
     {
       name: "an unknown id",
       records: { counter: [{ counter_id: 4 }], counter_value: [{ counter_id: 4 }, { counter_id: 5 }] },

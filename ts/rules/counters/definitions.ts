@@ -1,14 +1,31 @@
 import { defineRule } from "../rule.js";
 
+const DEFINING = ["name", "block", "expression", "is_constant", "is_derived"] as const;
+
 export const definitions = defineRule({
   id: "counters/definitions",
   description:
-    "A counter that is no constant has a name, and a block if it is basic or an expression if it is derived.",
+    "A counter that is no constant has a name, and a block if it is basic or an expression if it is derived; entries with one id agree.",
   needs: ["counter"],
   formats: ["json", "rocpd", "sdk-json"],
   check(context) {
     for (const table of context.tables().filter(({ complete }) => complete)) {
+      const firstRows = new Map<unknown, number>();
       context.scan(table, (row) => {
+        // A counter is listed once for each agent that has it.
+        const id = table.cell("counter_id", row);
+        const first = firstRows.get(id) ?? row;
+        if (id !== undefined) firstRows.set(id, first);
+        const differing = DEFINING.find((name) => table.cell(name, row) !== table.cell(name, first));
+        if (differing) {
+          return {
+            message: `an earlier entry with the id ${id} has another ${differing}`,
+            at: [
+              { table, row },
+              { table, row: first },
+            ],
+          };
+        }
         if (table.cell("is_constant", row)) return undefined;
         if (!table.cell("name", row))
           return `the counter with id ${table.cell("counter_id", row)} has no name`;

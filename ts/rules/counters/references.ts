@@ -1,18 +1,38 @@
+import type { Int } from "../../model/int.js";
+import type { Table } from "../../model/table.js";
 import { defineRule } from "../rule.js";
+
+/** JSON lists a counter for each agent that has it; rocpd lists it once. */
+function idsByAgent(counters: Table | undefined): Map<Int | undefined, Set<Int | undefined>> {
+  const ids = new Map<Int | undefined, Set<Int | undefined>>();
+  for (let row = 0; counters?.file.format === "json" && row < counters.length; row++) {
+    const agent = counters.cell("agent", row);
+    if (agent !== undefined)
+      ids.set(agent, (ids.get(agent) ?? new Set<Int | undefined>()).add(counters.cell("counter_id", row)));
+  }
+  return ids;
+}
 
 export const references = defineRule({
   id: "counters/references",
-  description: "Every value's counter id is defined.",
+  description: "Every value's counter id is defined, for its agent.",
   needs: ["counter_value"],
   formats: ["json", "rocpd", "sdk-json"],
   check(context) {
     for (const table of context.tables()) {
       const ids = table.column("counter_id");
       if (!ids) continue;
-      const defined = context.profile.sourceOf(table).table("counter")?.column("counter_id")?.distinct();
-      context.scan(table, (row) =>
-        defined?.has(ids.get(row)!) ? undefined : `no counter has the id ${ids.get(row)}`,
-      );
+      const counters = context.profile.sourceOf(table).table("counter");
+      const defined = counters?.column("counter_id")?.distinct();
+      const byAgent = idsByAgent(counters);
+      const agents = table.column("agent");
+      context.scan(table, (row) => {
+        const id = ids.get(row)!;
+        if (!defined?.has(id)) return `no counter has the id ${id}`;
+        const agent = agents?.get(row);
+        if (byAgent.get(agent)?.has(id) ?? true) return undefined;
+        return `the counter id ${id} is not defined for agent ${agent}`;
+      });
     }
   },
 });

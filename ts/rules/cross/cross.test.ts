@@ -202,6 +202,11 @@ describeRule(perfettoCounters, {
   valid: [
     healthy,
     { name: "above 2^53", path: () => editedRun({}, { longUptime: true }) },
+    { name: "the track names of ROCm 6.2", path: () => editedRun({}, { era: "6.2" }) },
+    {
+      name: "CPU 0 and GPU 0, with no list of agents",
+      path: () => editedRun({}, { formats: ["perfetto"], agentIndex: "type-relative" }),
+    },
     { name: "a value cut to an integer", formats: counterTrack(PULSE) },
     { name: "bytes in flight", formats: copyTrack(7 * 1024 + 5) },
   ],

@@ -17,7 +17,7 @@ export interface ExpectedSample {
 export interface ExpectedTrack {
   /** The track's name without its agent: `COPY BYTES`, `PMC SQ_WAVES`. */
   subject: string;
-  agent: Int;
+  agent: string;
   records: Table;
   samples: Map<Int, ExpectedSample>;
   /** The writer adds samples that cannot be foretold. */
@@ -28,16 +28,26 @@ const SHOULDER_NS = 1000;
 const MARGIN_NS = 5000;
 const KIB = 1024;
 
-function rowsByAgent(records: Table, column: "agent" | "dst_agent"): Map<Int, number[]> {
-  const groups = new Map<Int, number[]>();
-  const [agents, starts, ends] = [records.column(column), records.column("start"), records.column("end")];
+/** With no list of agents, `CPU 0` and `GPU 0` differ by their type alone. */
+export function agentName(table: Table, role: "agent" | "dst_agent", row: number): string | undefined {
+  const [id, type] = [table.cell(role, row), table.cell(`${role}_type`, row)];
+  return id === undefined ? undefined : `agent ${id}${type ? ` (${type})` : ""}`;
+}
+
+function rowsByAgent(records: Table, role: "agent" | "dst_agent"): Map<string, number[]> {
+  const groups = new Map<string, number[]>();
+  const [starts, ends] = [records.column("start"), records.column("end")];
   for (let row = 0; row < records.length; row++) {
-    const agent = agents?.get(row);
+    const agent = agentName(records, role, row);
     if (agent === undefined || starts?.get(row) === undefined || ends?.get(row) === undefined) continue;
     if (!groups.has(agent)) groups.set(agent, []);
     groups.get(agent)!.push(row);
   }
   return groups;
+}
+
+function newTrack(subject: string, agent: string, records: Table): ExpectedTrack {
+  return { subject, agent, records, samples: new Map(), isPartial: false };
 }
 
 /** Of two samples at one time, the writer keeps the first. */
@@ -53,7 +63,7 @@ function put(
 }
 
 /** The value during the record, and 0 just before it, at its end and just after. */
-function putPulse(track: ExpectedTrack, row: number, value: number, error = 0): void {
+function putPulse(track: ExpectedTrack, row: number, value: number | undefined, error = 0): void {
   const start = track.records.cell("start", row)!;
   const end = track.records.cell("end", row)!;
   const middle = Math.trunc(Number(start) + 0.5 * Number(subtract(end, start)));
@@ -73,26 +83,18 @@ function putMargins(track: ExpectedTrack, row: number): ExpectedTrack {
 export function* counterTracks(launches: LaunchCounters): Iterable<ExpectedTrack> {
   const records = launches.values.parent!;
   const ids = records.column("correlation_id")!;
+  const agents = rowsByAgent(records, "agent");
+  const isRounded = launches.values.file.format === "csv";
   for (const counter of launches.values.column("counter")?.distinct() ?? []) {
-    for (const [agent, rows] of rowsByAgent(records, "agent")) {
-      const track: ExpectedTrack = {
-        subject: `PMC ${counter}`,
-        agent,
-        records,
-        samples: new Map(),
-        isPartial: false,
-      };
+    for (const [agent, rows] of agents) {
+      const track = newTrack(`PMC ${counter}`, agent, records);
       for (const row of rows) {
         const sum = launches.at(ids, row).get(counter);
         if (!sum) continue;
-        // The writer cuts the sum to an integer, which a rounded print of it may have crossed.
-        const isNearInteger = Math.trunc(sum.value - sum.error) !== Math.trunc(sum.value + sum.error);
-        putPulse(
-          track,
-          row,
-          Math.trunc(sum.value),
-          sum.value >= 0 ? sum.error + Number(isNearInteger && sum.error > 1e-7) : Number.POSITIVE_INFINITY,
-        );
+        // The writer cuts the sum to an unsigned integer, and a rounded print may lie on the other side of one.
+        const error = isRounded || !Number.isInteger(sum.value) ? sum.error : 0;
+        const [low, high] = [Math.trunc(sum.value - error), Math.trunc(sum.value + error)];
+        putPulse(track, row, sum.value >= 0 ? (low + high) / 2 : undefined, (high - low) / 2);
       }
       if (track.samples.size > 0) yield putMargins(track, rows[0]!);
     }
@@ -102,13 +104,7 @@ export function* counterTracks(launches: LaunchCounters): Iterable<ExpectedTrack
 /** The bytes in flight to each agent. */
 export function* copyTracks(records: Table): Iterable<ExpectedTrack> {
   for (const [agent, rows] of rowsByAgent(records, "dst_agent")) {
-    const track: ExpectedTrack = {
-      subject: "COPY BYTES",
-      agent,
-      records,
-      samples: new Map(),
-      isPartial: false,
-    };
+    const track = newTrack("COPY BYTES", agent, records);
     for (const row of rows) putPulse(track, row, 0);
     const times = [...track.samples.keys()].sort(compareInts);
     const changes = new Map<Int, number>();
@@ -127,33 +123,36 @@ export function* copyTracks(records: Table): Iterable<ExpectedTrack> {
   }
 }
 
-/** The writer's running total drifts even on healthy runs, so only the times of the allocations are judged. */
+/** The writer's running total drifts even on healthy runs, so only the times of the samples are judged. */
 export function* allocationTracks(records: Table): Iterable<ExpectedTrack> {
-  for (const [agent, rows] of rowsByAgent(records, "agent")) {
-    const track: ExpectedTrack = {
-      subject: "ALLOCATE BYTES",
-      agent,
-      records,
-      samples: new Map(),
-      isPartial: true,
-    };
-    for (const row of rows.filter((row) => isAllocation(records.cell("name", row) ?? ""))) {
-      for (const edge of ["start", "end"] as const) put(track, records.cell(edge, row)!, row, undefined);
-    }
-    if (track.samples.size > 0) yield track;
+  const rowsThat = (test: (operation: string) => boolean) =>
+    [...Array(records.length).keys()].filter((row) => test(records.cell("name", row) ?? ""));
+  const tracks = new Map<string, ExpectedTrack>();
+  const tracksOfAddress = new Map<string | undefined, Set<ExpectedTrack>>();
+  const putEdges = (track: ExpectedTrack, row: number) => {
+    for (const time of [records.cell("start", row), records.cell("end", row)])
+      if (time) put(track, time, row, undefined);
+  };
+  for (const row of rowsThat(isAllocation)) {
+    const [agent, address] = [agentName(records, "agent", row), records.cell("address", row)];
+    if (agent === undefined) continue;
+    const track = tracks.get(agent) ?? { ...newTrack("ALLOCATE BYTES", agent, records), isPartial: true };
+    tracks.set(agent, track);
+    tracksOfAddress.set(address, (tracksOfAddress.get(address) ?? new Set<ExpectedTrack>()).add(track));
+    putEdges(track, row);
   }
+  // A free names no agent. Its address does, unless several agents had it in turn.
+  for (const row of rowsThat(isFree)) {
+    const [track, other] = tracksOfAddress.get(records.cell("address", row)) ?? [];
+    if (track && !other) putEdges(track, row);
+  }
+  yield* [...tracks.values()].filter(({ samples }) => samples.size > 0);
 }
 
 /** Each record sets the samples in its span: an allocation to its size, a free to 0. */
 export function* scratchTracks(records: Table): Iterable<ExpectedTrack> {
   for (const [agent, rows] of rowsByAgent(records, "agent")) {
-    const track: ExpectedTrack = {
-      subject: "SCRATCH MEMORY",
-      agent,
-      records,
-      samples: new Map(),
-      isPartial: false,
-    };
+    const track = newTrack("SCRATCH MEMORY", agent, records);
     for (const row of rows)
       for (const edge of ["start", "end"] as const) put(track, records.cell(edge, row)!, row, 0);
     const times = [...track.samples.keys()].sort(compareInts);

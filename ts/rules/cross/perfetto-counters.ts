@@ -4,6 +4,7 @@ import type { Source } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import {
+  agentName,
   allocationTracks,
   copyTracks,
   counterTracks,
@@ -22,14 +23,14 @@ function rowsByTrack(samples: Table | undefined): Map<string, number[]> {
   const subjects = samples
     ?.column("track")
     ?.map((name) => /^([A-Z]+ [A-Z]+) (?:to|on) |^\w+ \[\d+\] (PMC .*)$/s.exec(name)?.slice(1).join(""));
-  const [tracks, agents] = [samples?.column("track"), samples?.column("agent")];
+  const tracks = samples?.column("track");
   const byName = new Map<string | undefined, number[]>();
   for (let row = 0; row < (samples?.length ?? 0); row++) {
     let rows = byName.get(tracks?.get(row));
     if (!rows) {
       rows = [];
       byName.set(tracks?.get(row), rows);
-      groups.set(`${subjects?.get(row)} of agent ${agents?.get(row)}`, rows);
+      groups.set(`${subjects?.get(row)} of ${agentName(samples!, "agent", row)}`, rows);
     }
     rows.push(row);
   }
@@ -63,7 +64,7 @@ function compareTrack(
       context.report({ message: `no ${records.domain} record accounts for this sample`, at });
     if (sample?.value === undefined || !(Math.abs(values.get(row)! - sample.value) > sample.error)) continue;
     context.report({
-      message: `the value is ${values.get(row)}, but ${sample.value} by the records`,
+      message: `the value is ${values.get(row)}, but ${Math.ceil(sample.value)} by the records`,
       at: [at, records.locate(sample.row)],
     });
   }
@@ -110,7 +111,7 @@ export const perfettoCounters = defineRule({
       const subjects = new Set<string>();
       context.skip("the run has no counters, copies, allocations or scratch memory for a track to show");
       for (const expected of expectedTracks(trace, sources)) {
-        const title = `${expected.subject} of agent ${expected.agent}`;
+        const title = `${expected.subject} of ${expected.agent}`;
         const rows = tracks.get(title);
         subjects.add(expected.subject.split(" ")[0]!);
         tracks.delete(title);

@@ -58,7 +58,6 @@ function checkDomains(context: RuleContext, table: Table): boolean {
   const details = profile.sourceOf(table).standalone
     ? []
     : context.tables("statistic").filter((stats) => !profile.sourceOf(stats).standalone);
-  const listed = table.column("domain")?.distinct();
   let isSound = true;
   for (let row = 0; row < table.length; row++) {
     const domain = table.cell("domain", row);
@@ -77,11 +76,35 @@ function checkDomains(context: RuleContext, table: Table): boolean {
     isSound &&= "severity" in fault;
     context.report({ ...fault, at: [{ table, row }, { file: (records ?? detail)!.file.name }] });
   }
+  return checkListing(context, table, details) && isSound;
+}
+
+/** The table of domains and the domains' own tables must name the same domains. */
+function checkListing(context: RuleContext, table: Table, details: readonly Table[]): boolean {
+  const listed = table.column("domain")?.distinct();
   const unlisted = details.find((stats) => stats.column("domain") && !listed?.has(stats.cell("domain", 0)!));
-  if (!unlisted || !table.complete) return isSound;
-  const message = `${unlisted.cell("domain", 0)} has statistics, but no row among the domains`;
-  context.report({ message, at: [{ file: table.file.name }, unlisted.locate(0)] });
-  return false;
+  const source = context.profile.sourceOf(table);
+  const detailed = source.tables.filter(({ domain }) => domain === "statistic");
+  const isDetailed = (row: number) =>
+    detailed.some((stats) => stats.length > 0 && stats.cell("domain", 0) === table.cell("domain", row));
+  const bare = [...Array(table.length).keys()]
+    .filter((row) => !isDetailed(row))
+    .map((row) => table.locate(row));
+  // A file that is not there proves nothing, but one without rows does.
+  const empty = detailed.find(({ length, complete }) => length === 0 && complete);
+  if (unlisted && table.complete) {
+    const message = `${unlisted.cell("domain", 0)} has statistics, but no row among the domains`;
+    context.report({
+      message,
+      at: [...(bare.length > 0 ? bare : [{ file: table.file.name }]), unlisted.locate(0)],
+    });
+  } else if (empty && bare.length > 0) {
+    context.report({
+      message: "a domain has calls, but its own statistics have no rows",
+      at: [{ file: empty.file.name }, ...bare],
+    });
+  }
+  return !unlisted;
 }
 
 export const matchRecords = defineRule({

@@ -81,6 +81,11 @@ describeRule(matchRecords, {
       findings: ["calls is 3, but 2 by the domain's own"],
     },
     {
+      name: "a domain whose own statistics are empty",
+      records: { statistic: [], domain_statistic: [row] },
+      findings: [{ message: "have no rows", at: { line: 1 } }],
+    },
+    {
       name: "a domain without a row",
       records: { statistic: [row], domain_statistic: [{ domain: "hsa_api" }] },
       findings: ["hip_api has statistics, but no row"],
