@@ -101,6 +101,8 @@ export class ByteWindow {
       this.end += length;
     }
     this.bytes.fill(0, this.end, this.end + PADDING);
+    // Reading is synchronous, so this is where signals, timers and other threads' messages get their turn.
+    if (!this.finished) await new Promise(setImmediate);
   }
 }
 

@@ -1,19 +1,31 @@
 import type { FileData } from "../model/file.js";
 import { Profile } from "../model/profile.js";
-import type { FoundRun } from "./discover.js";
+import type { FoundFile, FoundRun } from "./discover.js";
 import { linkAgents } from "./link-agents.js";
 import { settleOtf2Pairs } from "./otf2/settle-pairs.js";
 import { readFile } from "./read-file.js";
 import type { ReadOptions } from "./reader.js";
+import { shareOut } from "./share-out.js";
 
 export async function readRun(
   run: FoundRun,
   options: ReadOptions,
   onProgress?: (bytes: number) => void,
 ): Promise<Profile> {
-  const files: FileData[] = [];
-  for (const file of run.files) files.push(await readFile(file, options, onProgress));
-  return assembleProfile(run.name, files);
+  const read = new Map<FoundFile, FileData>();
+  const [own = [], ...others] = shareOut(run.files);
+  const readAll = async (files: readonly FoundFile[], reader: typeof readFile) => {
+    for (const file of files) read.set(file, await reader(file, options, onProgress));
+  };
+  const threads = others.length > 0 ? await import("./threads.js") : undefined;
+  await Promise.all([
+    ...others.map((files) => threads!.withThread((reader) => readAll(files, reader))),
+    readAll(own, readFile),
+  ]);
+  return assembleProfile(
+    run.name,
+    run.files.map((file) => read.get(file)!),
+  );
 }
 
 export function assembleProfile(name: string, files: readonly FileData[]): Profile {

@@ -108,25 +108,43 @@ export class ProtoCursor {
     return fields;
   }
 
+  /** Four bytes at a time: lengths are padded to four, and timestamps take seven or eight. */
   private longVarint(): number {
-    const { bytes } = this;
-    let pos = this.pos;
-    let low = 0;
+    const { view, pos } = this;
+    const first = view.getInt32(pos, true);
+    const firstLength = lengthIn(first);
+    let low = payloadOf(first, firstLength);
     let high = 0;
-    let byte = 0x80;
-    for (let shift = 0; shift < 35 && byte >= 0x80; shift += 7) {
-      byte = bytes[pos++]!;
-      low |= (byte & 0x7f) << shift;
-      if (shift === 28) high = (byte & 0x7f) >> 4;
+    let length = firstLength;
+    if (firstLength > 4) {
+      const second = view.getInt32(pos + 4, true);
+      const middle = payloadOf(second, lengthIn(second));
+      low |= middle << 28;
+      high = middle >>> 4;
+      length = 4 + lengthIn(second);
+      if (length > 8) {
+        const third = view.getInt32(pos + 8, true);
+        high |= payloadOf(third, lengthIn(third)) << 24;
+        length = 8 + lengthIn(third);
+        if (length > 10) throw new MalformedPacket("a varint is longer than 10 bytes");
+      }
     }
-    for (let shift = 3; byte >= 0x80; shift += 7) {
-      if (shift > 31) throw new MalformedPacket("a varint is longer than 10 bytes");
-      byte = bytes[pos++]!;
-      high |= (byte & 0x7f) << shift;
-    }
-    this.pos = pos;
+    this.pos = pos + length;
     this.low = low;
     this.high = high;
     return low;
   }
+}
+
+/** How many bytes of a little-endian word a varint takes: 5 if it goes on beyond. */
+function lengthIn(word: number): number {
+  const stops = ~word & 0x80808080;
+  return stops === 0 ? 5 : (32 - Math.clz32(stops & -stops)) >> 3;
+}
+
+/** The 7-bit groups of the first bytes of a word, joined. */
+function payloadOf(word: number, length: number): number {
+  const joined =
+    (word & 0x7f) | ((word >> 1) & 0x3f80) | ((word >> 2) & 0x1fc000) | ((word >> 3) & 0xfe00000);
+  return length > 3 ? joined : joined & ((1 << (7 * length)) - 1);
 }

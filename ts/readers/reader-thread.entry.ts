@@ -1,0 +1,22 @@
+import { parentPort } from "node:worker_threads";
+import type { FileData } from "../model/file.js";
+import { readFile } from "./read-file.js";
+import type { ThreadReply, ThreadRequest } from "./threads.js";
+
+/** The memory of a file's columns, to be handed over rather than copied. */
+function buffersOf({ processes }: FileData): ArrayBuffer[] {
+  const columns = processes
+    .flat()
+    .flatMap((table) => [...Object.values(table.columns), table.positions, table.parent?.rows]);
+  const arrays = columns.flatMap(
+    (column) => column?.chunks.map((chunk) => ("offsets" in chunk ? chunk.offsets : chunk)) ?? [],
+  );
+  return [...new Set(arrays.flatMap((array) => (array ? [array.buffer as ArrayBuffer] : [])))];
+}
+
+const port = parentPort!;
+
+port.on("message", async ({ file, options }: ThreadRequest) => {
+  const data = await readFile(file, options, (bytes) => port.postMessage(bytes satisfies ThreadReply));
+  port.postMessage(data satisfies ThreadReply, buffersOf(data));
+});
