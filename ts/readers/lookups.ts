@@ -1,4 +1,4 @@
-import type { Cell } from "../model/column.js";
+import { type Cell, openColumn } from "../model/column.js";
 import type { ColumnName, Domain } from "../model/domains/index.js";
 import { storedColumn, type TableData } from "../model/table.js";
 import { addColumn } from "../model/table-builder.js";
@@ -57,8 +57,33 @@ export function addSymbolColumns(dispatches: TableData, tables: readonly TableDa
   );
 }
 
+/** JSON defines a counter once per agent, and the dispatch's own agent has the say. */
 export function addCounterNames(values: TableData, tables: readonly TableData[]): void {
-  const names = lookupOf(findTable(tables, "counter"), "counter_id", "name");
+  const counters = findTable(tables, "counter");
+  const names = lookupOf(counters, "counter_id", "name");
   const ids = storedColumn(values, "counter_id");
-  addColumn(values, "counter", (row) => names.get(ids?.get(row)));
+  const exceptions = otherNamesByAgent(counters, names);
+  const records = exceptions.size > 0 ? findTable(tables, "counter_collection") : undefined;
+  const agents = records && storedColumn(records, "agent_label");
+  const parents = agents && values.parent?.rows && openColumn(values.parent.rows, values.length);
+  addColumn(values, "counter", (row) => {
+    const id = ids?.get(row);
+    return (parents && exceptions.get(`${agents.get(parents.get(row) as number)} ${id}`)) ?? names.get(id);
+  });
+}
+
+/** By agent and counter id, the names that are not the first that the file gives to that id. */
+function otherNamesByAgent(
+  counters: TableData | undefined,
+  firstNames: Map<Cell | undefined, Cell>,
+): Map<string, Cell | undefined> {
+  const [agents, ids, names] = (["agent_label", "counter_id", "name"] as const).map(
+    (name) => counters && storedColumn(counters, name),
+  );
+  const others = new Map<string, Cell | undefined>();
+  for (let row = 0; agents && ids && names && row < ids.length; row++) {
+    if (names.get(row) !== firstNames.get(ids.get(row)))
+      others.set(`${agents.get(row)} ${ids.get(row)}`, names.get(row));
+  }
+  return others;
 }

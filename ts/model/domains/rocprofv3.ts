@@ -66,6 +66,8 @@ const counterValue = { ...dispatch, counter: "text", counter_id: "int", value: "
 const figures = {
   /** The domain of the records that were summed. */
   domain: "text",
+  /** In the text summary, the domains that the table's title names: `HIP_API + HSA_API`, or none for all. */
+  group: "text",
   name: "text",
   calls: "int",
   total: "int",
@@ -233,7 +235,20 @@ export const detailDomains = {
   kernel_label: { external_id: "int", text: "text" },
   /** One entry of the file's tables of operation names; `tracing` is `buffer` or `callback`. */
   operation: { tracing: "text", kind: "text", kind_id: "int", name: "text", operation_id: "int" },
-  process: { pid: "int", init_time: "int", fini_time: "int", command: "text" },
+  /** One callback that the SDK's test tool got. `phase` is 1 on entry, 2 on exit, and 0 when a kernel completes. */
+  callback: {
+    ...traced,
+    domain: "text",
+    phase: "int",
+    timestamp: "int",
+    dispatch_id: "int",
+    kernel_id: "int",
+    code_object_id: "int",
+    mangled_name: "text",
+  },
+  /** The SDK's notice to its test tool that no further record will carry a correlation id. */
+  retirement: { correlation_id: "int", timestamp: "int", record_size: "int" },
+  process: { pid: "int", guid: "text", init_time: "int", fini_time: "int", command: "text" },
   /** One output setting of the profiler. */
   setting: { name: "text", text: "text" },
   /** A file that the profiler says it wrote; `type` is `thread_trace` or `code_object`. */

@@ -50,6 +50,8 @@ const arbiterBits = Object.fromEntries(
   PIPES.flatMap((pipe) => [`issue_${pipe}`, `stall_${pipe}`]).map((name) => [name, "int"]),
 ) as Record<`${"issue" | "stall"}_${Pipe}`, "int">;
 
+export const SAMPLE_DOMAINS = ["pc_sample_host_trap", "pc_sample_stochastic"] as const;
+
 export const recordDomains = {
   pc_sample_host_trap: pcSample,
   pc_sample_stochastic: {

@@ -22,6 +22,15 @@ const resources = {
   sgpr_count: "sgpr_count",
 } as const;
 
+const sample = {
+  sample_timestamp: "timestamp",
+  exec_mask: "exec_mask",
+  dispatch_id: "dispatch_id",
+  instruction: "instruction",
+  instruction_comment: "comment",
+  correlation_id: "correlation_id",
+} as const;
+
 const NOT_IN_AGENT_CSV = [
   "pci_domain",
   "logical_node_type_id",
@@ -124,6 +133,18 @@ export const CSV_KINDS: readonly CsvKind[] = [
     },
     optional: { allocation_size: "bytes" },
   },
+  { domain: "pc_sample_host_trap", required: sample, optional: {} },
+  {
+    domain: "pc_sample_stochastic",
+    required: {
+      ...sample,
+      wave_issued_instruction: "wave_issued",
+      instruction_type: "instruction_type",
+      stall_reason: "stall_reason",
+      wave_count: "wave_count",
+    },
+    optional: {},
+  },
   {
     domain: "statistic",
     required: {
@@ -178,6 +199,10 @@ const SUFFIXES: readonly [string, Domain | undefined][] = [
   ]),
   ["domain_stats.csv", "domain_statistic"],
   ["counter_collection.csv", "counter_collection"],
+  ["counter_collection_trace.csv", "counter_collection"],
+  ["regions_trace.csv", undefined],
+  ["pc_sampling_host_trap.csv", "pc_sample_host_trap"],
+  ["pc_sampling_stochastic.csv", "pc_sample_stochastic"],
   ["agent_info.csv", "agent"],
 ];
 

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { API_DOMAINS, type Domain } from "../../model/domains/index.js";
-import { ROCM_6_2 } from "../../model/format.js";
+import { CONVERTED, ROCM_6_2 } from "../../model/format.js";
 import { domainOfKind } from "../../model/kinds.js";
 import { storedColumn, type TableData } from "../../model/table.js";
 import { addColumn } from "../../model/table-builder.js";
@@ -8,6 +8,7 @@ import { list } from "../../model/wording.js";
 import { withWindow } from "../byte-window.js";
 import { DamagedFile, type Reading } from "../reader.js";
 import { textStart } from "../text-bytes.js";
+import { allowNulls, convertedColumns, isConverted, splitConverted } from "./converted.js";
 import { findHeader, type Header } from "./header.js";
 import { CSV_KINDS, type CsvKind, parseCsvName } from "./kinds.js";
 import { RowScanner } from "./rows.js";
@@ -46,7 +47,8 @@ export function findKnownHeader(bytes: Buffer, start: number): KnownHeader | und
 
 function columnsOf({ names, kind, missing, line }: KnownHeader, reading: Reading): Columns {
   if (missing.length > 0) reading.problems.add("bad-row", `the header lacks ${list(missing)}`, { line });
-  const known = new Map(Object.entries({ ...kind.optional, ...kind.required }));
+  const own = reading.dialect === CONVERTED ? convertedColumns(names) : {};
+  const known = new Map(Object.entries({ ...kind.optional, ...kind.required, ...own }));
   const taken = new Set<string>();
   return names.map((written) => {
     const column = known.get(written.trim().toLowerCase());
@@ -96,6 +98,8 @@ export function readCsv(reading: Reading): Promise<TableData[][]> {
     if (!header)
       throw new DamagedFile("malformed: the header is that of no CSV file of rocprofv3", { line: 1 });
     const named = parseCsvName(basename(reading.input.name).replace(/\.gz$/i, ""))?.domain;
+    const converted = isConverted(header, reading.input.path);
+    if (converted) reading.dialect = CONVERTED;
     const columns = columnsOf(header, reading);
     if (
       header.kind.domain === "counter_collection" &&
@@ -106,9 +110,16 @@ export function readCsv(reading: Reading): Promise<TableData[][]> {
     }
     const sink = sinkFor(header.kind, named, columns, reading);
     if (header.missing.length > 0) sink.markIncomplete();
-    await new RowScanner(window, header, sink, reading).scanAll();
+    if (converted) allowNulls(sink, columns, header);
+    // The converter escapes quotes, as the profiler itself does not.
+    await new RowScanner(
+      window,
+      { ...header, isQuoted: header.isQuoted && !converted },
+      sink,
+      reading,
+    ).scanAll();
     const tables = sink.finish();
     for (const table of tables) complete(table, named);
-    return [tables];
+    return converted ? splitConverted(tables) : [tables];
   });
 }

@@ -48,12 +48,17 @@ interface Children {
   finish(): TableData[];
 }
 
-function counterValues(pointer: string, reading: Reading, onUnknown: (key: string) => void): Children {
-  const items = new NestedItems(
-    "counter_instance",
-    { counter_id: { handle: "counter_id" }, value: "value" },
-    onUnknown,
-  );
+/** The id comes first. */
+const VALUES: Layout = { counter_id: { handle: "counter_id" }, value: "value" };
+
+function counterValues(
+  layout: Layout,
+  pointer: string,
+  reading: Reading,
+  onUnknown: (key: string) => void,
+): Children {
+  const items = new NestedItems("counter_instance", layout, onUnknown);
+  const [idPath, valuePath] = columnPaths(layout).map(([, path]) => path) as [string, string];
   const sums = new CounterSums({ by: "index", pointer: "/records" });
   const noteMissing = (what: string, place: string) => {
     reading.problems.add("missing-field", `${what} is missing or of the wrong type`, { pointer: place });
@@ -68,11 +73,7 @@ function counterValues(pointer: string, reading: Reading, onUnknown: (key: strin
         const id = items.cells[cell] as number | undefined;
         const value = items.cells[cell + 1] as number | undefined;
         if (id !== undefined && value !== undefined) sums.add(row, id, value, cell / 2);
-        else
-          noteMissing(
-            id === undefined ? "counter_id.handle" : "value",
-            `${pointer}/${row}/records/${cell / 2}`,
-          );
+        else noteMissing(id === undefined ? idPath : valuePath, `${pointer}/${row}/records/${cell / 2}`);
       }
     },
     finish: () => sums.finish(),
@@ -112,14 +113,14 @@ function noteMissingFields(table: TableData, layout: Layout, pointer: string, re
 /** Reads the array at the cursor into its table, followed by that table's children. */
 export async function readArray(
   json: JsonStream,
-  { domain, layout }: ArrayLayout,
+  { domain, layout, values = VALUES }: ArrayLayout,
   pointer: string,
   reading: Reading,
 ): Promise<TableData[]> {
   const onUnknown = (key: string) => reading.noteUnchecked(`${domain}: ${key}`);
   const builder = new TableBuilder(domain, { by: "index", pointer });
   let children: Children | undefined;
-  if (domain === "counter_collection") children = counterValues(pointer, reading, onUnknown);
+  if (domain === "counter_collection") children = counterValues(values, pointer, reading, onUnknown);
   if ("args" in layout && reading.options.domains.includes("api_argument"))
     children = callArguments(domain, onUnknown);
   const shape = new Shape(

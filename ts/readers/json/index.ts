@@ -24,4 +24,17 @@ const resultsReader: Reader = {
   read: readResults,
 };
 
-export const jsonReaders: Reader[] = [resultsReader];
+const SDK_ROOT_KEY = /^\W{0,3}\s*\{\s*"rocprofiler-sdk-json-tool"/;
+
+/** The SDK's test tool writes under any name that its user gives. */
+const sdkToolReader: Reader = {
+  format: "sdk-json",
+  claim({ baseName, named, head }) {
+    const isOwn =
+      (named || /\.json$/i.test(baseName)) && SDK_ROOT_KEY.test(head().toString("latin1", 0, 256));
+    return isOwn ? withoutExtension(baseName) : undefined;
+  },
+  read: async (reading) => (await import("./sdk-tool.js")).readSdkTool(reading),
+};
+
+export const jsonReaders: Reader[] = [sdkToolReader, resultsReader];

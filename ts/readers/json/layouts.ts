@@ -1,10 +1,13 @@
 import type { ColumnName, Domain } from "../../model/domains/index.js";
+import { PIPES } from "../../model/domains/sampling.js";
 import type { Layout } from "./shape.js";
 
 /** An array of the file, and the table that it fills. */
 export interface ArrayLayout {
   domain: Domain;
   layout: Layout;
+  /** Of the values in a counter record, where they are not spelt as rocprofv3 spells them. */
+  values?: Layout;
 }
 
 /** Older releases lack these. If one record of an array has one, all must. */
@@ -16,25 +19,30 @@ export const NEWER_IN_DOMAIN: Partial<Record<Domain, readonly ColumnName[]>> = {
   counter_collection: ["start", "end"],
   kernel_symbol: ["vgpr_count", "accum_vgpr_count", "sgpr_count"],
   code_object: ["agent"],
+  counter: ["agent"],
 };
 
-const ignored = (...keys: string[]): Layout => Object.fromEntries(keys.map((key) => [key, null]));
+export const ignored = (...keys: string[]): Layout => Object.fromEntries(keys.map((key) => [key, null]));
 
 // An agent's handle stays in the agent column only until the whole file is read.
 const agent = (column: ColumnName): Layout => ({ handle: column });
 
-const correlation: Layout = { internal: "correlation_id", external: "external_id", ancestor: "ancestor_id" };
+export const CORRELATION: Layout = {
+  internal: "correlation_id",
+  external: "external_id",
+  ancestor: "ancestor_id",
+};
 
-const timed: Layout = {
+export const TIMED: Layout = {
   size: "record_size",
-  correlation_id: correlation,
+  correlation_id: CORRELATION,
   start_timestamp: "start",
   end_timestamp: "end",
 };
 
 const caller: Layout = { thread_id: "thread", stream_id: { handle: "stream" } };
 
-export const TRACED: Layout = { ...timed, ...caller, kind: "kind_id", operation: "operation_id" };
+export const TRACED: Layout = { ...TIMED, ...caller, kind: "kind_id", operation: "operation_id" };
 
 export const DISPATCH_INFO: Layout = {
   size: "dispatch_info_size",
@@ -51,6 +59,43 @@ export const DISPATCH_INFO: Layout = {
 const call: Layout = { ...TRACED, ...ignored("args", "retval") };
 
 const keyed = (key: ColumnName): Layout => ({ key, value: "text" });
+
+const sample: Layout = {
+  hw_id: {
+    chiplet: "chiplet",
+    shader_engine_id: "shader_engine",
+    shader_array_id: "shader_array",
+    cu_or_wgp_id: "compute_unit",
+    simd_id: "simd",
+    wave_id: "wave_slot",
+    ...ignored("pipe_id", "workgroup_id ", "workgroup_id", "vm_id", "queue_id", "microengine_id"),
+  },
+  pc: { code_object_id: "code_object_id", code_object_offset: "code_object_offset" },
+  exec_mask: "exec_mask",
+  timestamp: "timestamp",
+  dispatch_id: "dispatch_id",
+  corr_id: { internal: "correlation_id", external: "external_id" },
+  wrkgrp_id: { x: "workgroup_id_x", y: "workgroup_id_y", z: "workgroup_id_z" },
+  wave_in_grp: "wave_in_group",
+};
+
+const stochasticSample: Layout = {
+  ...sample,
+  ...ignored("flags"),
+  wave_issued: "wave_issued",
+  inst_type: "instruction_type",
+  wave_cnt: "wave_count",
+  snapshot: {
+    stall_reason: "stall_reason",
+    dual_issue_valu: "dual_issue_valu",
+    ...Object.fromEntries(
+      PIPES.flatMap((pipe) => [`issue_${pipe}`, `stall_${pipe}`] as const).map((bit) => [
+        `arb_state_${bit}`,
+        bit,
+      ]),
+    ),
+  },
+};
 
 /** By the array's path below the process. */
 export const ARRAYS: Readonly<Record<string, ArrayLayout>> = {
@@ -82,11 +127,19 @@ export const ARRAYS: Readonly<Record<string, ArrayLayout>> = {
       allocation_size: "bytes",
     },
   },
+  "buffer_records/pc_sample_host_trap": {
+    domain: "pc_sample_host_trap",
+    layout: { record: sample, inst_index: "instruction_index" },
+  },
+  "buffer_records/pc_sample_stochastic": {
+    domain: "pc_sample_stochastic",
+    layout: { record: stochasticSample, inst_index: "instruction_index" },
+  },
   "callback_records/counter_collection": {
     domain: "counter_collection",
     layout: {
       ...caller,
-      dispatch_data: { ...timed, dispatch_info: DISPATCH_INFO },
+      dispatch_data: { ...TIMED, dispatch_info: DISPATCH_INFO },
       replay_pass: "replay_pass",
       ...ignored("arch_vgpr_count", "sgpr_count", "lds_block_size_v"),
     },

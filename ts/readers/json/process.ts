@@ -3,6 +3,7 @@ import type { Reading } from "../reader.js";
 import { readArray } from "./arrays.js";
 import { ARRAYS } from "./layouts.js";
 import { type NameTable, resolveNames } from "./resolve.js";
+import { readTexts, resolveSamples, type SampleTexts } from "./samples.js";
 import { OPEN_ARRAY, OPEN_OBJECT } from "./scanner.js";
 import {
   operationTable,
@@ -31,6 +32,7 @@ export class ProcessReader {
   private readonly tables: TableData[] = [];
   private readonly seen = new Set<string>();
   private names: NameTable = [];
+  private readonly sampleTexts: SampleTexts = { instruction: [], comment: [] };
 
   constructor(
     private readonly json: JsonStream,
@@ -70,6 +72,7 @@ export class ProcessReader {
       });
     }
     resolveNames(this.tables, this.names);
+    resolveSamples(this.tables, this.sampleTexts);
     return this.tables;
   }
 
@@ -91,6 +94,12 @@ export class ProcessReader {
         return true;
       case "strings/callback_records":
         tables.push(operationTable(readNameTable(await json.value()), "callback", pointer));
+        return true;
+      case "strings/pc_sample_instructions":
+        this.sampleTexts.instruction = await readTexts(json);
+        return true;
+      case "strings/pc_sample_comments":
+        this.sampleTexts.comment = await readTexts(json);
         return true;
       case "strings/att_filenames":
         tables.push(readSavedFiles(await json.value(), "thread_trace", pointer));

@@ -21,7 +21,7 @@ function addAgentLabels(table: TableData): void {
   }
 }
 
-function addOperationNames(table: TableData, names: NameTable): void {
+export function addOperationNames(table: TableData, names: NameTable): void {
   const kinds = storedColumn(table, "kind_id");
   const operations = storedColumn(table, "operation_id");
   if (!kinds || !operations) return;
@@ -45,8 +45,8 @@ function addMarkerNames(markers: TableData, tables: readonly TableData[]): void 
 
 /** Turns the numbers in a process's records into names. The lookup tables may stand anywhere in the file. */
 export function resolveNames(tables: readonly TableData[], names: NameTable): void {
+  for (const table of tables) addAgentLabels(table);
   for (const table of tables) {
-    addAgentLabels(table);
     if (table.domain !== "operation") addOperationNames(table, names);
     if (table.domain === "marker_api") addMarkerNames(table, tables);
     if (table.domain === "kernel_dispatch" || table.domain === "counter_collection")

@@ -16,6 +16,9 @@ const common: Annotations = {
   stream_id: "stream",
 };
 
+/** `rocpd convert` spells a size as `256 (x=16, y=16, z=1)`. That text waits in a spare column until all slices are read. */
+export const SPELT_SIZES = { workgroup: "text", grid: "comment" } as const;
+
 /** By the category of a slice, which is its domain. */
 export const ANNOTATIONS: Partial<Record<Domain, Annotations>> = {
   hip_api: common,
@@ -38,7 +41,7 @@ export const ANNOTATIONS: Partial<Record<Domain, Annotations>> = {
     VGPR_Count: "vgpr_count",
     Accum_VGPR_Count: "accum_vgpr_count",
     SGPR_Count: "sgpr_count",
-    workgroup_size: "workgroup_size",
-    grid_size: "grid_size",
+    workgroup_size: { int: "workgroup_size", text: SPELT_SIZES.workgroup },
+    grid_size: { int: "grid_size", text: SPELT_SIZES.grid },
   },
 };

@@ -1,13 +1,14 @@
 import { parseAgentLabel } from "../../model/agent-label.js";
 import { columnsOf, type Domain } from "../../model/domains/index.js";
 import { CONVERTED, ROCM_6 } from "../../model/format.js";
-import { add } from "../../model/int.js";
+import { add, type Int } from "../../model/int.js";
 import { withoutKdSuffix } from "../../model/kinds.js";
 import { storedColumn, type TableData } from "../../model/table.js";
 import { addColumn } from "../../model/table-builder.js";
 import { quote } from "../../model/wording.js";
+import { parseInteger } from "../csv/cells.js";
 import type { Reading } from "../reader.js";
-import { ANNOTATIONS } from "./annotations.js";
+import { ANNOTATIONS, SPELT_SIZES } from "./annotations.js";
 import { INSTANT, type TraceEvent } from "./event.js";
 import { RecordTable, type Suspended } from "./record-table.js";
 import type { Track } from "./state.js";
@@ -18,13 +19,30 @@ export class RecordSlices {
   private open: RecordTable | undefined;
   private openTrack: Track | undefined;
   private readonly suspended = new Map<Track | undefined, { table: RecordTable; record: Suspended }[]>();
+  /** Null for a trace that the profiler wrote itself; for a converted one, the track of its process. */
+  private convertedProcess: Track | null | undefined;
 
   constructor(private readonly reading: Reading) {}
+
+  /** `rocpd convert` writes the processes of all its databases into one trace, one after the other. */
+  isOfNextProcess({ track, category }: TraceEvent): boolean {
+    const { convertedProcess } = this;
+    return Boolean(
+      convertedProcess &&
+        track?.parent &&
+        track.parent !== convertedProcess &&
+        Object.hasOwn(ANNOTATIONS, category ?? ""),
+    );
+  }
 
   /** Says whether the slice or instant is one of rocprofv3's records. */
   begin(event: TraceEvent): boolean {
     const table = this.tableOf(event.category);
     if (!table) return false;
+    if (this.convertedProcess === undefined) {
+      const isSpelt = typeof event.values[event.names.indexOf("kind")] === "string";
+      this.convertedProcess = (isSpelt && event.track?.parent) || null;
+    }
     this.suspendOpen();
     table.begin(event);
     if (event.type === INSTANT) {
@@ -62,7 +80,11 @@ export class RecordSlices {
     }
     const tables = [...this.tables.values()].flatMap((table) => table.finish());
     this.reading.dialect ??= dialectOf(tables);
-    for (const table of tables) normalize(table, this.reading.dialect);
+    for (const table of tables) {
+      if (this.reading.dialect === CONVERTED && !table.parent)
+        normalizeConverted(table, this.convertedProcess?.pid);
+      normalize(table, this.reading.dialect);
+    }
     return tables;
   }
 
@@ -91,6 +113,23 @@ function dialectOf(tables: readonly TableData[]): string | undefined {
   return labels.length > 0 && labels.every((label) => parseAgentLabel(label)?.by === "logical")
     ? ROCM_6
     : undefined;
+}
+
+function normalizeConverted(table: TableData, pid: Int | undefined): void {
+  addColumn(table, "pid", () => pid);
+  // The annotation `operation` only repeats the slice's name, which for a marker is its message.
+  if (table.domain === "marker_api") delete table.columns.operation;
+  for (const [size, spare] of Object.entries(SPELT_SIZES) as [keyof typeof SPELT_SIZES, "text"][]) {
+    const sizes = storedColumn(table, spare)?.map(
+      (text) => /^(\d+) \(x=(\d+), y=(\d+), z=(\d+)\)$/.exec(text) ?? [text, text],
+    );
+    if (!sizes) continue;
+    (["size", "x", "y", "z"] as const).forEach((part, index) => {
+      const cells = sizes.map((parts) => parseInteger(parts[index + 1] ?? ""));
+      addColumn(table, `${size}_${part}`, (row) => cells.get(row));
+    });
+    delete table.columns[spare];
+  }
 }
 
 /** Brings the columns to the meaning that they have in the other formats. */

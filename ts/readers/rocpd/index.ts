@@ -7,7 +7,7 @@ const SUFFIX = "results.db";
 const OWN_TABLES = /rocpd_(info_(node|process|agent)|kernel_dispatch)/;
 
 function isRocpd({ path, baseName, named, head }: Candidate): boolean {
-  const hasOwnName = prefixBefore(baseName, SUFFIX) !== undefined || /^rocpd\b/.test(baseName);
+  const hasOwnName = prefixBefore(baseName, SUFFIX) !== undefined || /^rocpd\b.*\.db$/.test(baseName);
   const schema = isSqlite(head()) ? schemaText(path, head()) : undefined;
   if (schema) return OWN_TABLES.test(schema);
   // Too damaged to say by its schema, or that is still in a write-ahead log.

@@ -1,3 +1,31 @@
-import type { Reader } from "../reader.js";
+import { prefixBefore, type Reader, withoutExtension } from "../reader.js";
 
-export const textReaders: Reader[] = [];
+const PERIODS_SUFFIX = "collection_periods.log";
+
+/** The user names the summary, so it is known by its first title and its prefix by the last underscore. */
+const summaryReader: Reader = {
+  format: "summary",
+  claim({ baseName, named, head }) {
+    const mayBe = named || /\.txt$/i.test(baseName);
+    if (!mayBe || !/^\W*ROCPROFV3 [A-Z_ +]*SUMMARY:/.test(head().toString("latin1", 0, 1024)))
+      return undefined;
+    const stem = withoutExtension(baseName);
+    return prefixBefore(stem, "summary") ?? stem.replace(/_[^_]*$/, "");
+  },
+  claimByName: (baseName) => prefixBefore(baseName, "summary.txt"),
+  read: async (reading) => (await import("./summary.js")).readSummary(reading),
+};
+
+const periodsReader: Reader = {
+  format: "collection-periods",
+  claim({ baseName, named, head }) {
+    const prefix = prefixBefore(baseName, PERIODS_SUFFIX);
+    if (prefix !== undefined || !named) return prefix;
+    return /^\W{0,3}--\s+delay:\d+:\d+/.test(head().toString("latin1", 0, 128))
+      ? withoutExtension(baseName)
+      : undefined;
+  },
+  read: async (reading) => (await import("./periods.js")).readPeriods(reading),
+};
+
+export const textReaders: Reader[] = [summaryReader, periodsReader];

@@ -1,4 +1,5 @@
 import { API_DOMAINS, type ColumnName, type Domain } from "../../model/domains/index.js";
+import { SAMPLE_DOMAINS } from "../../model/domains/sampling.js";
 import type { Format } from "../../model/format.js";
 import { carriesMessage } from "../../model/kinds.js";
 import type { Table } from "../../model/table.js";
@@ -21,7 +22,27 @@ const BY_CALL = [
   ["correlation_id"],
 ] as const;
 
+/** Samples have no id. Both formats list them in one order, and these serve once a row is lost or changed. */
+const BY_SAMPLE = [
+  ["timestamp", "dispatch_id", "exec_mask", "instruction"],
+  ["timestamp"],
+  ["dispatch_id", "exec_mask", "instruction"],
+] as const;
+
+/** What records refer to comes first, so that a fault there is reported ahead of its consequences. */
 export const PAIRINGS: readonly Pairing[] = [
+  {
+    domain: "agent",
+    noun: "agents",
+    keys: [["node_id", "logical_node_id"], ["node_id"], ["logical_node_id"]],
+  },
+  {
+    domain: "kernel_symbol",
+    noun: "kernel symbols",
+    keys: [["kernel_id"], ["mangled_name", "code_object_id"]],
+  },
+  { domain: "code_object", noun: "code objects", keys: [["code_object_id"], ["uri"]] },
+  { domain: "process", noun: "processes", keys: [["pid"], ["init_time"], ["fini_time"]] },
   ...API_DOMAINS.map((domain) => ({ domain, noun: `${domain} records`, keys: BY_CALL })),
   {
     domain: "kernel_dispatch",
@@ -48,18 +69,7 @@ export const PAIRINGS: readonly Pairing[] = [
       ["dispatch_id"],
     ],
   },
-  {
-    domain: "agent",
-    noun: "agents",
-    keys: [["node_id", "logical_node_id"], ["node_id"], ["logical_node_id"]],
-  },
-  {
-    domain: "kernel_symbol",
-    noun: "kernel symbols",
-    keys: [["kernel_id"], ["mangled_name", "code_object_id"]],
-  },
-  { domain: "code_object", noun: "code objects", keys: [["code_object_id"], ["uri"]] },
-  { domain: "process", noun: "processes", keys: [["pid"], ["init_time"], ["fini_time"]] },
+  ...SAMPLE_DOMAINS.map((domain) => ({ domain, noun: "PC samples", keys: BY_SAMPLE })),
 ];
 
 /** Columns that describe a file rather than a record, or that only repeat others. */
@@ -83,6 +93,7 @@ const WITHOUT_ROCJPEG = API_DOMAINS.filter((domain) => domain !== "rocjpeg_api")
 export const ALWAYS_HELD: Partial<Record<Format, readonly Domain[]>> = {
   json: [
     ...API_DOMAINS,
+    ...SAMPLE_DOMAINS,
     "kernel_dispatch",
     "memory_copy",
     "memory_allocation",

@@ -7,6 +7,7 @@ import type { Profile } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
 import { printingError, standsFor } from "../shared/counter-values.js";
 import { OverlapRepair } from "../shared/overlap-repair.js";
+import { CONVERTED_ALLOWANCES } from "./converted.js";
 import { kernelNameMatcher } from "./kernel-names.js";
 
 /** Two tables, as an allowance sees them: `ours` is the one whose format it is about. */
@@ -25,7 +26,7 @@ export type Excuse = (
 ) => boolean;
 
 /** A legitimate difference between formats. It is offered each pair of tables both ways round. */
-interface Allowance {
+export interface Allowance {
   columns: readonly ColumnName[];
   /** `"ignore"` leaves the column out; undefined means that the allowance is not about these tables. */
   excuse(sides: Sides, column: ColumnName): Excuse | "ignore" | undefined;
@@ -40,6 +41,7 @@ const bothHave = ({ ours, theirs }: Sides, name: ColumnName) => ours.column(name
 const KNOWN_BITS: Partial<Record<ColumnName, number>> = { capability: 30, sdma_fw_version: 16 };
 
 export const ALLOWANCES: readonly Allowance[] = [
+  ...CONVERTED_ALLOWANCES,
   {
     // The Perfetto writer moves the edges of overlapping kernels.
     columns: ["start", "end"],
@@ -94,6 +96,16 @@ export const ALLOWANCES: readonly Allowance[] = [
       return (text, original) =>
         typeof original === "string" && (text ?? "") === original.replace(dropped, "");
     },
+  },
+  {
+    // JSON has no text for a sample that was not decoded, and the CSV gives its address.
+    columns: ["comment"],
+    excuse:
+      ({ theirs }) =>
+      (comment, _, __, row) =>
+        theirs.cell("instruction_index", row) === -1 &&
+        /^Unrecognized code object id\D*(\d+)$/.exec(String(comment))?.[1] ===
+          String(theirs.cell("code_object_offset", row)),
   },
   {
     // Products are written modulo 2^32.

@@ -1,0 +1,103 @@
+import { API_DOMAINS } from "../../model/domains/index.js";
+import { CONVERTED } from "../../model/format.js";
+import { add, type Int, low32, multiply, subtract } from "../../model/int.js";
+import { domainOfKind } from "../../model/kinds.js";
+import type { Source } from "../../model/profile.js";
+import type { Table } from "../../model/table.js";
+import type { Allowance } from "./allowances.js";
+
+const isConverted = ({ file }: Table) => file.dialect === CONVERTED;
+
+/** What `rocpd convert` changes, besides what the database had lost already. */
+export const CONVERTED_ALLOWANCES: readonly Allowance[] = [
+  {
+    // Where a kernel overlaps the next of its stream, the one's end and the other's start move to their middle.
+    columns: ["start", "end"],
+    excuse({ ours, theirs }, column) {
+      if (!isConverted(ours) || ours.file.format !== "perfetto" || ours.domain !== "kernel_dispatch")
+        return undefined;
+      let opposites: Set<Int> | undefined;
+      return (moved, original) => {
+        if (moved === undefined || original === undefined || moved > original !== (column === "start"))
+          return false;
+        opposites ??= theirs.column(column === "start" ? "end" : "start")?.distinct() ?? new Set();
+        const mirrored = subtract(multiply(moved as Int, 2), original as Int);
+        return opposites.has(mirrored) || opposites.has(add(mirrored, 1));
+      };
+    },
+  },
+  {
+    // Kernels are renamed or not as the conversion was told, whatever the run was.
+    columns: ["name"],
+    excuse({ ours, theirs, profile }) {
+      if (!isConverted(ours) || !ours.column("kernel_id")) return undefined;
+      const symbols = profile.companion(theirs, "kernel_symbol");
+      const own = new Map(
+        Array.from({ length: symbols?.length ?? 0 }, (_, row) => [
+          symbols!.cell("kernel_id", row),
+          symbols!.cell("name", row),
+        ]),
+      );
+      const labels = new Set(
+        profile.tables("marker_api").flatMap((markers) => [...(markers.column("name")?.distinct() ?? [])]),
+      );
+      return (name, other, row) =>
+        name === "" ||
+        name === own.get(ours.cell("kernel_id", row)) ||
+        labels.has(name as string) ||
+        (!symbols && labels.has(other as string));
+    },
+  },
+  {
+    // A call of no length goes by its kind, and a range in the regions file by its function.
+    columns: ["name", "operation"],
+    excuse({ ours, theirs }) {
+      if (!isConverted(ours) || !API_DOMAINS.includes(ours.domain)) return undefined;
+      return (name, _, row, theirRow) =>
+        (domainOfKind(String(name)) === ours.domain && ours.cell("duration", row) === 0) ||
+        (ours.domain === "marker_api" &&
+          /^roctx\w+$/.test(String(name)) &&
+          name === (theirs.cell("operation", theirRow) ?? name));
+    },
+  },
+  {
+    // The first converter does not tell virtual memory from real.
+    columns: ["operation"],
+    excuse: ({ ours }) =>
+      isConverted(ours) && ours.domain === "memory_allocation"
+        ? (name, other) => name === String(other).replace("_VMEM_", "_")
+        : undefined,
+  },
+  {
+    // The later one keeps only the lowest bit field of a firmware version.
+    columns: ["fw_version", "sdma_fw_version"],
+    excuse: ({ ours }) =>
+      isConverted(ours)
+        ? (field, word) => word !== undefined && field === low32(word as Int) % 2 ** 10
+        : undefined,
+  },
+];
+
+/** Whether the converter may leave this record out, or add it, whatever the time window. */
+export function isLostInConversion(table: Table, row: number, converted: Source): boolean {
+  if (table.domain === "rocjpeg_api") return true;
+  // The first converter lists a scratch free among the allocations, where it looks like that of a null pointer.
+  if (table.domain === "memory_allocation") return /^0x0+$/.test(table.cell("address", row) ?? "");
+  const lacksSamples = converted.format === "csv" && !converted.tables.includes(table);
+  return lacksSamples && API_DOMAINS.includes(table.domain) && table.cell("duration", row) === 0;
+}
+
+/**
+ * Says of a record whether a conversion with a time window can have cut it. No file names the window, but it holds
+ * the records that were kept, or at least touches them, and so it does any record that lies among them.
+ */
+export function outsideWindow(table: Table, converted: Source): (row: number) => boolean {
+  const [starts, ends] = (["start", "end"] as const).map((name) => {
+    const all = converted.tables.flatMap((kept) => kept.column(name)?.bounds() ?? []);
+    return (time: Int) => all.some(({ min }) => min <= time) && all.some(({ max }) => max >= time);
+  });
+  return (row) => {
+    const [start, end] = [table.cell("start", row), table.cell("end", row)];
+    return start !== undefined && end !== undefined && !(starts!(start) && ends!(end));
+  };
+}

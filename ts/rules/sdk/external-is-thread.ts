@@ -1,0 +1,34 @@
+import { API_DOMAINS, type Domain } from "../../model/domains/index.js";
+import { TRACED_DOMAINS } from "../../model/kinds.js";
+import type { Table } from "../../model/table.js";
+import { defineRule } from "../rule.js";
+
+const subjectOf = (table: Table) =>
+  table.domain === "callback" ? (table.cell("domain", 0) as Domain) : table.domain;
+const isCall = (table: Table) =>
+  API_DOMAINS.includes(subjectOf(table)) || subjectOf(table) === "scratch_memory";
+
+export const externalIsThread = defineRule({
+  id: "sdk/external-is-thread",
+  description:
+    "A call's external correlation id is its thread id, as the test tool sets it, and that of a kernel, copy or allocation is some thread's.",
+  needs: [...TRACED_DOMAINS, "callback"],
+  formats: ["sdk-json"],
+  check(context) {
+    const tables = context.tables().filter((table) => TRACED_DOMAINS.includes(subjectOf(table)));
+    const callers = new Set(
+      tables.filter(isCall).flatMap((table) => [...(table.column("thread")?.distinct() ?? [])]),
+    );
+    for (const table of tables) {
+      const [ids, threads, mustBeOwn] = [table.column("external_id"), table.column("thread"), isCall(table)];
+      context.scan(table, (row) => {
+        const [id, thread] = [ids?.get(row), threads?.get(row)];
+        if (id === undefined || thread === undefined || id === thread) return undefined;
+        if (mustBeOwn) return `its external id is ${id}, not its thread id, ${thread}`;
+        return callers.has(id)
+          ? undefined
+          : `its external id, ${id}, is the id of no thread that made a call`;
+      });
+    }
+  },
+});
