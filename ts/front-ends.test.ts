@@ -34,7 +34,7 @@ function mixedProject() {
       .replace(/new URL\(.*?\)/, '"out"')
       .replace("../../fixtures/samples/good", "out");
   const files = Object.fromEntries(names.map((name) => [name, pointed(name)]));
-  const project = userProject({ ...files, "conftest.py": NOTE_OUTCOMES });
+  const project = userProject({ ...files, "note_outcomes.py": NOTE_OUTCOMES });
   cpSync(join(root, "fixtures/samples/faulty"), join(project.folder, "out"), { recursive: true });
   return project;
 }
@@ -58,10 +58,14 @@ function fromVitest(project) {
 
 function fromPytest({ folder, read }) {
   const env = { PYTHONPATH: join(root, "py"), PYTEST_DISABLE_PLUGIN_AUTOLOAD: "1" };
-  const { status } = spawnSync(pythonInterpreter(), ["validate.py", "-p", "rocprof_check.plugin"], {
-    cwd: folder,
-    env: { ...process.env, ...env },
-  });
+  const { status } = spawnSync(
+    pythonInterpreter(),
+    ["validate.py", "-p", "rocprof_check.plugin", "-p", "note_outcomes"],
+    {
+      cwd: folder,
+      env: { ...process.env, ...env },
+    },
+  );
   return { status, outcomes: JSON.parse(read("pytest.json")) };
 }
 

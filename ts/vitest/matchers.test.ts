@@ -74,15 +74,15 @@ test.concurrent("beside good", async ({ expect }) => { expect(await openRun("goo
   }).vitest();
   const failed = expect.stringMatching(/^failed: FAIL time\/ordered(?!.*FAIL time\/ordered)/s);
   expect(outcomes).toEqual({
-    ...{
-      bad: failed,
-      returned: failed,
-      soft: failed,
-      outlasted: failed,
-      resolves: failed,
-      "beside bad": failed,
-    },
-    ...{ good: "passed", caught: "passed", "beside good": "passed" },
+    bad: failed,
+    good: "passed",
+    returned: failed,
+    soft: failed,
+    outlasted: failed,
+    resolves: failed,
+    caught: "passed",
+    "beside bad": failed,
+    "beside good": "passed",
   });
   expect(output).toContain("profile.test.ts:4:");
   expect(output).not.toContain("Unhandled");

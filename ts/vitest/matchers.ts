@@ -1,6 +1,6 @@
 // This import stays in the declarations, where vitest's own types must load before ours add to them.
 import "vitest";
-import { expect, onTestFinished, type RunnerTestCase } from "vitest";
+import { expect } from "vitest";
 import { check } from "../engine/check.js";
 import type { CheckOptions } from "../engine/plan.js";
 import type { Run } from "../engine/run.js";
@@ -8,7 +8,7 @@ import { isFailure, type RuleResult } from "../model/report.js";
 import { count } from "../model/wording.js";
 import type { PathInput } from "../readers/inputs.js";
 import { formatResult } from "../reporters/text.js";
-import { tracked } from "./tracked.js";
+import { trackMatcher } from "./tracked.js";
 
 type Expectations = NonNullable<CheckOptions["expect"]>;
 
@@ -64,17 +64,12 @@ async function judge(received: unknown, options: CheckOptions) {
   };
 }
 
-function match(state: object, received: unknown, options: CheckOptions) {
-  // From vitest 4.1 a matcher is told its test, which matters where tests run concurrently.
-  const { task } = state as { task?: RunnerTestCase };
-  return tracked(judge(received, options), task?.context.onTestFinished ?? onTestFinished);
-}
+const matchers = {
+  toPassRules: (received: unknown, rules?: string | readonly string[], options?: CheckOptions) =>
+    judge(received, { ...options, rules }),
+  toMeetExpectations: (received: unknown, expectations: Expectations) =>
+    judge(received, { expect: expectations, rules: "expect/*" }),
+};
 
-expect.extend({
-  toPassRules(received: unknown, rules?: string | readonly string[], options?: CheckOptions) {
-    return match(this, received, { ...options, rules });
-  },
-  toMeetExpectations(received: unknown, expectations: Expectations) {
-    return match(this, received, { expect: expectations, rules: "expect/*" });
-  },
-});
+expect.extend(matchers);
+Object.keys(matchers).forEach(trackMatcher);

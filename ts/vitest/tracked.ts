@@ -1,4 +1,4 @@
-import type { OnTestFinishedHandler } from "vitest";
+import { chai, type OnTestFinishedHandler, onTestFinished, type RunnerTestCase } from "vitest";
 import { callSite } from "./call-site.js";
 
 type Register = (handler: OnTestFinishedHandler, timeout?: number) => void;
@@ -21,10 +21,10 @@ class Watched extends Promise<void> {
 }
 
 /** The test waits for `outcome` before it ends, and fails with its error unless it has asked for it itself. */
-function track(outcome: Promise<void>, onTestFinished: Register): Promise<void> {
+function track(outcome: Promise<void>, register: Register): Promise<void> {
   const watched = new Watched((resolve) => resolve(outcome));
   try {
-    onTestFinished(async () => {
+    register(async () => {
       const wasWatched = watched.isWatched;
       await watched.catch((error) => {
         if (!wasWatched) throw error;
@@ -38,19 +38,17 @@ function track(outcome: Promise<void>, onTestFinished: Register): Promise<void> 
   return watched;
 }
 
-/**
- * Makes the result of an asynchronous matcher safe to leave unawaited, which vitest does only for `resolves`
- * and `rejects`. vitest calls `then` on it with the function that throws on a mismatch, and returns that promise.
- */
-export function tracked<T>(result: Promise<T>, onTestFinished: Register): Promise<T> {
-  const site = callSite(tracked);
-  const then = (judge: (value: T) => void) =>
-    track(
-      result.then(judge).catch((error: Error) => {
-        throw site(error);
-      }),
-      onTestFinished,
-    );
-  // vitest 3.0 asks for an instance of Promise.
-  return Object.assign(new Promise<T>(() => {}), { then });
+/** Makes an asynchronous matcher safe to leave unawaited, which vitest does only for `resolves` and `rejects`. */
+export function trackMatcher(name: string): void {
+  chai.Assertion.overwriteMethod(
+    name,
+    (original: (...args: unknown[]) => Promise<void>) =>
+      function matcher(this: object, ...args: unknown[]) {
+        const site = callSite(matcher);
+        const outcome = original.apply(this, args).catch((error: Error) => Promise.reject(site(error)));
+        // Where tests run concurrently, only the assertion knows which is its own.
+        const test: RunnerTestCase | undefined = chai.util.flag(this, "vitest-test");
+        return track(outcome, test?.context.onTestFinished ?? onTestFinished);
+      },
+  );
 }
