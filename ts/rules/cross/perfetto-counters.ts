@@ -91,7 +91,8 @@ function* expectedTracks(trace: Source, sources: readonly Source[]): Iterable<Ex
   if (launches) yield* counterTracks(launches);
   if (copies) yield* copyTracks(copies);
   if (allocations) yield* allocationTracks(allocations);
-  if (scratch) yield* scratchTracks(scratch);
+  // rocpd drops the agent of a free, and with it the track that its samples are on.
+  if (scratch && !scratch.column("agent")?.hasGaps()) yield* scratchTracks(scratch);
 }
 
 export const perfettoCounters = defineRule({
