@@ -39,6 +39,7 @@ export class OutputSearch {
   write(chunk: Uint8Array): void {
     if (this.matchedAt !== undefined || chunk.length === 0) return;
     for (let index = 0; index < chunk.length; index++) {
+      if (this.heldReturns === 0) index = this.followKnownSteps(chunk, index);
       const byte = chunk[index]!;
       if (byte === CR) {
         this.heldReturns++;
@@ -61,6 +62,21 @@ export class OutputSearch {
     if (this.releaseReturns() || (this.isLineOpen && this.step(LF)) || this.step(END_OF_TEXT)) {
       this.matchedAt = Math.max(0, this.offset - 1);
     }
+  }
+
+  /** Nearly all bytes: those whose step is cached and finds nothing. It leaves at least the last one. */
+  private followKnownSteps(chunk: Uint8Array, from: number): number {
+    const kinds = this.automaton.latin1Class;
+    let { state } = this;
+    let index = from;
+    for (; index < chunk.length - 1; index++) {
+      const byte = chunk[index]!;
+      const next = state.next?.[kinds[byte]!];
+      if (!next || next.isMatch || byte === CR || byte === NUL) break;
+      state = next;
+    }
+    this.state = state;
+    return index;
   }
 
   private releaseReturns(): boolean {
