@@ -1,15 +1,25 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { delimiter, dirname, isAbsolute } from "node:path";
 import { check } from "../engine/check.js";
 import { messageOf } from "../model/errors.js";
 import { Log } from "./log.js";
 import { execute } from "./process/execute.js";
+import { findProgram } from "./process/programs.js";
 import type { PlannedTest } from "./test-plan.js";
 import { expectFailure, failure, judge, type TestResult } from "./verdict.js";
 
 type Outcome = Omit<TestResult, "name" | "seconds">;
 
-const START_PROBLEMS: Record<string, string> = { ENOENT: "was not found", EACCES: "is not executable" };
+/** Why a test cannot start, if that can be seen beforehand. */
+function obstacle(test: PlannedTest): string | undefined {
+  const missing = [...test.requiredFiles, `${test.workingDirectory}/`].find((path) => !existsSync(path));
+  if (missing) return `it needs ${missing}, which does not exist`;
+  const folders = (test.environment.PATH ?? "/").split(delimiter);
+  const absent = [test.command[0], test.rankProgram].find((name) => name && !findProgram(name, folders));
+  if (!absent) return undefined;
+  const isThere = isAbsolute(absent) && existsSync(absent);
+  return `the program ${absent} ${isThere ? "is not executable" : "was not found"}`;
+}
 
 function inNewFolder(path: string): string {
   mkdirSync(dirname(path), { recursive: true });
@@ -36,8 +46,8 @@ async function runCommand(test: PlannedTest, logPath: string, stop: AbortSignal)
 
 async function attempt(test: PlannedTest, logPath: string, stop: AbortSignal): Promise<Outcome> {
   if (stop.aborted) return failure("interrupted", "it was not started");
-  const missing = [...test.requiredFiles, test.workingDirectory].find((path) => !existsSync(path));
-  if (missing) return failure("not-run", `it needs ${missing}, which does not exist`);
+  const problem = obstacle(test);
+  if (problem) return failure("not-run", problem);
   let ran: Outcome | undefined;
   try {
     if (test.command.length > 0) ran = await runCommand(test, logPath, stop);
@@ -46,9 +56,11 @@ async function attempt(test: PlannedTest, logPath: string, stop: AbortSignal): P
     const reason = `its output ${report.ok ? "keeps" : "breaks"} the rules`;
     return { ...ran, status: report.ok ? "passed" : "failed", cause: "check", reason, report };
   } catch (error) {
-    const { syscall, code = "", path } = error as NodeJS.ErrnoException;
-    const problem = syscall?.startsWith("spawn") && START_PROBLEMS[code];
-    const reason = problem ? `the program ${path} ${problem}` : messageOf(error);
+    const { syscall, code, path } = error as NodeJS.ErrnoException;
+    const lacksInterpreter = syscall?.startsWith("spawn") && code === "ENOENT";
+    const reason = lacksInterpreter
+      ? `${path}, or the interpreter that it names, was not found`
+      : messageOf(error);
     return { ...ran, ...failure("not-run", ran ? `its output cannot be checked: ${reason}` : reason) };
   }
 }

@@ -20,6 +20,8 @@ export interface PlannedTest {
   missingTarget?: string | undefined;
   /** Empty if it only checks output. */
   command: string[];
+  /** The program that an MPI launcher starts, whose absence the launcher would turn into an exit code. */
+  rankProgram?: string | undefined;
   /** Added to the environment of this process. */
   environment: Environment;
   config?: ConfigFile | undefined;

@@ -11,10 +11,12 @@ export function expandCommand(draft: Draft<DeclarationOf<"command">>): PlannedTe
   const { name, command, preset } = declared;
   if (!command[0]) throw draft.error(["command", 0], "the program has no name");
   const launch = site.launch(declared.mpi);
+  const words = site.command(command);
   return [
     draft.plan({
       name,
-      command: [...(launch?.prefix ?? []), ...site.command(command)],
+      command: [...(launch?.prefix ?? []), ...words],
+      rankProgram: launch && words[0],
       labels: [...(declared.gpu ? ["gpu"] : []), ...(launch?.labels ?? [])],
       environment: { ...(preset && draft.outputSettings(name)), ...draft.environment() },
       // rocprofv3 and rocprofv2 write to the working directory unless told otherwise.

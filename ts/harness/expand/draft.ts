@@ -112,6 +112,7 @@ export class Draft<Declared extends Declaration = Declaration> {
       skip: leftOut ?? sketch.skip,
       missingTarget: leftOut ? undefined : sketch.missingTarget,
       command: sketch.command.map(own),
+      rankProgram: sketch.rankProgram && own(sketch.rankProgram),
       ...(hasConfigFile
         ? splitConfig(environment, site.layout.config(sketch.name), site.host.cores)
         : { environment }),

@@ -72,10 +72,12 @@ export function expandModes(draft: Draft<DeclarationOf<"modes">>): PlannedTest[]
     const prefix = `${name}-${mode}`.replace(/-run(?=-|$)/g, "");
     const isPreloaded = mode === "sampling" || mode === "binary-rewrite-run";
     const isUnsanitizable = site.isSanitized && (mode === "baseline" || mode === "runtime-instrument");
+    const isLaunched = launch && commands[mode][0] === mpi[0];
     const test = draft.plan({
       name: `${name}-${mode}`,
       prefix,
       command: commands[mode],
+      rankProgram: isLaunched ? commands[mode][mpi.length] : undefined,
       labels: [
         mode.replace(/-run$/, ""),
         target.label,
@@ -96,7 +98,7 @@ export function expandModes(draft: Draft<DeclarationOf<"modes">>): PlannedTest[]
       timeout,
       patterns: draft.patterns(stage, [KEYS[mode]]),
       serial: true,
-      processors: mode === "runtime-instrument" ? 1 : (launch?.ranks ?? 1),
+      processors: isLaunched ? launch.ranks : 1,
     });
     // Rewriting does not run the target, so what the target needs does not apply.
     const rewriting = { serial: false, processors: 1, requiredFiles: [], workingDirectory: site.layout.root };

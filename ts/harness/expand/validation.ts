@@ -36,7 +36,8 @@ export function expandValidation(
   });
   const validator = (format: string, inputFlag: string, file: string, words: string[]) => {
     const hasPass = declared.pass.flatMap(splitCMakeList).length > 0;
-    const pass = hasPass ? declared.pass : [`${literalPattern(pathOf(file))} validated`];
+    const shortPath = pathOf(file).replace(`${site.layout.root}/`, "");
+    const pass = hasPass ? declared.pass : [`${literalPattern(shortPath)} validated`];
     return draft.plan({
       ...shared(format),
       command: site.command([
