@@ -2,6 +2,7 @@ import { fileURLToPath } from "node:url";
 import { afterAll, describe, test } from "vitest";
 import type { Selection, SpecDefinition } from "../harness/index.js";
 import { UsageError } from "../model/errors.js";
+import { callSite } from "./call-site.js";
 
 /** The harness has its own time limits. */
 const NO_TIME_LIMIT = 0;
@@ -11,6 +12,7 @@ export async function describeSpec(
   source: string | URL | SpecDefinition,
   { outputDir, ...selection }: Selection & { outputDir?: string } = {},
 ): Promise<void> {
+  const site = callSite(describeSpec);
   const { formatTestResult, openSpec } = await import("../harness/index.js");
   const given = source instanceof URL ? fileURLToPath(source) : source;
   const title = typeof given === "string" ? given : "spec";
@@ -23,12 +25,12 @@ export async function describeSpec(
         test(name, { timeout: NO_TIME_LIMIT }, async ({ skip }) => {
           const result = await spec.run(name);
           if (result.status === "skipped") skip(result.reason);
-          if (result.status === "failed") throw new Error(formatTestResult(result));
+          if (result.status === "failed") throw site(new Error(formatTestResult(result)));
         });
       }
     });
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    test(title, () => Promise.reject(error));
+    test(title, () => Promise.reject(site(new Error(error.message))));
   }
 }
