@@ -1,0 +1,98 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { builtFile } from "../../assets.js";
+import { scratchFolder, testNeeding } from "../../testing/environment.js";
+import { openSpec } from "../index.js";
+import { findProgram } from "./programs.js";
+
+const PATIENCE = { timeout: 60_000 };
+
+function isRunning(pid) {
+  try {
+    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "latin1"));
+  } catch {
+    return false;
+  }
+}
+
+/** A spec whose one test starts this script, which writes the ids of its processes to `$PIDS`. */
+function family(script, rest = {}) {
+  const list = join(scratchFolder(), "pids");
+  const tests = [
+    { kind: "command", name: "a", command: ["sh", "-c", script], environment: { PIDS: list }, ...rest },
+  ];
+  const folder = scratchFolder({ "spec.json": JSON.stringify({ version: 1, host: { cores: 2 }, tests }) });
+  const pids = () => (existsSync(list) ? readFileSync(list, "utf8").trim().split(/\s+/) : []);
+  return {
+    open: () => openSpec(join(folder, "spec.json"), { outputDir: folder }),
+    command: [
+      process.execPath,
+      builtFile("cli.js"),
+      "run",
+      join(folder, "spec.json"),
+      "--output-dir",
+      folder,
+    ],
+    started: (count) => expect.poll(pids, PATIENCE).toHaveLength(count),
+    running: () => pids().filter(isRunning),
+  };
+}
+
+const WITH_CHILD = "sleep 90 & echo $$ $! >> $PIDS; wait";
+
+test("a time-out ends the whole group, even if it ignores SIGTERM", async () => {
+  const { open, started, running } = family(`trap '' TERM; ${WITH_CHILD}`, { timeout: 1 });
+  const spec = await open();
+  expect(await spec.run("a")).toMatchObject({ cause: "timeout", reason: "it was stopped after 1 second" });
+  await started(2);
+  expect(running()).toEqual([]);
+  await spec.close();
+});
+
+test("what a test that passed left in the background is ended", async () => {
+  const { open, started, running } = family("sleep 90 > /dev/null 2>&1 & echo $! > $PIDS");
+  const spec = await open();
+  expect((await spec.run("a")).status).toBe("passed");
+  await started(1);
+  expect(running()).toEqual([]);
+  await spec.close();
+});
+
+async function closesAllOf({ open, started, running }, count) {
+  const spec = await open();
+  const result = spec.run("a");
+  await started(count);
+  expect(running()).toHaveLength(count);
+  await spec.close();
+  expect([(await result).cause, running()]).toEqual(["interrupted", []]);
+}
+
+test("closing ends a child in a session of its own", () => closesAllOf(family(`setsid ${WITH_CHILD}`), 2));
+
+testNeeding(Boolean(findProgram("mpiexec", [])), "mpiexec")("closing ends every MPI rank", () =>
+  closesAllOf(family(WITH_CHILD, { mpi: 2 }), 4),
+);
+
+test.each([
+  ["SIGINT", 130],
+  ["SIGTERM", 143],
+  ["SIGKILL", null],
+])("%s to the command leaves nothing running", async (signal, exitCode) => {
+  const { command, started, running } = family(WITH_CHILD);
+  const harness = spawn(command[0], command.slice(1), { stdio: "ignore" });
+  await started(2);
+  harness.kill(signal);
+  expect((await once(harness, "exit"))[0]).toBe(exitCode);
+  await expect.poll(running, PATIENCE).toEqual([]);
+});
+
+test("nor does the death of its parent", async () => {
+  const { command, started, running } = family(WITH_CHILD);
+  const parent = spawn("sh", ["-c", '"$@" & wait', "sh", ...command], { stdio: "ignore" });
+  await started(2);
+  parent.kill("SIGKILL");
+  await expect.poll(running, PATIENCE).toEqual([]);
+});
