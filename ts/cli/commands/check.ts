@@ -1,14 +1,55 @@
-import { writeFileSync } from "node:fs";
-import { type Command, Option } from "commander";
-import { check } from "../../engine/check.js";
+import { resolve } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { refuseToOverwrite } from "../../engine/file-identity.js";
+import { openJob } from "../../engine/job.js";
 import type { CheckOptions } from "../../engine/plan.js";
-import { formatReport, REPORT_FORMATS, type ReportFormat } from "../../reporters/index.js";
+import { UsageError } from "../../model/errors.js";
+import { type ReportFile, settingFiles, writeReport } from "../../reporters/files.js";
+import { formatReport, knownFormat, REPORT_FORMATS, type ReportFormat } from "../../reporters/index.js";
 import { EXIT } from "../exit.js";
 import { collect } from "../options.js";
+import { ProgressBar } from "../progress.js";
 
 interface Flags extends CheckOptions {
   format: ReportFormat;
   output?: string;
+  report?: ReportFile[];
+}
+
+const EXAMPLES = `
+Examples:
+  rocprof-check check out/
+  rocprof-check check out/ --rules 'counters/*' --require counter_collection --format json
+  rocprof-check check out/ --report html:report.html --report junit:junit.xml
+
+Exit status: 0, no error; 1, an error was found; 2, nothing could be checked.`;
+
+function collectReport(setting: string, previous: ReportFile[] = []): ReportFile[] {
+  const [, format, file] = /^(\w+):(.+)$/s.exec(setting) ?? [];
+  if (!format || !file) throw new InvalidArgumentError("Give FORMAT:FILE, such as html:report.html.");
+  return [...previous, { format: knownFormat(format), file }];
+}
+
+/** Before the check, which can take minutes. */
+function refuseClashes(targets: readonly ReportFile[], inputs: readonly string[]): void {
+  const taken = new Set<string>();
+  for (const { file } of targets) {
+    refuseToOverwrite(file, inputs);
+    if (taken.has(resolve(file))) throw new UsageError(`two reports would be written to ${file}`);
+    taken.add(resolve(file));
+  }
+}
+
+async function runCheck(paths: string[], { format, output, report: more = [], ...options }: Flags) {
+  const targets = output === undefined ? more : [{ format, file: output }, ...more];
+  const progress = new ProgressBar(process.stderr);
+  const job = await openJob(paths, { ...options, onProgress: progress.update });
+  const found = job.runs.flatMap(({ files }) => files.map(({ path }) => path));
+  refuseClashes(targets, [...paths, ...found, ...settingFiles(options)]);
+  const report = await job.finish().finally(progress.erase);
+  if (output === undefined) process.stdout.write(await formatReport(report, format));
+  for (const target of targets) await writeReport(report, target);
+  process.exitCode = report.ok ? EXIT.ok : EXIT.faultFound;
 }
 
 export function addCheckCommand(program: Command): void {
@@ -18,15 +59,13 @@ export function addCheckCommand(program: Command): void {
     .argument("<path...>", "folders to search, files, or - for standard input")
     .option("--rules <glob>", "run only these rules; may be repeated", collect)
     .option("--skip <glob>", "leave out these rules; may be repeated", collect)
+    .option("--require <domain,...>", "fail a run that has no records of these; may be repeated", collect)
+    .option("--config <file>", "a YAML or JSON file of settings and expectations")
+    .option("--catalogue <file>", "the profiler's counter catalogue; repeat it for extra counters", collect)
     .option("--strict", "fail on warnings too")
     .addOption(new Option("--format <format>", "how to report").choices(REPORT_FORMATS).default("text"))
-    .option("--output <file>", "write the report there")
-    .addHelpText("after", "\nExample:\n  rocprof-check check out/ --rules 'counters/*' --format json")
-    .action(async (paths: string[], { format, output, ...options }: Flags) => {
-      const report = await check(paths, options);
-      const text = await formatReport(report, format);
-      if (output) writeFileSync(output, text);
-      else process.stdout.write(text);
-      process.exitCode = report.ok ? EXIT.ok : EXIT.faultFound;
-    });
+    .option("--output <file>", "write the report there instead of printing it")
+    .option("--report <format:file>", "write one more report; may be repeated", collectReport)
+    .addHelpText("after", EXAMPLES)
+    .action(runCheck);
 }

@@ -4,7 +4,7 @@ import { Document, isPair, isScalar, visit } from "yaml";
 import { UsageError } from "../../model/errors.js";
 import type { Report } from "../../model/report.js";
 import type { Config } from "../config/schema.js";
-import { identityOf } from "../file-identity.js";
+import { refuseToOverwrite } from "../file-identity.js";
 import { openJob } from "../job.js";
 import { Baseline } from "./baseline.js";
 
@@ -55,13 +55,6 @@ function toYaml(config: Config, tolerance: number): string {
     },
   });
   return document.toString({ lineWidth: 0, flowCollectionPadding: false });
-}
-
-function refuseToOverwrite(output: string, inputs: readonly string[]): void {
-  const identity = identityOf(output);
-  if (identity && inputs.some((input) => identityOf(input) === identity)) {
-    throw new UsageError(`${output} is one of the inputs; choose another --output`);
-  }
 }
 
 /** Writes a config of what good runs hold. Nothing is written if one of them has an error. */

@@ -1,0 +1,28 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { refuseToOverwrite } from "../engine/file-identity.js";
+import type { CheckOptions } from "../engine/plan.js";
+import type { Report } from "../model/report.js";
+import { formatReport, type ReportFormat } from "./index.js";
+
+export interface ReportFile {
+  format: ReportFormat;
+  file: string;
+}
+
+/** The files that a check reads besides the profile's. */
+export function settingFiles({ config, catalogue = [] }: CheckOptions): string[] {
+  return [typeof config === "string" ? config : [], catalogue].flat();
+}
+
+/** Makes the file's folder if it is missing. Throws `UsageError` if the file is one that was checked. */
+export async function writeReport(
+  report: Report,
+  { format, file }: ReportFile,
+  options: CheckOptions = {},
+): Promise<void> {
+  refuseToOverwrite(file, [...report.runs.flatMap(({ files }) => files), ...settingFiles(options)]);
+  const text = await formatReport(report, format);
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+}
