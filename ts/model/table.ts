@@ -25,6 +25,8 @@ export type Addressing =
   | { by: "index"; pointer: string }
   /** The one value at `pointer`. */
   | { by: "pointer"; pointer: string }
+  /** A row's pointer is that of the row `above` it, if that is not -1, followed by its step. */
+  | { by: "path"; steps: string[]; above: number[] }
   /** A row id. The rows from `tail.from` on are those of another table. */
   | { by: "row"; table: string; tail?: { from: number; table: string } }
   | { by: "parent" };
@@ -127,6 +129,11 @@ export class Table {
       }
       case "pointer":
         return { file, pointer: addressing.pointer };
+      case "path": {
+        let pointer = "";
+        for (let at = row; at >= 0; at = addressing.above[at]!) pointer = addressing.steps[at] + pointer;
+        return { file, pointer };
+      }
       case "parent":
         return this.parent!.locate(this.parentRow(row));
       case "index": {

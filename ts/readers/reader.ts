@@ -24,11 +24,13 @@ export interface Candidate extends Input {
 }
 
 /** Tables that cost much and serve little, so readers fill them only when asked. */
-export const ON_DEMAND_DOMAINS: readonly Domain[] = ["api_argument"];
+export const ON_DEMAND_DOMAINS: readonly Domain[] = ["api_argument", "slice_argument"];
 
 export interface ReadOptions {
   /** The tables that are asked for by name. */
   readonly domains: readonly Domain[];
+  /** Every slice of a Perfetto trace is read as a `slice`, rocprofv3's records too. */
+  readonly onlySlices?: boolean;
 }
 
 /** Ends the reading of a file that cannot be trusted past this place. */

@@ -42,6 +42,7 @@ export class TraceEvent {
   /** Nanoseconds of the boot-time clock. */
   timestamp: Int = 0;
   track: Track | undefined = undefined;
+  sequence: Sequence | undefined = undefined;
   category: string | undefined = undefined;
   name: string | undefined = undefined;
   value = 0;
@@ -59,6 +60,7 @@ export class TraceEvent {
   decode(cursor: ProtoCursor, end: number, sequence: Sequence, tracks: Tracks): void {
     this.type = this.annotations = this.value = 0;
     this.category = this.name = this.unresolved = undefined;
+    this.sequence = sequence;
     this.track = sequence.defaultTrack;
     this.hasFlow = false;
     while (cursor.pos < end) {

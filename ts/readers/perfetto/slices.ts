@@ -1,52 +1,120 @@
+import { type Column, openColumn } from "../../model/column.js";
 import type { Int } from "../../model/int.js";
-import type { TableData } from "../../model/table.js";
-import { TableBuilder } from "../../model/table-builder.js";
+import { storedColumn, type TableData } from "../../model/table.js";
+import { addColumn, TableBuilder } from "../../model/table-builder.js";
 import { quote } from "../../model/wording.js";
 import type { Reading } from "../reader.js";
 import { INSTANT, type TraceEvent } from "./event.js";
+import { SliceArguments } from "./slice-arguments.js";
 import type { Track } from "./state.js";
+import { TrackEdges } from "./track-edges.js";
 
-interface OpenSlice {
-  category: string | undefined;
-  name: string | undefined;
-  start: Int;
-  offset: number;
+/** In place of the index of a slice's end. */
+const NEVER = -1;
+const AT_ONCE = -2;
+
+function offsetsOf({ positions, length }: TableData): Column<number> {
+  return (positions && openColumn(positions, length)) as Column<number>;
 }
 
-/** The slices that are none of rocprofv3's records. */
+/**
+ * The slices that are none of rocprofv3's records. They are paired as Perfetto pairs them: on each track, in the
+ * order of time. That is not the file's, as rocprof-sys writes calls when they return and samples when it exits.
+ */
 export class OtherSlices {
-  private readonly builder = new TableBuilder("slice", { by: "offset" });
-  private readonly stacks = new Map<Track | undefined, OpenSlice[]>();
+  private readonly begins = new TableBuilder("slice", { by: "offset" });
+  private readonly category = this.begins.writer("category");
+  private readonly name = this.begins.writer("name");
+  private readonly start = this.begins.writer("start");
+  private readonly ends = new TableBuilder("slice", { by: "offset" });
+  private readonly endTime = this.ends.writer("end");
+  private readonly instants: number[] = [];
+  private readonly tracks = new Map<Track | undefined, TrackEdges>();
+  private readonly arguments: SliceArguments | undefined;
 
-  constructor(private readonly reading: Reading) {}
-
-  begin(event: TraceEvent): void {
-    const { track, category, name, timestamp, offset } = event;
-    if (!this.stacks.has(track)) this.stacks.set(track, []);
-    this.stacks.get(track)!.push({ category, name, start: timestamp, offset });
-    if (event.type === INSTANT) this.end(event);
+  constructor(private readonly reading: Reading) {
+    this.arguments = reading.options.domains.includes("slice_argument") ? new SliceArguments() : undefined;
   }
 
-  end({ track, timestamp, offset }: TraceEvent): void {
-    const stack = this.stacks.get(track);
-    const slice = stack?.pop();
-    if (!slice) {
-      this.reading.problems.add("broken-trace", "a slice ends that never began", { offset });
-      return;
-    }
-    const { category, name, start } = slice;
-    this.builder.addRow(
-      { category, name, track: track?.label, start, end: timestamp, depth: stack!.length },
-      slice.offset,
-    );
+  begin(event: TraceEvent): void {
+    const row = this.begins.length;
+    if (event.type === INSTANT) this.instants.push(row);
+    this.category.set(event.category);
+    this.name.set(event.name);
+    this.start.setInt(event.timestamp);
+    this.begins.endRow(event.offset);
+    this.note(event, row);
+  }
+
+  end(event: TraceEvent): void {
+    const edge = ~this.ends.length;
+    this.endTime.setInt(event.timestamp);
+    this.ends.endRow(event.offset);
+    this.note(event, edge);
   }
 
   finish(): TableData[] {
-    for (const { name, offset } of [...this.stacks.values()].flat()) {
-      this.reading.problems.add("broken-trace", `the slice ${quote(name ?? "")} begins and never ends`, {
-        offset,
+    const [table, ends] = [this.begins.finish(), this.ends.finish()];
+    const [startTimes, endTimes] = [storedColumn(table, "start"), storedColumn(ends, "end")];
+    const timeOf = (edge: number) => (edge >= 0 ? startTimes!.get(edge) : endTimes!.get(~edge))!;
+    const endOf = new Int32Array(table.length).fill(NEVER);
+    for (const row of this.instants) endOf[row] = AT_ONCE;
+    const depths = new Int32Array(table.length);
+    const trackOf = new Int32Array(table.length);
+    const sliceOf = new Int32Array(ends.length).fill(NEVER);
+    const writtenEnds = new Map<number, Int>();
+
+    [...this.tracks.values()].forEach((track, index) => {
+      const open: number[] = [];
+      let strays = 0;
+      for (const edge of track.inTimeOrder(timeOf)) {
+        if (edge >= 0) {
+          depths[edge] = open.length;
+          trackOf[edge] = index;
+          if (endOf[edge] !== AT_ONCE) open.push(edge);
+        } else if (open.length > 0) {
+          sliceOf[~edge] = open.pop()!;
+          endOf[sliceOf[~edge]!] = ~edge;
+        } else {
+          strays++;
+        }
+      }
+      if (open.length + strays > 0) return;
+      track.eachWrittenPair((row, end) => {
+        if (~end !== endOf[row] && timeOf(end) !== timeOf(~endOf[row]!)) writtenEnds.set(row, timeOf(end));
       });
+    });
+
+    const labels = Array.from(this.tracks.keys(), (track) => track?.label);
+    addColumn(table, "track", (row) => labels[trackOf[row]!]);
+    addColumn(table, "depth", (row) => depths[row]);
+    addColumn(table, "end", (row) =>
+      endOf[row] === NEVER ? undefined : timeOf(endOf[row] === AT_ONCE ? row : ~endOf[row]!),
+    );
+    if (writtenEnds.size > 0) addColumn(table, "written_end", (row) => writtenEnds.get(row));
+    this.noteUnpaired(table, endOf, ends, sliceOf);
+    return this.arguments ? [table, this.arguments.finish(sliceOf)] : [table];
+  }
+
+  private note(event: TraceEvent, edge: number): void {
+    let track = this.tracks.get(event.track);
+    if (!track) {
+      track = new TrackEdges();
+      this.tracks.set(event.track, track);
     }
-    return [this.builder.finish()];
+    track.add(edge, event);
+    this.arguments?.add(edge, event);
+  }
+
+  private noteUnpaired(table: TableData, endOf: Int32Array, ends: TableData, sliceOf: Int32Array): void {
+    const { problems } = this.reading;
+    const [names, begunAt, endedAt] = [storedColumn(table, "name"), offsetsOf(table), offsetsOf(ends)];
+    for (let row = endOf.indexOf(NEVER); row >= 0; row = endOf.indexOf(NEVER, row + 1)) {
+      const message = `the slice ${quote(names?.get(row) ?? "")} begins and never ends`;
+      problems.add("broken-trace", message, { offset: begunAt.get(row)! });
+    }
+    for (let end = sliceOf.indexOf(NEVER); end >= 0; end = sliceOf.indexOf(NEVER, end + 1)) {
+      problems.add("broken-trace", "a slice ends that never began", { offset: endedAt.get(end)! });
+    }
   }
 }

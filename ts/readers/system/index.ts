@@ -1,3 +1,34 @@
-import type { Reader } from "../reader.js";
+import { type Candidate, type Reader, withoutExtension } from "../reader.js";
 
-export const systemReaders: Reader[] = [];
+/** A file's metrics, as against timemory's `metadata` and `settings`, which have the same root. */
+const TIMEMORY =
+  /^\W{0,3}\s*\{\s*"timemory"\s*:\s*\{\s*"(?!metadata"|settings")[^"]*"\s*:\s*\{.*?"(properties|unit_repr|ranks|graph)"\s*:/s;
+const CAUSAL_JSON = /^\W{0,3}\s*\{\s*"(rocprofsys|omnitrace)"\s*:\s*\{\s*"causal"\s*:/;
+const COZ = /^\W{0,3}\s*(startup\s+time|experiment\s+selected)=/;
+
+function opensWith({ baseName, named, head }: Candidate, extension: RegExp, opening: RegExp): boolean {
+  return (named || extension.test(baseName)) && opening.test(head().toString("latin1"));
+}
+
+const timemoryReader: Reader = {
+  format: "timemory",
+  // The files of a process end in its pid or rank. Its trace gets the same prefix.
+  claim: (candidate) =>
+    opensWith(candidate, /\.json$/i, TIMEMORY)
+      ? `rocprof-sys${/-\d+(?=(\.tree)?\.json$)/i.exec(candidate.baseName)?.[0] ?? ""}`
+      : undefined,
+  read: async (reading) => (await import("./timemory.js")).readTimemory(reading),
+};
+
+const causalReader: Reader = {
+  format: "causal",
+  claim: (candidate) =>
+    /\.coz$/i.test(candidate.baseName) ||
+    opensWith(candidate, /\.coz$/i, COZ) ||
+    opensWith(candidate, /\.json$/i, CAUSAL_JSON)
+      ? withoutExtension(candidate.baseName)
+      : undefined,
+  read: async (reading) => (await import("./causal.js")).readCausal(reading),
+};
+
+export const systemReaders: Reader[] = [timemoryReader, causalReader];
