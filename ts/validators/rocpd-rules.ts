@@ -1,0 +1,46 @@
+import * as z from "zod/mini";
+import { withJson } from "../readers/json/stream.js";
+import { DamagedFile, Reading } from "../readers/reader.js";
+import { explainIssue } from "./options.js";
+
+/** What each comparison demands of the order of the result and the expected value, which is NaN if they have none. */
+export const COMPARISONS = {
+  equals: (order: number) => order === 0,
+  not_equals: (order: number) => order !== 0,
+  greater_than: (order: number) => order > 0,
+  less_than: (order: number) => order < 0,
+  greater_than_or_equal: (order: number) => order >= 0,
+  less_than_or_equal: (order: number) => order <= 0,
+};
+
+// Not strict, as newer files have further keys.
+const query = z.object({
+  query: z.string(),
+  expected_result: z.union([z.number(), z.bigint(), z.string(), z.boolean(), z.null()]),
+  comparison: z._default(z.enum(Object.keys(COMPARISONS) as (keyof typeof COMPARISONS)[]), "equals"),
+  description: z.string(),
+  error_message: z.string(),
+});
+
+const table = z
+  .object({
+    name: z.nullish(z.string()),
+    name_prefix: z.nullish(z.string()),
+    required_columns: z.array(z.string()),
+    min_rows: z._default(z.number(), 1),
+    validation_queries: z._default(z.array(query), []),
+  })
+  .check(z.refine(({ name, name_prefix }) => !name !== !name_prefix, "must have either name or name_prefix"));
+
+const ruleFile = z.object({ required_tables: z.array(table) });
+
+export type TableRule = z.infer<typeof table>;
+export type QueryRule = z.infer<typeof query>;
+
+/** Throws `DamagedFile`. */
+export async function readTableRules(path: string): Promise<TableRule[]> {
+  const value = await withJson(new Reading({ path, name: path }, { domains: [] }), (json) => json.value());
+  const parsed = ruleFile.safeParse(value);
+  if (parsed.success) return parsed.data.required_tables;
+  throw new DamagedFile(explainIssue(parsed.error.issues[0]!));
+}

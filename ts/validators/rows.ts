@@ -1,0 +1,77 @@
+import { UsageError } from "../model/errors.js";
+import type { Int } from "../model/int.js";
+import type { Row } from "../model/table.js";
+import { count } from "../model/wording.js";
+import type { ValidationFailure } from "./validation.js";
+
+export interface LabelledRow {
+  label: string;
+  count: Int | undefined;
+  depth: number;
+}
+
+/** With the first record that it stands for. */
+export interface FoundRow extends LabelledRow {
+  at: Row;
+}
+
+export function expectedRows(
+  labels: string[] = [],
+  counts: number[] = [],
+  depths: number[] = [],
+): LabelledRow[] {
+  if (labels.length !== counts.length || labels.length !== depths.length) {
+    const given = [
+      count(labels.length, "label"),
+      count(counts.length, "count"),
+      count(depths.length, "depth"),
+    ];
+    throw new UsageError(
+      `The same number of labels, counts, and depths must be specified: ${given.join(", ")}`,
+    );
+  }
+  return labels.map((label, index) => ({ label, count: counts[index], depth: depths[index]! }));
+}
+
+/** Deeper than this, a label is indented no further: a trace whose slices never end is as deep as it is long. */
+const MAX_INDENT = 1000;
+
+export function indented({ label, depth }: LabelledRow): string {
+  return depth > 0 ? `${"  ".repeat(Math.min(depth - 1, MAX_INDENT))}|_${label}` : label;
+}
+
+export function formatRow(row: LabelledRow): string {
+  const figures = [row.count ?? "None", row.depth].map((figure) => String(figure).padStart(6));
+  return `| ${indented(row).padEnd(40)} | ${figures.join(" | ")} |`;
+}
+
+/** Compares row k with expectation k, up to the first mismatch. */
+export function compareRows(
+  file: string,
+  found: readonly FoundRow[],
+  expected: readonly LabelledRow[],
+  mismatch: (found: LabelledRow, expected: LabelledRow) => string | undefined,
+  refusesSurplus: boolean,
+): ValidationFailure | undefined {
+  const describe = (row: LabelledRow) => `${row.label} (count ${row.count}, depth ${row.depth})`;
+  const atRow = (message: string, { at }: FoundRow) => ({ message, locations: [at.table.locate(at.row)] });
+  const sizes = `the data has ${count(found.length, "row")} for ${count(expected.length, "label")}`;
+  for (const [index, wanted] of expected.entries()) {
+    const row = found[index];
+    if (!row) {
+      const message =
+        index === 0 ? "Data is empty but labels are not" : `No row for ${describe(wanted)}: ${sizes}`;
+      return { message, locations: [{ file }] };
+    }
+    const message = mismatch(row, wanted);
+    if (message) return atRow(message, row);
+  }
+  const surplus = refusesSurplus ? found[expected.length] : undefined;
+  return surplus && atRow(`Surplus row ${describe(surplus)}: ${sizes}`, surplus);
+}
+
+/** `Mismatched count for main: 1 vs. 2`, where `subject` is ` for main`. */
+export function figureMismatch(found: LabelledRow, expected: LabelledRow, subject = ""): string | undefined {
+  const figure = (["count", "depth"] as const).find((name) => found[name] !== expected[name]);
+  return figure && `Mismatched ${figure}${subject}: ${found[figure] ?? "None"} vs. ${expected[figure]}`;
+}
