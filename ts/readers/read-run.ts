@@ -7,11 +7,18 @@ import { readFile } from "./read-file.js";
 import type { ReadOptions } from "./reader.js";
 import { shareOut } from "./share-out.js";
 
+/** Arguments are costly, so they are read only for a rule that asks, or where two formats have them to compare. */
+export function optionsFor({ files }: FoundRun, options: ReadOptions): ReadOptions {
+  const isRepeated = ["json", "rocpd"].every((name) => files.some(({ format }) => format === name));
+  return isRepeated ? { ...options, domains: [...options.domains, "api_argument"] } : options;
+}
+
 export async function readRun(
   run: FoundRun,
-  options: ReadOptions,
+  asked: ReadOptions,
   onProgress?: (bytes: number) => void,
 ): Promise<Profile> {
+  const options = optionsFor(run, asked);
   const read = new Map<FoundFile, FileData>();
   const [own = [], ...others] = shareOut(run.files);
   const readAll = async (files: readonly FoundFile[], reader: typeof readFile) => {

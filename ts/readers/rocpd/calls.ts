@@ -152,7 +152,15 @@ class CallReader {
       rows,
       builder: this.store.builder("api_argument", "arg", domain),
     }));
-    for (const row of this.store.rows("arg", ["event_id", "type", "name", "value"])) {
+    let previous: SqlRow | undefined;
+    let position = 0;
+    for (const row of this.store.rows("arg", ["event_id", "position", "type", "name", "value"])) {
+      position = row.event_id === previous?.event_id ? position + 1 : 0;
+      previous = row;
+      if (this.owner.isRocprofv3 && (row.position ?? position) !== position) {
+        const message = `position is ${row.position}, but it is argument ${position} of event ${row.event_id}`;
+        this.store.reading.problems.add("broken-reference", message, this.store.place("arg", row));
+      }
       const call = owners.find(({ rows }) => rows.has(row.event_id));
       const cells = {
         type: asString(row.type),

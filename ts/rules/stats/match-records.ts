@@ -88,7 +88,7 @@ function checkListing(context: RuleContext, table: Table, details: readonly Tabl
   const isDetailed = (row: number) =>
     detailed.some((stats) => stats.length > 0 && stats.cell("domain", 0) === table.cell("domain", row));
   const bare = [...Array(table.length).keys()]
-    .filter((row) => !isDetailed(row))
+    .filter((row) => !isDetailed(row) || !isDomain(table.cell("domain", row) ?? ""))
     .map((row) => table.locate(row));
   // A file that is not there proves nothing, but one without rows does.
   const empty = detailed.find(({ length, complete }) => length === 0 && complete);
