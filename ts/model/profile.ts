@@ -1,7 +1,7 @@
 import type { Domain } from "./domains/index.js";
 import type { FileData, ProfileFile } from "./file.js";
 import { CONVERTED, FORMAT_LABELS, FORMATS, type Format } from "./format.js";
-import { Table, type TableData } from "./table.js";
+import { storedColumn, Table, type TableData } from "./table.js";
 
 /** One format's account of a run: a JSON file, a trace, or all its CSV files together. */
 export class Source {
@@ -15,6 +15,8 @@ export class Source {
     readonly format: Format,
     /** True if `rocpd convert` wrote it. */
     readonly converted: boolean,
+    /** @internal The id of the database that holds the process, or that it was converted from. */
+    readonly guid: string | undefined,
   ) {}
 
   get label(): string {
@@ -79,14 +81,16 @@ export class Profile {
 
   private add(file: FileData, tables: readonly TableData[]): void {
     const converted = file.dialect === CONVERTED;
+    const guid = tables.map((table) => storedColumn(table, "guid")?.get(0)).find(Boolean);
     const hasRoom = (source: Source) =>
       source.format === "csv" &&
       source.converted === converted &&
+      (guid ?? source.guid) === source.guid &&
       tables.every(({ domain }) => MANY_PER_SOURCE.includes(domain) || !source.table(domain));
-    let source =
-      file.format === "csv" && file.processes.length === 1 ? this.sources.find(hasRoom) : undefined;
+    const isPart = file.format === "csv" && (converted || file.processes.length === 1);
+    let source = isPart ? this.sources.find(hasRoom) : undefined;
     if (!source) {
-      source = new Source(file.format, converted);
+      source = new Source(file.format, converted, guid);
       this.sources.push(source);
     }
     source.files.push(file);
@@ -106,12 +110,24 @@ export class Profile {
 
   private setMergedProcessesAside(): void {
     const pidOf = (source: Source) => source.tables.find((table) => table.stores("pid"))?.cell("pid", 0);
-    const byFile = this.files.map((file) => this.sources.filter((source) => source.files.includes(file)));
+    // Converted CSV files together are one merged file: each leaves out the processes that lack its records.
+    const isConvertedCsv = (source: Source) => source.format === "csv" && source.converted;
+    const byFile = [
+      ...this.files.map((file) =>
+        this.sources.filter((source) => source.files.includes(file) && !isConvertedCsv(source)),
+      ),
+      this.sources.filter(isConvertedCsv),
+    ];
     // The process of a file that has only one decides, or else the first of the first merged file.
     const pids = byFile.toSorted((a, b) => a.length - b.length).map(([source]) => source && pidOf(source));
     const pid = pids.find((candidate) => candidate !== undefined);
     for (const merged of byFile.filter((sources) => sources.length > 1)) {
-      const described = merged.find((source) => pidOf(source) === pid) ?? merged[0];
+      const database = this.sources.find(({ format, standalone }) => format === "rocpd" && !standalone);
+      const described = merged[0]!.converted
+        ? merged.find((source) =>
+            database?.guid && source.guid ? source.guid === database.guid : pid && pidOf(source) === pid,
+          )
+        : (merged.find((source) => pidOf(source) === pid) ?? merged[0]);
       for (const source of merged) source.standalone = source !== described;
     }
   }

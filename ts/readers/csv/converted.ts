@@ -1,5 +1,6 @@
-import { openColumn } from "../../model/column.js";
+import { type Cell, openColumn } from "../../model/column.js";
 import type { ColumnName } from "../../model/domains/index.js";
+import { isFree } from "../../model/kinds.js";
 import { storedColumn, type TableData } from "../../model/table.js";
 import { addColumn, TableBuilder } from "../../model/table-builder.js";
 import { readHead } from "../head.js";
@@ -72,16 +73,34 @@ function withoutScratch(table: TableData): TableData {
   return rows.length < table.length ? selectRows(table, rows) : table;
 }
 
-function normalize(table: TableData): TableData {
-  if (table.domain !== "memory_allocation" && table.domain !== "scratch_memory") return table;
-  // A free has an empty agent, or a stray quote.
-  const agents = storedColumn(table, "agent_label")?.map((label) => (/^"?$/.test(label) ? undefined : label));
-  addColumn(table, "agent_label", (row) => agents?.get(row));
-  const operations = storedColumn(table, "operation")?.map((name) =>
-    name.replace(/^(SCRATCH_MEMORY_)(RECLAIM)$/, "$1ASYNC_$2"),
+/** The database's words, where the SDK has others. */
+const OPERATIONS = new Map([
+  ["SCRATCH_MEMORY_RECLAIM", "SCRATCH_MEMORY_ASYNC_RECLAIM"],
+  ["MEMORY_ALLOCATION_ALLOC", "MEMORY_ALLOCATION_ALLOCATE"],
+]);
+
+/** Only an allocation is stored with its agent. Any other row has an empty cell, a stray quote or `Agent 0`. */
+function mendAgents(table: TableData): void {
+  const [labels, operations, queues] = (["agent_label", "operation", "queue"] as const).map((name) =>
+    storedColumn(table, name),
   );
+  const agentsOfQueues = new Map<Cell | undefined, Cell | undefined>();
+  addColumn(table, "agent_label", (row) => {
+    const [operation, queue] = [String(operations?.get(row)), queues?.get(row)];
+    if (isFree(operation)) return undefined;
+    if (!operation.endsWith("RECLAIM")) agentsOfQueues.set(queue, labels?.get(row) || undefined);
+    else if (!agentsOfQueues.has(queue)) table.complete = false;
+    return agentsOfQueues.get(queue);
+  });
+}
+
+function normalize(raw: TableData): TableData {
+  if (raw.domain !== "memory_allocation" && raw.domain !== "scratch_memory") return raw;
+  const table = raw.domain === "memory_allocation" ? withoutScratch(raw) : raw;
+  const operations = storedColumn(table, "operation")?.map((name) => OPERATIONS.get(name) ?? name);
   addColumn(table, "operation", (row) => operations?.get(row));
-  return table.domain === "memory_allocation" ? withoutScratch(table) : table;
+  mendAgents(table);
+  return table;
 }
 
 /** The rows of each guid. A counter value has that of its record. */

@@ -41,8 +41,9 @@ class TraceReader implements TraceHandler {
   }
 
   event(event: TraceEvent): void {
-    const { current } = this;
     const { type, track, offset } = event;
+    if ((type === BEGIN || type === INSTANT) && this.current.records.isOfNextProcess(event)) this.config();
+    const { current } = this;
     current.hasEvents = true;
     if (event.unresolved)
       this.reading.problems.add("broken-trace", `an event is broken: ${event.unresolved}`, { offset });

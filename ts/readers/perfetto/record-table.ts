@@ -57,7 +57,7 @@ export class RecordTable {
     for (let index = 0; index < event.annotations; index++) {
       const name = event.names[index]!;
       const value = event.values[index];
-      if (name !== this.seenNames[index]) this.lookUp(name, index, event.isDouble[index]!);
+      if (name !== this.seenNames[index]) this.lookUp(name, index, event);
       const writer = (typeof value === "string" ? this.textWriters : this.intWriters)[index];
       if (event.isDouble[index]) this.addCounter(name, value as number);
       else writer?.set(typeof value === "string" && writer.type === "int" ? parseInteger(value) : value);
@@ -118,12 +118,14 @@ export class RecordTable {
     openCounters.length = 0;
   }
 
-  private lookUp(name: string, index: number, isCounter: boolean): void {
-    const target = Object.hasOwn(this.annotations, name) ? this.annotations[name] : undefined;
+  private lookUp(name: string, index: number, { names, isDouble }: TraceEvent): void {
+    // A call's arguments follow its own annotations, and one may be called `kind` too.
+    const isOwn = Object.hasOwn(this.annotations, name) && names.indexOf(name) === index;
+    const target = isOwn ? this.annotations[name] : undefined;
     const columns = typeof target === "string" ? { int: target, text: target } : target;
     this.seenNames[index] = name;
     this.intWriters[index] = columns && this.builder.writer(columns.int);
     this.textWriters[index] = columns && this.builder.writer(columns.text);
-    if (!target && !isCounter) this.reading.noteUnchecked(`${this.domain}: annotation ${name}`);
+    if (!target && !isDouble[index]) this.reading.noteUnchecked(`${this.domain}: annotation ${name}`);
   }
 }

@@ -63,7 +63,8 @@ function readKernels(store: Store, owner: Owner, isRenamed: boolean): Kernels {
     thread!.set(owner.thread(row.tid));
     agent!.set(owner.agentLabel(row.agent_id));
     // Later releases keep the label of an external id even if kernels were not to be renamed.
-    if (isRenamed || (owner.isRocprofv3 && row.event_correlation_id === 0)) name!.set(store.string(row.region_name_id));
+    if (isRenamed || (owner.isRocprofv3 && row.event_correlation_id === 0))
+      name!.set(store.string(row.region_name_id));
     if (hasValues && row.event_id != null) rowsByEvent.set(row.event_id, builder.length);
     if (hasValues) ids.push(Number(row.id));
     builder.endRow(Number(row.id));

@@ -68,6 +68,7 @@ export class Owner {
     const { store, isRocprofv3 } = this;
     const process = new RowCopier(store, "info_process", store.builder("process", "info_process"), {
       pid: "pid",
+      guid: "guid",
       command: "command",
       ...(isRocprofv3 && { init: "init_time", fini: "fini_time" }),
     });

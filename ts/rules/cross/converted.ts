@@ -1,6 +1,7 @@
+import type { Cell } from "../../model/column.js";
 import { API_DOMAINS } from "../../model/domains/index.js";
 import { CONVERTED } from "../../model/format.js";
-import { add, type Int, low32, multiply, subtract } from "../../model/int.js";
+import { add, type Int, low32 } from "../../model/int.js";
 import { domainOfKind } from "../../model/kinds.js";
 import type { Source } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
@@ -8,21 +9,28 @@ import type { Allowance } from "./allowances.js";
 
 const isConverted = ({ file }: Table) => file.dialect === CONVERTED;
 
+/** Later converters share an overlap out in proportion, and round each of the two edges on its own. */
+const ROUNDINGS = [0, -1, 1, -2, 2];
+
 /** What `rocpd convert` changes, besides what the database had lost already. */
 export const CONVERTED_ALLOWANCES: readonly Allowance[] = [
   {
-    // Where a kernel overlaps the next of its stream, the one's end and the other's start move to their middle.
+    // Where a kernel overlaps the next of its stream, the one's end and the other's start move inwards until they meet.
     columns: ["start", "end"],
     excuse({ ours, theirs }, column) {
       if (!isConverted(ours) || ours.file.format !== "perfetto" || ours.domain !== "kernel_dispatch")
         return undefined;
-      let opposites: Set<Int> | undefined;
+      const isInside = (time: Cell, edge: Cell) => (column === "start" ? time > edge : time < edge);
+      let opposites: (Set<Int> | undefined)[] | undefined;
       return (moved, original) => {
-        if (moved === undefined || original === undefined || moved > original !== (column === "start"))
-          return false;
-        opposites ??= theirs.column(column === "start" ? "end" : "start")?.distinct() ?? new Set();
-        const mirrored = subtract(multiply(moved as Int, 2), original as Int);
-        return opposites.has(mirrored) || opposites.has(add(mirrored, 1));
+        if (moved === undefined || original === undefined || !isInside(moved, original)) return false;
+        opposites ??= [ours, theirs].map((table) =>
+          table.column(column === "start" ? "end" : "start")?.distinct(),
+        );
+        const [shown, unmoved] = opposites;
+        return ROUNDINGS.map((by) => add(moved as Int, by)).some(
+          (met) => shown?.has(met) && (isInside(met, original) || !unmoved?.has(met)),
+        );
       };
     },
   },
@@ -88,16 +96,18 @@ export function isLostInConversion(table: Table, row: number, converted: Source)
 }
 
 /**
- * Says of a record whether a conversion with a time window can have cut it. No file names the window, but it holds
+ * The unpaired records that a conversion with a time window can have cut. No file names the window, but it holds
  * the records that were kept, or at least touches them, and so it does any record that lies among them.
  */
-export function outsideWindow(table: Table, converted: Source): (row: number) => boolean {
+export function outsideWindow(table: Table, done: Uint8Array, converted: Source): number[] {
   const [starts, ends] = (["start", "end"] as const).map((name) => {
     const all = converted.tables.flatMap((kept) => kept.column(name)?.bounds() ?? []);
     return (time: Int) => all.some(({ min }) => min <= time) && all.some(({ max }) => max >= time);
   });
-  return (row) => {
+  const rows: number[] = [];
+  for (let row = done.indexOf(0); row >= 0; row = done.indexOf(0, row + 1)) {
     const [start, end] = [table.cell("start", row), table.cell("end", row)];
-    return start !== undefined && end !== undefined && !(starts!(start) && ends!(end));
-  };
+    if (start !== undefined && end !== undefined && !(starts!(start) && ends!(end))) rows.push(row);
+  }
+  return rows;
 }

@@ -7,6 +7,8 @@ import { count } from "../../model/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { ALWAYS_HELD, isOmittedBy, PAIRINGS, type Pairing } from "./agreement.js";
 import { CellComparison } from "./comparison.js";
+import { isLostInConversion, outsideWindow } from "./converted.js";
+import { compareDatabaseDetails } from "./database-details.js";
 import { join, keyColumns } from "./join.js";
 import { compareSliceCounters } from "./slice-counters.js";
 
@@ -22,6 +24,24 @@ function omittedRows(table: Table, other: Source): Uint8Array {
   return omitted;
 }
 
+/** Marks as done the unpaired rows that `rocpd convert` leaves out, with a warning where a time window did. */
+function excuseConversion(context: RuleContext, table: Table, done: Uint8Array, other: Source): void {
+  const own = context.profile.sourceOf(table);
+  const converted = [other, own].find((source) => source.converted);
+  for (let row = done.indexOf(0); converted && row >= 0; row = done.indexOf(0, row + 1)) {
+    if (isLostInConversion(table, row, converted)) done[row] = 1;
+  }
+  const cut = other.converted ? outsideWindow(table, done, other) : [];
+  for (const row of cut) done[row] = 1;
+  if (cut.length === 0) return;
+  context.report({
+    message: `it is in ${own.label}, but before or after all that ${other.label} holds, as if a time window was cut`,
+    at: [{ table, row: cut[0]! }, { file: other.files[0]!.name }],
+    severity: "warning",
+    count: cut.length,
+  });
+}
+
 /** Reports the rows that have no partner, and returns how many. */
 function reportUnpaired(
   context: RuleContext,
@@ -31,6 +51,7 @@ function reportUnpaired(
   other: Side,
 ): number {
   if (other.table?.complete === false || !done.includes(0)) return 0;
+  excuseConversion(context, table, done, other.source);
   const { label } = context.profile.sourceOf(table);
   const key = keys.map((names) => keyColumns(table, names)).find(Boolean);
   const paired =
@@ -138,6 +159,11 @@ export const records = defineRule({
     if (wrongCounters > 0)
       summaries.push(
         `${count(wrongCounters, "counter annotation")} in Perfetto ${wrongCounters === 1 ? "is" : "are"} wrong`,
+      );
+    const wrongDetails = compareDatabaseDetails(context, sources);
+    if (wrongDetails > 0)
+      summaries.push(
+        `JSON and rocpd differ in ${count(wrongDetails, "argument or counter", "arguments or counters")}`,
       );
     context.summarize(summaries.slice(0, 2).join("; ") + (summaries.length > 2 ? "; and more" : ""));
   },
