@@ -28,14 +28,21 @@ export function build({ types }) {
   installPackages();
   const sources = readdirSync(join(root, "ts"), { recursive: true }).map((file) => join("ts", file));
   if (
-    !isStale(types ? "dist/types/index.d.ts" : "dist/cli.js", [
+    !isStale(types ? "dist/types/index.d.ts" : "dist/cli.cjs", [
       ...sources,
       "package.json",
-      "scripts/build.mjs",
+      ...readdirSync(join(root, "scripts")).map((file) => join("scripts", file)),
     ])
   )
     return;
-  run(process.execPath, ["scripts/build.mjs", ...(types ? [] : ["--no-types"])], quietly);
+  run(
+    process.execPath,
+    [
+      ...readdirSync(join(root, "scripts")).map((file) => join("scripts", file)),
+      ...(types ? [] : ["--no-types"]),
+    ],
+    quietly,
+  );
 }
 
 /** The Python of .venv, with this package and an extra of it installed. */

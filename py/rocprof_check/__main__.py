@@ -11,7 +11,7 @@ NOTHING_CHECKED = 2
 
 def main() -> None:
     try:
-        command = node_command("cli.js")
+        command = node_command("cli.cjs")
     except BridgeError as error:
         print(f"rocprof-check: {error}", file=sys.stderr)
         sys.exit(NOTHING_CHECKED)

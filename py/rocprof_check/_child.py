@@ -21,7 +21,7 @@ _OUTPUT_KEPT_BYTES = 1 << 16
 
 class Child:
     def __init__(self) -> None:
-        command = node_command("bridge.js")
+        command = node_command("bridge.cjs")
         # A file, so that the child never blocks on what it prints.
         self._output = tempfile.TemporaryFile()  # noqa: SIM115
         self._output_taken = 0

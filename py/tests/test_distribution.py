@@ -26,7 +26,7 @@ def test_the_wheel_is_pure_and_whole(wheel):
     assert wheel.name.endswith("-py3-none-any.whl")
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
-    for name in ("py.typed", "_js/package.json", "_js/dist/bridge.js", "_js/dist/THIRD-PARTY-LICENSES.txt"):
+    for name in ("py.typed", "_js/package.json", "_js/dist/bridge.cjs", "_js/dist/THIRD-PARTY-LICENSES.txt"):
         assert f"rocprof_check/{name}" in names
     for package in ("jiti", "node-sqlite3-wasm", "pythonia"):
         assert f"rocprof_check/_js/node_modules/{package}/package.json" in names
@@ -45,5 +45,5 @@ def test_installed_outside_the_checkout_it_checks_a_run(wheel, tmp_path):
     assert run(site / "bin/rocprof-check", "check", FAULTY).returncode == 1
     config = rule_config(tmp_path, "context.report({ message: process.argv[1] });")
     ran = run(sys.executable, "-m", "pytest", f"--rocprof-dir={GOOD}", f"--rocprof-config={config}")
-    assert str(Path(site, "rocprof_check/_js/dist/bridge.js")) in ran.stdout
+    assert str(Path(site, "rocprof_check/_js/dist/bridge.cjs")) in ran.stdout
     assert "1 failed" in ran.stdout

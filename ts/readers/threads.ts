@@ -30,7 +30,7 @@ function readerOn(worker: Worker): typeof readFile {
 /** Lends `use` a reader that works in another thread, on one file at a time. */
 export async function withThread<T>(use: (reader: typeof readFile) => Promise<T>): Promise<T> {
   // The flags of this process, such as a test runner's loaders, are not for the thread.
-  const worker = idle.pop() ?? new Worker(builtFile("reader-thread.js"), { execArgv: [] });
+  const worker = idle.pop() ?? new Worker(builtFile("reader-thread.cjs"), { execArgv: [] });
   worker.ref();
   const result = await use(readerOn(worker));
   worker.unref();

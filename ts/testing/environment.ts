@@ -36,7 +36,7 @@ export function scratchFolder(files: Record<string, string | Uint8Array> = {}): 
 
 /** Runs the built command. */
 export function cli(args: string[], options: { cwd?: string; input?: string; env?: NodeJS.ProcessEnv } = {}) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [builtFile("cli.js"), ...args], {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [builtFile("cli.cjs"), ...args], {
     ...options,
     env: { ...process.env, ...options.env },
     encoding: "utf8",

@@ -41,7 +41,7 @@ class Host {
   private waiting: { resolve(answer: string): void; reject(error: Error): void } | undefined;
 
   constructor(readonly interpreter: string) {
-    this.child = fork(builtFile("python-host.js"), {
+    this.child = fork(builtFile("python-host.cjs"), {
       execArgv: [],
       stdio: ["ignore", "pipe", "pipe", "ipc"],
       detached: HAS_PROCESS_GROUPS,

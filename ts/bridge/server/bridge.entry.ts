@@ -20,9 +20,13 @@ function showProgress(): void {
   replies.write("\n");
 }
 
-endWithParent(parentPid!);
-for await (const line of createInterface({ input: requests })) {
-  replies.write(`${await answer(line, findMethod, showProgress)}\n`);
+async function serve(): Promise<void> {
+  for await (const line of createInterface({ input: requests })) {
+    replies.write(`${await answer(line, findMethod, showProgress)}\n`);
+  }
+  // A rule may have left a timer or a child behind.
+  process.exit();
 }
-// A rule may have left a timer or a child behind.
-process.exit();
+
+endWithParent(parentPid!);
+serve();

@@ -90,7 +90,7 @@ describe("spm", () => {
         "data:text/javascript,process.on('exit',()=>console.log(process.resourceUsage().maxRSS))";
       const { status, stdout } = spawnSync(
         process.execPath,
-        ["--import", report, builtFile("cli.js"), ...ARGS],
+        ["--import", report, builtFile("cli.cjs"), ...ARGS],
         { cwd },
       );
       expect(status).toBe(0);

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { createJiti } from "jiti/static";
+import { createJiti } from "jiti";
 import * as zod from "zod";
-import * as zodMini from "zod/mini";
+import * as zodMini from "zod/v4/mini";
 import { messageOf, UsageError } from "../../model/errors.js";
 import { framesOf } from "../stack.js";
 

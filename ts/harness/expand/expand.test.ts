@@ -159,7 +159,7 @@ test("a causal test is a baseline, a profile and a validation", async () => {
   });
   expect(tests["causal-t"].config.text).toContain("ROCPROFSYS_CAUSAL_RANDOM_SEED=1342342");
   expect(tests["validate-causal-t"].line).toContain(
-    `cli.js validate-causal --ci -m 3 -i ${OUT}/causal-t/causal/experiments.json`,
+    `cli.cjs validate-causal --ci -m 3 -i ${OUT}/causal-t/causal/experiments.json`,
   );
 });
 

@@ -76,7 +76,7 @@ export class Site {
   /** `rocprof-check` is always this very installation. */
   command([program, ...args]: readonly string[]): string[] {
     return program === "rocprof-check"
-      ? [process.execPath, builtFile("cli.js"), ...args]
+      ? [process.execPath, builtFile("cli.cjs"), ...args]
       : [this.program(program!), ...args];
   }
 

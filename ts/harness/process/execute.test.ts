@@ -30,7 +30,7 @@ function family(script, rest = {}) {
     open: () => openSpec(join(folder, "spec.json"), { outputDir: folder }),
     command: [
       process.execPath,
-      builtFile("cli.js"),
+      builtFile("cli.cjs"),
       "run",
       join(folder, "spec.json"),
       "--output-dir",

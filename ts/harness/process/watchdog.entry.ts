@@ -4,8 +4,9 @@ import { createInterface } from "node:readline";
 import { endProcessTree } from "./groups.js";
 
 const running = new Set<number>();
-for await (const line of createInterface({ input: process.stdin })) {
-  if (line.startsWith("+")) running.add(Number(line.slice(1)));
-  else running.delete(Number(line.slice(1)));
-}
-await Promise.all([...running].map(endProcessTree));
+createInterface({ input: process.stdin })
+  .on("line", (line) => {
+    if (line.startsWith("+")) running.add(Number(line.slice(1)));
+    else running.delete(Number(line.slice(1)));
+  })
+  .on("close", () => Promise.all([...running].map(endProcessTree)));

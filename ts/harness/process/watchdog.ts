@@ -6,7 +6,7 @@ let input: Socket | undefined;
 
 function startWatchdog(): Socket {
   // A session of its own keeps it out of reach of the Ctrl-C that ends us.
-  const watchdog = spawn(process.execPath, [builtFile("watchdog.js")], {
+  const watchdog = spawn(process.execPath, [builtFile("watchdog.cjs")], {
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],
     env: { ...process.env, NODE_OPTIONS: "" },

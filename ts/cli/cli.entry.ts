@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { messageOf, UsageError } from "../model/errors.js";
@@ -39,9 +38,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.nothingChecked;
   } else {
@@ -50,4 +47,4 @@ try {
     process.stderr.write(`rocprof-check: ${isExpected ? "" : "internal error: "}${lines}\n`);
     process.exitCode = EXIT.nothingChecked;
   }
-}
+});
