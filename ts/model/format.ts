@@ -24,6 +24,11 @@ export const FORMATS = Object.keys(FORMAT_LABELS) as Format[];
 /** The formats whose ids follow the conventions of rocprofiler-sdk. */
 export const SDK_FORMATS: readonly Format[] = ["json", "rocpd", "csv", "perfetto", "otf2", "sdk-json"];
 
+/** The formats of rocprof v1 and rocprofv2. */
+export const LEGACY_FORMATS: readonly Format[] = ["legacy-csv", "legacy-text"];
+
+/** The dialect of the table that rocprofiler-compute joins from several passes. */
+export const JOINED = "joined";
 /** The dialect of the files that `rocpd convert` writes. */
 export const CONVERTED = "rocpd-convert";
 /** The dialect of files from before ROCm 7.0, where a reader can tell. */

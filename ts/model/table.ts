@@ -110,6 +110,13 @@ export class Table {
     return this.parentRows!.get(row) as number;
   }
 
+  /** Leads from a row to the row of `owner` that it belongs to, if `owner` is this table or one above it. @internal */
+  rowsIn(owner: Table): ((row: number) => number) | undefined {
+    if (owner === this) return (row) => row;
+    const above = this.parent?.rowsIn(owner);
+    return above && ((row) => above(this.parentRow(row)));
+  }
+
   locate(row: number): Location {
     const { addressing } = this.data;
     const file = this.file.name;

@@ -1,7 +1,7 @@
 import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, normalize } from "node:path";
 import { messageOf, UsageError } from "../model/errors.js";
-import { type Format, SDK_FORMATS } from "../model/format.js";
+import { type Format, LEGACY_FORMATS, SDK_FORMATS } from "../model/format.js";
 import { readHead } from "./head.js";
 import type { Candidate, Input } from "./reader.js";
 import { READERS } from "./registry.js";
@@ -40,9 +40,9 @@ function statOrNothing(path: string): Stats | undefined {
   }
 }
 
-/** A prefix can have the name of a folder beside it, so a run's name is no key. */
-function runKey({ name }: Input, prefix: string): string {
-  return `${dirname(name)}\0${prefix}`;
+/** A prefix can have the name of a folder beside it, so a run's name is no key. An execution of rocprof v1 or v2 has one format. */
+function runKey({ name, format }: FoundFile, prefix: string): string {
+  return `${dirname(name)}\0${prefix}\0${LEGACY_FORMATS.includes(format) ? format : ""}`;
 }
 
 class Finder {
@@ -99,7 +99,8 @@ class Finder {
   adoptNamesakes(): void {
     for (const { file, prefix } of this.namesakes) {
       const run = this.runs.get(runKey(file, prefix));
-      if (run?.files.some(({ format }) => SDK_FORMATS.includes(format))) this.add(file, prefix);
+      if (run?.files.some(({ format }) => SDK_FORMATS.includes(format) || format === "legacy-csv"))
+        this.add(file, prefix);
     }
     this.ignored = this.ignored.filter(({ file }) => !this.claimed.has(normalize(file)));
   }

@@ -1,7 +1,7 @@
 import { counterReaders } from "./counters/index.js";
 import { csvReaders } from "./csv/index.js";
 import { jsonReaders } from "./json/index.js";
-import { legacyReaders } from "./legacy/index.js";
+import { legacyLogReader, legacyReaders } from "./legacy/index.js";
 import { otf2Readers } from "./otf2/index.js";
 import { perfettoReaders } from "./perfetto/index.js";
 import type { Reader } from "./reader.js";
@@ -20,4 +20,5 @@ export const READERS: readonly Reader[] = [
   ...jsonReaders,
   ...csvReaders,
   ...perfettoReaders,
+  legacyLogReader,
 ];

@@ -171,7 +171,7 @@ corpusTest("real runs pass their own baselines", async () => {
   for (const name of [
     "rocprofv3/hipcourse-pmc-multipass",
     "rocprofv3/ullm-trace-pmc",
-    "legacy/rocprofv2-csv-mi300x",
+    "legacy/rocprof-v1-csv-renamed",
     "writer/long-uptime",
   ]) {
     expect(await writeBaseline([corpusPath(name)], { output, tolerance: 0 }), name).toHaveProperty(

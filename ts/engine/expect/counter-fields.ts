@@ -17,8 +17,8 @@ function eachValue(frame: Frame, visit: (row: number, counter: string, value: nu
   const values = valuesOf(frame);
   const [names, amounts] = [values?.column("counter"), values?.column("value")];
   if (!values || !names || !amounts) return;
-  let ownerOf = (at: number) => values.parentRow(at);
-  if (values.parent !== frame.table) {
+  let ownerOf = values.rowsIn(frame.table!);
+  if (!ownerOf) {
     const [ids, ownIds] = [values.column("dispatch_id"), frame.column("dispatch_id")];
     if (!ids || !ownIds) return;
     const [index, probe] = [indexOf(ownIds), [ids]];

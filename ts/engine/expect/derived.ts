@@ -100,8 +100,9 @@ const iterationField: Field = {
       counts.set(kernels.get(row), iterations[row]);
     }
     const [index, probe] = [indexOf(ids), [ownIds]];
+    const rowOf = table!.rowsIn(traced!);
     return computedColumn(length, (row) => {
-      const found = traced === table ? row : index.first(probe, row);
+      const found = rowOf ? rowOf(row) : index.first(probe, row);
       return found === NO_ROW ? undefined : iterations[found];
     });
   },

@@ -27,6 +27,9 @@ function byKey(domains: readonly Domain[], own: ColumnName, foreign: ColumnName)
         const target = profile.companion(table!, domain);
         const [keys, targetKeys] = [table!.column(own), target?.column(foreign)];
         if (!target || !keys || !targetKeys) return [];
+        // Where a file holds many processes, its dispatch ids repeat.
+        const rowOf = own === "dispatch_id" && table!.rowsIn(target);
+        if (rowOf) return { target, rowOf };
         const [index, probe] = [indexOf(targetKeys), [keys]];
         return { target, rowOf: (row) => (keys.get(row) === undefined ? NO_ROW : index.first(probe, row)) };
       }),

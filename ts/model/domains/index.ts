@@ -1,5 +1,6 @@
 import type { Int } from "../int.js";
 import * as counters from "./counters.js";
+import * as legacy from "./legacy.js";
 import * as rocprofv3 from "./rocprofv3.js";
 import * as sampling from "./sampling.js";
 import * as system from "./system.js";
@@ -9,6 +10,7 @@ export type ColumnType = "int" | "float" | "text";
 const recordDomains = {
   ...rocprofv3.recordDomains,
   ...sampling.recordDomains,
+  ...legacy.recordDomains,
   ...system.recordDomains,
   ...counters.recordDomains,
 };

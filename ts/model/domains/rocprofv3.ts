@@ -1,3 +1,5 @@
+import { legacyDispatch } from "./legacy.js";
+
 const span = { start: "int", end: "int", duration: "int" } as const;
 
 const traced = {
@@ -59,6 +61,7 @@ const dispatch = {
   grid_size: "int",
   dispatch_info_size: "int",
   replay_pass: "int",
+  ...legacyDispatch,
 } as const;
 
 const counterValue = { ...dispatch, counter: "text", counter_id: "int", value: "float" } as const;
@@ -176,8 +179,8 @@ export const recordDomains = {
 } as const;
 
 export const detailDomains = {
-  /** One row per dispatch and counter, summed over the hardware instances. */
-  counter_value: { ...counterValue, instances: "int" },
+  /** One row per dispatch and counter, summed over the hardware instances, or over those of one `xcc`. */
+  counter_value: { ...counterValue, instances: "int", xcc: "int" },
   /** One row per hardware instance. */
   counter_instance: counterValue,
   /** A counter as Perfetto shows it on a kernel: summed over the dispatches of one correlation id. */

@@ -23,8 +23,9 @@ export function findHeader(
   bytes: Buffer,
   start: number,
   score: (lowerCaseNames: string[]) => number,
+  maxBytes = MAX_HEADER_BYTES,
 ): Header | undefined {
-  const text = bytes.toString("latin1", start, start + MAX_HEADER_BYTES);
+  const text = bytes.toString("latin1", start, start + maxBytes);
   const newline = text.includes("\n") || !text.includes("\r") ? "\n" : "\r";
   let best: Header | undefined;
   let bestScore = 0;

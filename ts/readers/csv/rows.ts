@@ -16,6 +16,8 @@ export interface Slot {
   precision?: ColumnWriter | undefined;
   /** Spellings of "no value" that are no fault in this column. */
   blanks?: readonly string[];
+  /** Reads a cell that is not a plain number, where the column allows more spellings than its type. */
+  parse?: (text: string) => Cell | undefined;
 }
 
 export interface RowSink {
@@ -182,7 +184,8 @@ export class RowScanner extends ByteCursor {
     return splitRow(this.textUntil(start, end), this.header.separator)?.[this.sink.freeText] !== text;
   }
 
-  private parse(text: string, { writer }: Slot): Cell | undefined {
+  private parse(text: string, { writer, parse }: Slot): Cell | undefined {
+    if (parse) return parse(text);
     if (writer?.type === "int") return parseInteger(text);
     return writer?.type === "float" ? parseDecimal(text, this.header.separator) : text;
   }

@@ -1,3 +1,59 @@
-import type { Reader } from "../reader.js";
+import { parseCsvName } from "../csv/kinds.js";
+import type { Candidate, Reader } from "../reader.js";
+import { byteOrderMarkLength } from "../text-bytes.js";
+import { findLegacyHeader } from "./csv-header.js";
+import { runPrefix } from "./names.js";
+import { hasBanner, holdsRecord, RECORD_START } from "./text-signs.js";
 
-export const legacyReaders: Reader[] = [];
+const CSV_NAME = /\.csv$/i;
+const TEXT_NAME = /\.(txt|log|out|stdout)$/i;
+
+const CUT_HEADER = /^("?Index"?,"?KernelN|Dispatch_ID,GPU_ID)[^\r\n]*$/;
+const RESULTS_OF_A_PASS = /(^|[\\/])pmc_\d+[\\/]results_[^\\/]+\.csv$/;
+
+function isLegacyCsv({ path, baseName, named, head }: Candidate): boolean {
+  const content = findLegacyHeader(head(), byteOrderMarkLength(head()))?.content;
+  // rocprofv3's statistics have these columns and more, which a user may have cut off.
+  if (content === "statistics") return !parseCsvName(baseName) && (named || /stats/i.test(baseName));
+  if (content) return true;
+  return head().length === 0 ? RESULTS_OF_A_PASS.test(path) : CUT_HEADER.test(head().toString("latin1"));
+}
+
+/** Empty for a binary file. */
+function textOf(head: Buffer): string {
+  return head.subarray(0, 256).includes(0) ? "" : head.toString("latin1");
+}
+
+/** The user names these files, so they are known by their headers, in a folder too. */
+const csvReader: Reader = {
+  format: "legacy-csv",
+  claim(candidate) {
+    const { baseName, named } = candidate;
+    return (named || CSV_NAME.test(baseName)) && isLegacyCsv(candidate) ? runPrefix(baseName) : undefined;
+  },
+  claimByName: (baseName) => (CSV_NAME.test(baseName) ? runPrefix(baseName) : undefined),
+  read: async (reading) => (await import("./read-csv.js")).readLegacyCsv(reading),
+};
+
+const textReader: Reader = {
+  format: "legacy-text",
+  claim({ baseName, named, head }) {
+    const mayBe = TEXT_NAME.test(baseName) || (named && !/\.(csv|json)$/i.test(baseName));
+    return mayBe && RECORD_START.test(textOf(head())) ? runPrefix(baseName) : undefined;
+  },
+  read: async (reading) => (await import("./read-text.js")).readLegacyText(reading),
+};
+
+export const legacyReaders: Reader[] = [csvReader, textReader];
+
+/**
+ * For a named file that is of no other kind: a log whose records come late, or that has none.
+ * In a folder, such a log is mostly that of a run whose records went to other files.
+ */
+export const legacyLogReader: Reader = {
+  ...textReader,
+  claim({ path, baseName, named, head }) {
+    const text = named ? textOf(head()) : "";
+    return text !== "" && (hasBanner(text) || holdsRecord(path)) ? runPrefix(baseName) : undefined;
+  },
+};

@@ -1,13 +1,13 @@
-import { SDK_FORMATS } from "../../model/format.js";
+import { LEGACY_FORMATS, SDK_FORMATS } from "../../model/format.js";
 import { RowIndex } from "../../model/row-index.js";
 import { defineRule } from "../rule.js";
 import { isIncreasing } from "../shared/columns.js";
 
 export const dispatchUnique = defineRule({
   id: "kernel/dispatch-unique",
-  description: "No dispatch id repeats among the kernel records.",
+  description: "No dispatch id repeats among the kernel records of a process.",
   needs: ["kernel_dispatch"],
-  formats: SDK_FORMATS,
+  formats: [...SDK_FORMATS, ...LEGACY_FORMATS],
   check(context) {
     for (const table of context.tables()) {
       const ids = table.column("dispatch_id");
@@ -16,11 +16,15 @@ export const dispatchUnique = defineRule({
         context.examine(table.length);
         continue;
       }
-      const key = [ids, table.column("replay_pass")].filter((column) => column !== undefined);
+      // A file of rocprof v1 or v2 counts from 0, and may hold many processes without naming them.
+      const isLegacy = LEGACY_FORMATS.includes(table.file.format);
+      const within = isLegacy ? (table.column("pid") ?? table.column("start")) : table.column("replay_pass");
+      if (isLegacy && !within) continue;
+      const key = [ids, within].filter((column) => column !== undefined);
       const index = new RowIndex(key);
       context.scan(table, (row) => {
         const first = index.first(key, row);
-        if (first === row || !ids.get(row)) return undefined;
+        if (first === row || !(isLegacy || ids.get(row))) return undefined;
         return {
           message: "an earlier record has the same dispatch id",
           at: [

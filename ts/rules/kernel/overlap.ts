@@ -1,9 +1,11 @@
 import { describeRecord } from "../../model/describe.js";
-import { SDK_FORMATS } from "../../model/format.js";
+import { LEGACY_FORMATS, SDK_FORMATS } from "../../model/format.js";
 import { subtract } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
 import { defineRule } from "../rule.js";
 import { queueOrder } from "../shared/queues.js";
+
+const FORMATS = [...SDK_FORMATS, ...LEGACY_FORMATS];
 
 export const overlap = defineRule({
   id: "kernel/overlap",
@@ -11,10 +13,10 @@ export const overlap = defineRule({
   severity: "warning",
   hint: "Firmware timestamps and launches without a barrier both do this. The sum of the durations then overstates the busy time.",
   needs: ["kernel_dispatch"],
-  formats: SDK_FORMATS,
+  formats: FORMATS,
   check(context) {
     const isUsable = (table: Table) =>
-      SDK_FORMATS.includes(table.file.format) &&
+      FORMATS.includes(table.file.format) &&
       (["queue", "start", "end"] as const).every((name) => table.column(name));
     for (const table of context.profile.preferred("kernel_dispatch", isUsable)) {
       const [starts, ends] = [table.column("start")!, table.column("end")!];

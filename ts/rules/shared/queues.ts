@@ -1,3 +1,5 @@
+import type { Cell } from "../../model/column.js";
+import { LEGACY_FORMATS } from "../../model/format.js";
 import { type Int, subtract } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
 
@@ -11,12 +13,16 @@ export interface QueueOrder {
 const orders = new WeakMap<Table, QueueOrder>();
 
 function numberQueues(table: Table): { queueOf: Uint32Array; sizes: number[] } {
-  const [agents, queues] = [table.column("agent_label"), table.column("queue")];
-  const numbers = new Map<string | undefined, Map<Int | undefined, number>>();
+  const [agents, queues] = [table.column("agent_label") ?? table.column("agent"), table.column("queue")];
+  // Each process numbers its own queues.
+  const pids = table.column("pid");
+  const isMerged = pids?.bounds()?.min !== pids?.bounds()?.max && LEGACY_FORMATS.includes(table.file.format);
+  const numbers = new Map<Cell | undefined, Map<Int | undefined, number>>();
   const queueOf = new Uint32Array(table.length);
   const sizes: number[] = [];
   for (let row = 0; row < table.length; row++) {
-    const [agent, queue] = [agents?.get(row), queues?.get(row)];
+    const agent = isMerged ? `${pids!.get(row)} ${agents?.get(row)}` : agents?.get(row);
+    const queue = queues?.get(row);
     const ofAgent = numbers.get(agent) ?? new Map<Int | undefined, number>();
     let number = ofAgent.get(queue);
     if (number === undefined) {

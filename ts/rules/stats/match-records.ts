@@ -2,6 +2,7 @@ import { isDomain } from "../../model/domains/index.js";
 import type { Profile } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
 import { count, quote } from "../../model/wording.js";
+import { isSummedBy } from "../legacy/statistics.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { differingSums, judgeRow, sumsOf } from "./compare.js";
 import { figuresOf } from "./figures.js";
@@ -19,6 +20,7 @@ function recordsFor(stats: Table, domain: string | undefined, profile: Profile):
   )
     return undefined;
   const { format } = records.file;
+  if (stats.file.format === "legacy-csv") return isSummedBy(stats, records, profile) ? records : undefined;
   const isAltered =
     format === "perfetto"
       ? domain === "kernel_dispatch"

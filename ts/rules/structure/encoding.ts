@@ -1,7 +1,7 @@
 import { defineRule } from "../rule.js";
 import { readFiles, reportProblems } from "../shared/problems.js";
 
-const TEXT_FORMATS = ["json", "csv", "sdk-json"] as const;
+const TEXT_FORMATS = ["json", "csv", "sdk-json", "legacy-csv"] as const;
 
 export const encoding = defineRule({
   id: "structure/encoding",

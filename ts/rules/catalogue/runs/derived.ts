@@ -6,7 +6,7 @@ import type { RuleContext } from "../../rule.js";
 import type { RunOptions } from "../options.js";
 import { agentsOf, architectureOf } from "./agents.js";
 import { Definitions, NO_ARCHITECTURE } from "./definitions.js";
-import { DispatchValues } from "./dispatch-values.js";
+import { BY_XCC, DispatchValues } from "./dispatch-values.js";
 import { judgeInstances, judgeSums } from "./judges.js";
 import { Cookbook, Unsettled } from "./recipe.js";
 
@@ -125,6 +125,7 @@ function whyNothing(
 
 export async function checkDerived(context: RuleContext<RunOptions>): Promise<void> {
   const { profile } = context;
+  if (profile.tables("counter_value").some((table) => table.stores("xcc"))) return context.skip(BY_XCC);
   const hasValues = (table: Table) =>
     table.column("counter") !== undefined && table.column("value") !== undefined;
   const instances = profile.preferred("counter_instance", hasValues);

@@ -2,6 +2,8 @@ import { type Cell, type Column, computedColumn } from "../../../model/column.js
 import { NO_ROW, RowIndex } from "../../../model/row-index.js";
 import type { Table } from "../../../model/table.js";
 
+export const BY_XCC = "each value is that of one XCC, not of the whole dispatch";
+
 /** Together they tell one execution of a kernel from another, in a replay or a merged file too. */
 const IDENTITY = ["dispatch_id", "pid", "replay_pass", "start"] as const;
 

@@ -2,7 +2,7 @@ import { NO_ROW } from "../../../model/row-index.js";
 import type { Table } from "../../../model/table.js";
 import type { RuleContext } from "../../rule.js";
 import { agentsOf } from "./agents.js";
-import { DispatchValues } from "./dispatch-values.js";
+import { BY_XCC, DispatchValues } from "./dispatch-values.js";
 
 /** Every catalogue defines the last two as the first, summed. */
 const WAVE_COUNTERS = ["SQ_WAVES", "SQ_WAVES_sum", "Wavefronts"];
@@ -22,8 +22,9 @@ function tablesWith({ profile, skip }: RuleContext, ...groups: string[][]): Tabl
     return groups.every((names) => names.some((name) => collected?.has(name)));
   });
   const needed = groups.map(([name]) => name).join(" with ");
-  skip(tables.length > 0 ? "every counter is 0" : `the run did not collect ${needed}`);
-  return tables.filter((table) => !isAllZero(table));
+  const whole = tables.filter((table) => !table.stores("xcc"));
+  skip(whole.length > 0 ? "every counter is 0" : tables[0] ? BY_XCC : `the run did not collect ${needed}`);
+  return whole.filter((table) => !isAllZero(table));
 }
 
 /** How many waves the launches of a table need. */

@@ -1,0 +1,53 @@
+import type { ColumnName } from "../../model/domains/index.js";
+import { findHeader, type Header } from "../csv/header.js";
+import { columnOf, keyOf } from "./fields.js";
+
+export type CsvContent = "dispatches" | "trace" | "samples" | "statistics";
+
+export interface LegacyHeader extends Header {
+  content: CsvContent;
+}
+
+export const STATISTICS_COLUMNS = new Map<string, ColumnName>([
+  ["name", "name"],
+  ["calls", "calls"],
+  ["totaldurationns", "total"],
+  ["averagens", "mean"],
+  ["percentage", "percentage"],
+]);
+
+/** Many of rocprofv3's names are also rocprofv2's. These are not. */
+const ROCPROFV3_KEYS = [
+  "agentid",
+  "kind",
+  "processid",
+  "threadid",
+  "countername",
+  "minns",
+  "maxns",
+  "stddev",
+];
+
+/** So many of the profiler's names make a header its own, whichever are missing. */
+const TELLING_COLUMNS = 9;
+
+function contentOf(names: readonly string[]): CsvContent | undefined {
+  const keys = names.map(keyOf);
+  if (ROCPROFV3_KEYS.some((key) => keys.includes(key))) return undefined;
+  const columns = new Set(keys.map(columnOf).filter(Boolean));
+  const has = (...wanted: ColumnName[]) => wanted.every((name) => columns.has(name));
+  if ([...STATISTICS_COLUMNS.keys()].every((key) => keys.includes(key))) return "statistics";
+  if (has("dispatch_id", "timestamp", "address")) return "samples";
+  if (has("kind", "operation", "start", "correlation_id") || has("kind", "external_id", "timestamp"))
+    return "trace";
+  // The first three alone are a listing that rocprofiler-compute derives from the profiler's files.
+  const isTable = has("dispatch_id", "name", "agent") && (has("grid_size") || has("queue") || has("start"));
+  const isOfNoKernels = keys.join() === "index,kernelname";
+  return isTable || isOfNoKernels || columns.size >= TELLING_COLUMNS ? "dispatches" : undefined;
+}
+
+export function findLegacyHeader(bytes: Buffer, start: number): LegacyHeader | undefined {
+  // With a column for each channel of each cache counter, a header can pass the usual limit.
+  const header = findHeader(bytes, start, (names) => (contentOf(names) ? 1 : 0), bytes.length);
+  return header && { ...header, content: contentOf(header.names)! };
+}

@@ -1,0 +1,143 @@
+import type { Cell } from "../../model/column.js";
+import { type ColumnName, type ColumnType, columnsOf, columnType } from "../../model/domains/index.js";
+import { JOINED } from "../../model/format.js";
+import { type Int, toInt } from "../../model/int.js";
+import type { TableData } from "../../model/table.js";
+import { ColumnWriter } from "../../model/table-builder.js";
+import { parseInteger } from "../csv/cells.js";
+import type { RowSink, Slot } from "../csv/rows.js";
+import type { Columns } from "../csv/sinks.js";
+import type { Reading } from "../reader.js";
+import { DispatchTables } from "./dispatch-tables.js";
+import type { Cells } from "./fields.js";
+import { TraceTables } from "./trace-tables.js";
+
+export interface LegacySink extends RowSink {
+  finish(): TableData[];
+}
+
+/** v1's word for a value that a pass did not give, and a data frame's. */
+export const BLANKS = ["None", ""];
+
+/** A double keeps 15 digits or more, but for zeros at its end. A spreadsheet shows 6. */
+const AVERAGED_TIME = /^(\d{1,16}\.\d+|\d\.\d{11,}e\+1\d)$/;
+
+/** rocprofiler-compute joins passes and gives each dispatch the mean of their times. */
+function parseAveragedTime(text: string): Int | undefined {
+  return AVERAGED_TIME.test(text) ? toInt(BigInt(Math.round(Number(text)))) : parseInteger(text);
+}
+
+/** Holds one cell at a time, for a column that is not stored as it stands. */
+function holder(type: ColumnType): ColumnWriter {
+  return new ColumnWriter(type, { slot: 0, capacity: 1, sealedChunks: 0 });
+}
+
+function hasFewerDigits(cell: Cell | undefined, than: Cell | undefined): boolean {
+  return cell !== undefined && cell !== 0 && String(cell).length < String(than ?? "").length;
+}
+
+/** Each row is a dispatch with a column for each counter, or one XCC's part of a dispatch. */
+export class DispatchSink implements LegacySink {
+  readonly slots: Slot[];
+  readonly freeText: number;
+  private readonly tables = new DispatchTables();
+  private readonly counters: { code: number; cell: ColumnWriter }[] = [];
+  private readonly xcc = holder("int");
+  private last: { id: Cell | undefined; xcc: number } | undefined;
+
+  /** `counters` has a name at the index of each counter's column. */
+  constructor(
+    private readonly columns: Columns,
+    counters: readonly (string | undefined)[],
+    { dialect }: Reading,
+  ) {
+    this.freeText = columns.indexOf("name");
+    const stored = columnsOf("kernel_dispatch");
+    this.slots = columns.map((name, index) => {
+      const counter = counters[index];
+      if (counter !== undefined) {
+        const cell = holder("float");
+        this.counters.push({ code: this.tables.codeOf(counter), cell });
+        return { writer: cell, blanks: BLANKS };
+      }
+      if (name === "xcc") return { writer: this.xcc };
+      const writer = name && stored.includes(name) ? this.tables.dispatches.writer(name) : undefined;
+      if (name === "dispatch_id") return { writer };
+      const isAveraged = dialect === JOINED && (name === "start" || name === "end");
+      return { writer, blanks: BLANKS, ...(isAveraged && { parse: parseAveragedTime }) };
+    });
+  }
+
+  keep(line: number): void {
+    const { tables, last } = this;
+    const xcc = this.xcc.peek() as number | undefined;
+    if (xcc === undefined) {
+      tables.dispatches.endRow(line);
+    } else {
+      const id = this.peek("dispatch_id");
+      if (!last || last.id !== id || xcc <= last.xcc) tables.dispatches.endRow(line);
+      this.last = { id, xcc };
+    }
+    for (const { code, cell } of this.counters) {
+      const value = cell.peek() as number | undefined;
+      if (value !== undefined) tables.addValue(code, value, line, xcc);
+    }
+  }
+
+  markIncomplete(): void {
+    this.tables.markIncomplete();
+  }
+
+  looksCut(): boolean {
+    const last = this.columns.at(-1);
+    return (
+      (last === "end" || last === "complete_time") && hasFewerDigits(this.peek(last), this.peek("start"))
+    );
+  }
+
+  finish(): TableData[] {
+    return this.tables.finish();
+  }
+
+  private peek(name: ColumnName): Cell | undefined {
+    return this.tables.dispatches.writer(name).peek();
+  }
+}
+
+/** Each row is a call, a marker, a copy or a kernel, as its first cells say. */
+export class TraceSink implements LegacySink {
+  readonly slots: Slot[];
+  readonly freeText: number;
+  private readonly tables: TraceTables;
+  private lastTime: Cell | undefined;
+
+  constructor(
+    private readonly columns: Columns,
+    reading: Reading,
+  ) {
+    this.tables = new TraceTables(reading);
+    this.freeText = columns.indexOf("name");
+    this.slots = columns.map((name) => ({ writer: name && holder(columnType(name)) }));
+  }
+
+  keep(line: number): void {
+    const cells: Cells = {};
+    this.columns.forEach((name, index) => {
+      if (name) cells[name] = this.slots[index]!.writer!.peek();
+    });
+    this.lastTime = cells.timestamp;
+    this.tables.add(cells, line);
+  }
+
+  markIncomplete(): void {
+    this.tables.markIncomplete();
+  }
+
+  looksCut(): boolean {
+    return hasFewerDigits(this.slots.at(-1)!.writer?.peek(), this.lastTime);
+  }
+
+  finish(): TableData[] {
+    return this.tables.finish();
+  }
+}

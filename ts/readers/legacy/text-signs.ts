@@ -1,0 +1,33 @@
+import { closeSync, openSync, readSync } from "node:fs";
+
+/** The first two items of a record. Output of the application or a launcher may precede them on the line. */
+export const RECORD_START =
+  /dispatch\[\w*\], ?(?:gpu[-_]id|queue[-_]index|timestamp|kernel-name)\(|(?:(?:Dispatch|Record)_ID\(\w*\)|Record \[\d+\]), ?(?:GPU_ID|Domain)\(|Domain\(\w*DOMAIN\w*\), ?\w+\(/;
+
+export const COUNTER_BANNER = /(?:ROCProfilerV2|ROCMTools): Collecting the following counters/;
+
+const OTHER_BANNERS = /^Enabling (?:Counter Collection|API Tracing)|^RPL: on '|^ROCPRofiler: \d+ contexts/m;
+
+/** The profilers announce themselves even if the application launches nothing. */
+export function hasBanner(text: string): boolean {
+  return COUNTER_BANNER.test(text) || OTHER_BANNERS.test(text);
+}
+
+const BLOCK_BYTES = 1024 * 1024;
+/** More than the start of a record, so that one across two blocks is found. */
+const OVERLAP_BYTES = 256;
+
+/** Searches a whole file, as an application may print much before the first record. */
+export function holdsRecord(path: string): boolean {
+  const block = Buffer.allocUnsafe(BLOCK_BYTES);
+  const descriptor = openSync(path, "r");
+  try {
+    for (let offset = 0; ; offset += BLOCK_BYTES - OVERLAP_BYTES) {
+      const length = readSync(descriptor, block, 0, BLOCK_BYTES, offset);
+      if (RECORD_START.test(block.toString("latin1", 0, length))) return true;
+      if (length < BLOCK_BYTES) return false;
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
