@@ -5,7 +5,7 @@ import type { Plan } from "./plan.js";
 import { type PlannedRule, runRule } from "./run-rule.js";
 
 /** Runs the plan's rules on one run. A rule that others depend on is run too, and reported if it fails. */
-export async function checkProfile(profile: Profile, plan: Plan): Promise<RunReport> {
+export async function checkProfile(profile: Profile, plan: Plan, runsInJob = 1): Promise<RunReport> {
   const results = new Map<string, RuleResult>();
 
   async function resultOf(planned: PlannedRule): Promise<RuleResult> {
@@ -37,10 +37,14 @@ export async function checkProfile(profile: Profile, plan: Plan): Promise<RunRep
     const result = await resultOf(plan.guard);
     if (isFailure(result)) reported.unshift(result);
   }
+  const overview =
+    plan.overview && (await import("./overview/index.js")).overviewOf(profile, reported, runsInJob);
   return {
     name: profile.name,
     ok: !reported.some((result) => isFailure(result, plan.strict)),
+    ...(plan.strict && { strict: true }),
     files: profile.files.map((file) => file.name),
     results: reported,
+    ...(overview && { overview }),
   };
 }

@@ -56,7 +56,7 @@ export class Job {
       this.bytesRead += bytes;
       onProgress?.(this.bytesRead, this.totalBytes);
     });
-    const report = await checkProfile(profile, this.plan);
+    const report = await checkProfile(profile, this.plan, this.runs.length);
     for (const jobCheck of this.plan.jobChecks) jobCheck.observe?.(profile, report);
     await onRun?.(report, profile);
     return report;

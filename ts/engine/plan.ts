@@ -23,6 +23,8 @@ export interface CheckOptions {
   expect?: Readonly<Record<string, Expectation>> | Readonly<Record<string, unknown>>;
   /** The counter catalogue that the profiler used, and then any files of extra counters. */
   catalogue?: string | readonly string[];
+  /** Adds to each run's report the data for the timelines and the chart of the HTML report. */
+  overview?: boolean;
 }
 
 /** A check of the runs together. It keeps what it needs of each, so a plan serves one job. */
@@ -59,6 +61,7 @@ export interface Plan {
   /** The chosen rules that judge the runs together. */
   jobRules: Candidate[];
   strict: boolean;
+  overview: boolean;
 }
 
 export const GUARD_ID = "structure/readable";
@@ -102,6 +105,7 @@ export async function makePlan(options: CheckOptions): Promise<Plan> {
     ],
     jobRules,
     strict: options.strict ?? false,
+    overview: options.overview ?? false,
   };
 }
 

@@ -35,11 +35,54 @@ export interface RuleResult {
   accepted?: number;
 }
 
+/** A record on a timeline. Times are nanoseconds, as decimal strings. */
+export interface Span {
+  /** Its thread, queue or track. */
+  lane: string;
+  domain: string;
+  name: string;
+  start: string;
+  end: string;
+  /** Set if the finding is about this record: the file that gives it these times. */
+  file?: string;
+}
+
+/** The records around one finding. */
+export interface Timeline {
+  rule: string;
+  /** The index in that rule's `findings`. */
+  finding: number;
+  start: string;
+  end: string;
+  spans: Span[];
+  /** The domains that have more records between `start` and `end` than were kept. */
+  thinned: string[];
+}
+
+export interface KernelTime {
+  name: string;
+  calls: number;
+  /** Nanoseconds, as a decimal string. */
+  total: string;
+}
+
+/** What the HTML report draws. Its size does not depend on the run's. */
+export interface Overview {
+  /** The kernels that took longest in total, longest first. */
+  kernels: KernelTime[];
+  /** The rest, summed. */
+  otherKernels?: { names: number; calls: number; total: string };
+  timelines: Timeline[];
+}
+
 export interface RunReport {
   name: string;
   ok: boolean;
+  /** Set if warnings count as failures. */
+  strict?: true;
   files: string[];
   results: RuleResult[];
+  overview?: Overview;
 }
 
 export interface Report {

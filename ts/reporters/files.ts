@@ -10,6 +10,10 @@ export interface ReportFile {
   file: string;
 }
 
+export function needsOverview(reports: readonly { format: ReportFormat }[]): boolean {
+  return reports.some(({ format }) => format === "html");
+}
+
 /** The files that a check reads besides the profile's. */
 export function settingFiles({ config, catalogue = [] }: CheckOptions): string[] {
   return [typeof config === "string" ? config : [], catalogue].flat();

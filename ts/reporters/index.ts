@@ -2,12 +2,20 @@ import { UsageError } from "../model/errors.js";
 import type { Report } from "../model/report.js";
 import { didYouMean } from "../model/suggest.js";
 import { list } from "../model/wording.js";
+import { unicodeEscape } from "./plain.js";
 import { formatText } from "./text.js";
 
+/** What `JSON.stringify` leaves as it is, though a terminal or a CI log would act on it. */
+const UNSAFE_IN_JSON = /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]|#(?=#(?:vso)?\[)/g;
+
 const REPORTERS = {
-  text: formatText,
-  json: (report: Report) => `${JSON.stringify(report, null, 2)}\n`,
-};
+  text: (report) => formatText(report),
+  json: (report) => `${JSON.stringify(report, null, 2).replace(UNSAFE_IN_JSON, unicodeEscape)}\n`,
+  junit: async (report) => (await import("./junit.js")).formatJunit(report),
+  github: async (report) => (await import("./github.js")).formatGithub(report),
+  markdown: async (report) => (await import("./markdown.js")).formatMarkdown(report),
+  html: async (report) => (await import("./html/page.js")).formatHtml(report),
+} satisfies Record<string, (report: Report) => string | Promise<string>>;
 
 export type ReportFormat = keyof typeof REPORTERS;
 

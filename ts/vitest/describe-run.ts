@@ -1,13 +1,11 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
 import { afterAll, describe, type TestContext, test } from "vitest";
 import { type Job, openJob } from "../engine/job.js";
 import type { CheckOptions } from "../engine/plan.js";
 import { messageOf, UsageError } from "../model/errors.js";
 import { isFailure, type RuleResult } from "../model/report.js";
-import { list } from "../model/wording.js";
 import type { FoundRun } from "../readers/discover.js";
-import { formatReport, REPORT_FORMATS, type ReportFormat } from "../reporters/index.js";
+import { needsOverview, type ReportFile, writeReport } from "../reporters/files.js";
+import { knownFormat, type ReportFormat } from "../reporters/index.js";
 import { plain } from "../reporters/plain.js";
 import { formatResult } from "../reporters/text.js";
 import { type CallSite, callSite } from "./call-site.js";
@@ -34,11 +32,10 @@ function parsePart(part = "1/1"): { index: number; total: number } {
   throw new UsageError(`part is "${part}", but must be like "2/4"`);
 }
 
-function parseReports(reports: DescribeRunOptions["reports"] = {}): [ReportFormat, string][] {
-  const unknown = Object.keys(reports).find((format) => !REPORT_FORMATS.includes(format as ReportFormat));
-  if (unknown)
-    throw new UsageError(`there is no report format "${unknown}"; use ${list(REPORT_FORMATS, "or")}`);
-  return Object.entries(reports).filter(([, file]) => file) as [ReportFormat, string][];
+function parseReports(reports: DescribeRunOptions["reports"] = {}): ReportFile[] {
+  return Object.entries(reports).flatMap(([format, file]) =>
+    file ? [{ format: knownFormat(format), file }] : [],
+  );
 }
 
 class JobTests {
@@ -65,19 +62,17 @@ class JobTests {
     });
   }
 
-  declareJob(reports: [ReportFormat, string][]): void {
+  declareJob(reports: ReportFile[], options: CheckOptions): void {
     const { job } = this;
     if (job.jobRuleIds.length + reports.length === 0) return;
     describe("job", IN_TURN, () => {
       for (const id of job.jobRuleIds) {
         test(id, UNHURRIED, async (context) => this.conclude(id, (await job.finish()).results, context));
       }
-      for (const [format, file] of reports) {
-        test(`writes ${file}`, UNHURRIED, async () => {
-          const text = await formatReport(await job.finish(), format);
-          mkdirSync(dirname(file), { recursive: true });
-          writeFileSync(file, text);
-        });
+      for (const target of reports) {
+        test(`writes ${target.file}`, UNHURRIED, async () =>
+          writeReport(await job.finish(), target, options),
+        );
       }
     });
   }
@@ -94,11 +89,11 @@ async function declare(paths: Path[], options: DescribeRunOptions, site: CallSit
   const { name: _, reports, part, ...checkOptions } = options;
   const { index, total } = parsePart(part);
   const files = parseReports(reports);
-  const job = await openJob(paths, checkOptions);
+  const job = await openJob(paths, { overview: index === 0 && needsOverview(files), ...checkOptions });
   const tests = new JobTests(job, site);
   const runs = job.runRuleIds.length > 0 ? job.runs.filter((_, at) => at % total === index) : [];
   for (const run of runs) tests.declareRun(run);
-  if (index === 0) tests.declareJob(files);
+  if (index === 0) tests.declareJob(files, checkOptions);
   else if (runs.length === 0) test(`part ${part}`, ({ skip }) => skip("the other parts have every run"));
 }
 

@@ -2,20 +2,14 @@ import * as z from "zod/mini";
 import { check } from "../../engine/check.js";
 import { inspect } from "../../engine/inspect.js";
 import { openRun, Run } from "../../engine/run.js";
-import { UsageError } from "../../model/errors.js";
 import type { Report, RuleResult, RunReport } from "../../model/report.js";
-import { didYouMean } from "../../model/suggest.js";
 import { discover } from "../../readers/discover.js";
-import { formatReport, REPORT_FORMATS, type ReportFormat } from "../../reporters/index.js";
+import { writeReport } from "../../reporters/files.js";
+import { formatReport, knownFormat } from "../../reporters/index.js";
 import { formatResult, formatRun } from "../../reporters/text.js";
 import { fileCache } from "./file-cache.js";
 import { Found, Inputs, Options } from "./params.js";
 import { method } from "./rpc.js";
-
-function knownFormat(format: string): ReportFormat {
-  if (REPORT_FORMATS.includes(format as ReportFormat)) return format as ReportFormat;
-  throw new UsageError(`there is no report format "${format}"${didYouMean(format, REPORT_FORMATS)}`);
-}
 
 export const checkMethods = {
   check: method({ inputs: Inputs, options: Options }, ({ inputs, options }, onProgress) =>
@@ -43,5 +37,11 @@ export const checkMethods = {
 
   formatReport: method({ report: z.custom<Report>(), format: z.string() }, ({ report, format }) =>
     formatReport(report, knownFormat(format)),
+  ),
+
+  writeReport: method(
+    { report: z.custom<Report>(), format: z.string(), file: z.string(), options: z.optional(Options) },
+    ({ report, format, file, options }) =>
+      writeReport(report, { format: knownFormat(format), file }, options),
   ),
 };

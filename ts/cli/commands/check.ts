@@ -4,8 +4,11 @@ import { refuseToOverwrite } from "../../engine/file-identity.js";
 import { openJob } from "../../engine/job.js";
 import type { CheckOptions } from "../../engine/plan.js";
 import { UsageError } from "../../model/errors.js";
-import { type ReportFile, settingFiles, writeReport } from "../../reporters/files.js";
+import type { Report } from "../../model/report.js";
+import { needsOverview, type ReportFile, settingFiles, writeReport } from "../../reporters/files.js";
 import { formatReport, knownFormat, REPORT_FORMATS, type ReportFormat } from "../../reporters/index.js";
+import { styleFor } from "../../reporters/terminal.js";
+import { formatText } from "../../reporters/text.js";
 import { EXIT } from "../exit.js";
 import { collect } from "../options.js";
 import { ProgressBar } from "../progress.js";
@@ -40,14 +43,19 @@ function refuseClashes(targets: readonly ReportFile[], inputs: readonly string[]
   }
 }
 
+function printed(report: Report, format: ReportFormat): string | Promise<string> {
+  return format === "text" ? formatText(report, styleFor(process.stdout)) : formatReport(report, format);
+}
+
 async function runCheck(paths: string[], { format, output, report: more = [], ...options }: Flags) {
   const targets = output === undefined ? more : [{ format, file: output }, ...more];
   const progress = new ProgressBar(process.stderr);
-  const job = await openJob(paths, { ...options, onProgress: progress.update });
+  const overview = needsOverview([{ format }, ...more]);
+  const job = await openJob(paths, { ...options, overview, onProgress: progress.update });
   const found = job.runs.flatMap(({ files }) => files.map(({ path }) => path));
   refuseClashes(targets, [...paths, ...found, ...settingFiles(options)]);
   const report = await job.finish().finally(progress.erase);
-  if (output === undefined) process.stdout.write(await formatReport(report, format));
+  if (output === undefined) process.stdout.write(await printed(report, format));
   for (const target of targets) await writeReport(report, target);
   process.exitCode = report.ok ? EXIT.ok : EXIT.faultFound;
 }

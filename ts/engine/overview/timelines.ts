@@ -1,0 +1,123 @@
+import { snapshotRecord } from "../../model/describe.js";
+import { compareInts } from "../../model/int.js";
+import type { Profile } from "../../model/profile.js";
+import { type Finding, isFailure, type RuleResult, type Span, type Timeline } from "../../model/report.js";
+import { shorten } from "../../model/wording.js";
+import { type Interval, type Neighbour, nearestRecords } from "./nearest.js";
+import { timedTables } from "./timed-tables.js";
+
+const SPANS_PER_DOMAIN = 24;
+/** The window reaches to this many records of the finding's own domain, if they are not too far. */
+const OWN_NEIGHBOURS = 8;
+/** How far the window reaches on each side, in lengths of the finding's records. */
+const REACH = { least: 0.25, most: 12 };
+const MAX_NAME = 100;
+
+type Cells = Partial<Record<string, string>>;
+
+function laneOf(domain: string, { agent, queue, thread, track, dst_agent }: Cells): string {
+  if (domain === "kernel_dispatch") {
+    const parts = [agent && `agent ${agent}`, queue && `queue ${queue}`].filter(Boolean);
+    return parts.join(", ") || (track ?? "kernels");
+  }
+  if (domain === "memory_copy") return dst_agent ? `copies to agent ${dst_agent}` : "copies";
+  return thread ? `thread ${thread}` : (track ?? domain);
+}
+
+/** Nothing for a record without times. A counter is shown as the kernel that it was collected on. */
+function spanOf(recordDomain: string, cells: Cells): Span[] {
+  const { name, start, end, dispatch_id } = cells;
+  if (start === undefined || end === undefined) return [];
+  const domain =
+    dispatch_id !== undefined || recordDomain.includes("counter") ? "kernel_dispatch" : recordDomain;
+  const lane = shorten(laneOf(domain, cells), MAX_NAME);
+  return [{ lane, domain, name: shorten(name ?? domain, MAX_NAME), start, end }];
+}
+
+const isSameSpan = (a: Span, b: Span) =>
+  a.domain === b.domain && a.lane === b.lane && a.start === b.start && a.end === b.end;
+
+/** A finding's records. The versions that agree on the times are there once. */
+function spansAtFault({ records = [] }: Finding): Span[] {
+  const spans = records
+    .slice(0, SPANS_PER_DOMAIN)
+    .flatMap(({ domain, cells, location }) =>
+      spanOf(domain, cells).map((span) => ({ ...span, file: location.file })),
+    );
+  return spans.filter((span, index) => spans.findIndex((other) => isSameSpan(span, other)) === index);
+}
+
+function boundsOf(spans: readonly Span[]): [bigint, bigint] {
+  const times = spans.flatMap(({ start, end }) => [BigInt(start), BigInt(end)]).sort(compareInts);
+  return [times[0]!, times.at(-1)!];
+}
+
+function intervalOf(spans: readonly Span[]): Interval {
+  const [from, to] = boundsOf(spans);
+  return { from: Number(from), to: Number(to) };
+}
+
+function spansOf(neighbours: readonly Neighbour[]): Span[] {
+  return neighbours.flatMap((neighbour) => spanOf(neighbour.table.domain, snapshotRecord(neighbour)));
+}
+
+/** `byDomain` has one record more of each domain than is shown, which tells whether any was left out. */
+function windowAround(atFault: Span[], byDomain: Neighbour[][]): Omit<Timeline, "rule" | "finding"> {
+  const [from, to] = boundsOf(atFault);
+  const length = Number(to - from);
+  const domainOf = (neighbours: Neighbour[]) => spansOf(neighbours.slice(0, 1))[0]?.domain;
+  const own = byDomain.find((neighbours) => domainOf(neighbours) === atFault[0]!.domain);
+  const wanted = own?.slice(0, OWN_NEIGHBOURS + 1).at(-1)?.gap || Infinity;
+  const reach = Math.ceil(
+    length > 0
+      ? Math.max(REACH.least * length, Math.min(wanted, REACH.most * length))
+      : wanted < Infinity
+        ? wanted
+        : 1000,
+  );
+  const inside = byDomain.map((neighbours) => neighbours.filter(({ gap }) => gap <= reach));
+  const around = inside.flatMap((neighbours) => spansOf(neighbours.slice(0, SPANS_PER_DOMAIN)));
+  // Only one record is taken for each at fault, so that its double stays in view.
+  for (const span of atFault) {
+    const index = around.findIndex((other) => isSameSpan(span, other));
+    if (index >= 0) around.splice(index, 1);
+  }
+  return {
+    start: String(from - BigInt(reach)),
+    end: String(to + BigInt(reach)),
+    spans: [...atFault, ...around],
+    thinned: inside
+      .filter(({ length }) => length > SPANS_PER_DOMAIN)
+      .map((neighbours) => domainOf(neighbours)!),
+  };
+}
+
+/** Every rule's first finding comes before any rule's second, and failures before warnings. */
+export function timelinesOf(profile: Profile, results: readonly RuleResult[], limit: number): Timeline[] {
+  const chosen = results
+    .toSorted((a, b) => Number(isFailure(b)) - Number(isFailure(a)))
+    .flatMap(({ rule, findings }) =>
+      findings.map((each, finding) => ({ rule, finding, atFault: spansAtFault(each) })),
+    )
+    .filter(({ atFault }) => atFault.length > 0)
+    .sort((a, b) => a.finding - b.finding)
+    .slice(0, limit);
+  if (chosen.length === 0) return [];
+  const intervals = chosen.map(({ atFault }) => intervalOf(atFault));
+  const tables = timedTables(profile);
+  const nearest = [...new Set(tables.map(({ domain }) => domain))].map((domain) =>
+    nearestRecords(
+      tables.filter((table) => table.domain === domain),
+      intervals,
+      SPANS_PER_DOMAIN + 1,
+    ),
+  );
+  return chosen.map(({ rule, finding, atFault }, index) => ({
+    rule,
+    finding,
+    ...windowAround(
+      atFault,
+      nearest.map((ofDomain) => ofDomain[index]!),
+    ),
+  }));
+}

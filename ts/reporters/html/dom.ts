@@ -1,0 +1,62 @@
+import { plain } from "../plain.js";
+
+export type Child = Node | string | number | false | undefined;
+type Attribute = string | number | boolean | undefined | ((event: never) => void);
+
+/** Builds an element. A string child is only ever text, and a function is the listener of that event. */
+export function h<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Record<string, Attribute> = {},
+  ...children: (Child | Child[])[]
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, value as EventListener);
+    else if (value !== undefined && value !== false) element.setAttribute(name, plain(String(value)));
+  }
+  fill(element, children.flat());
+  return element;
+}
+
+export function fill(element: Element, children: readonly Child[]): void {
+  const shown = children.filter((child) => child !== false && child !== undefined);
+  element.replaceChildren(...shown.map((child) => (child instanceof Node ? child : plain(String(child)))));
+}
+
+export function card(title: string, aside: Child, ...body: Child[]): HTMLElement {
+  return h(
+    "section",
+    { class: "card", "aria-label": title },
+    h("header", {}, h("h2", {}, title), aside),
+    body,
+  );
+}
+
+export function headerRow(titles: readonly Child[]): HTMLElement {
+  return h(
+    "thead",
+    {},
+    h(
+      "tr",
+      {},
+      titles.map((title) => h("th", { scope: "col" }, title)),
+    ),
+  );
+}
+
+export function note(text: string): HTMLElement {
+  return h("p", { class: "note" }, text);
+}
+
+/** Draws a chart as wide as its place on the page, and again when that changes. */
+export function fitted(draw: (width: number) => Element): HTMLElement {
+  const holder = h("div", { class: "chart" });
+  let drawnWidth = 0;
+  new ResizeObserver(() => {
+    const width = holder.clientWidth;
+    if (width === 0 || width === drawnWidth) return;
+    drawnWidth = width;
+    requestAnimationFrame(() => holder.replaceChildren(draw(width)));
+  }).observe(holder);
+  return holder;
+}

@@ -1,0 +1,68 @@
+import { describePlace } from "../../model/location.js";
+import type { RecordSnapshot } from "../../model/report.js";
+import { count } from "../../model/wording.js";
+import { type Child, h, headerRow } from "./dom.js";
+import { baseName } from "./entries.js";
+
+const MAX_RECORDS = 6;
+/** Each format has its own spelling of these, so a difference there is none. */
+const SPELT_BY_FORMAT = /_label$|^track$|^kind$|^record_size$/;
+/** What is shown at once when nothing differs. */
+const TELLING = ["name", "counter", "value", "start", "end", "duration"];
+
+function sharedLength(values: readonly string[]): number {
+  const [first = ""] = values;
+  let length = 0;
+  while (length < first.length && values.every((value) => value[length] === first[length])) length++;
+  return length;
+}
+
+/** Marks each value from where it starts to differ: two timestamps may differ in the last of 16 digits. */
+function fieldRow(field: string, records: readonly RecordSnapshot[], differs: boolean): HTMLElement {
+  const values = records.map(({ cells }) => cells[field]);
+  const present = values.filter((value) => value !== undefined);
+  const shared = present.every(({ length }) => length === present[0]!.length) ? sharedLength(present) : 0;
+  const cells = values.map((value) => {
+    if (value === undefined) return h("td", { class: "absent", title: "This record has no such field" }, "–");
+    return h("td", {}, differs ? [value.slice(0, shared), h("mark", {}, value.slice(shared))] : value);
+  });
+  return h("tr", { class: differs && "differs" }, h("th", { scope: "row" }, field), cells);
+}
+
+/** A finding's records in columns, with the fields that differ first. */
+export function sideBySide(all: readonly RecordSnapshot[]): Child[] {
+  const records = all.slice(0, MAX_RECORDS);
+  if (records.length === 0) return [];
+  const fields = [...new Set(records.flatMap(({ cells }) => Object.keys(cells)))];
+  const valuesOf = (field: string) => new Set(records.flatMap(({ cells }) => cells[field] ?? []));
+  const differing = fields.filter((field) => !SPELT_BY_FORMAT.test(field) && valuesOf(field).size > 1);
+  const first = differing.length > 0 ? differing : fields.filter((field) => TELLING.includes(field));
+  const rest = fields.filter((field) => !first.includes(field));
+  const titles = records.map(({ location }) =>
+    h("span", { title: `${location.file} ${describePlace(location)}` }, baseName(location.file)),
+  );
+  const others = h(
+    "tbody",
+    { hidden: true },
+    rest.map((field) => fieldRow(field, records, false)),
+  );
+  const click = () => button.setAttribute("aria-expanded", String(!others.toggleAttribute("hidden")));
+  const button = h(
+    "button",
+    { class: "more", "aria-expanded": "false", click },
+    count(rest.length, "other field"),
+  );
+  const body = h(
+    "tbody",
+    {},
+    first.map((field) => fieldRow(field, records, differing.length > 0)),
+  );
+  return [
+    h("h4", {}, records.length > 1 ? "The records side by side" : "The record", rest.length > 0 && button),
+    h(
+      "div",
+      { class: "scroller" },
+      h("table", { class: "records" }, headerRow(["Field", ...titles]), body, others),
+    ),
+  ];
+}
