@@ -1,0 +1,80 @@
+import { spawnSync } from "node:child_process";
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import manifest from "../package.json" with { type: "json" };
+import { root } from "../scripts/project.mjs";
+import { findProgram } from "../ts/harness/process/programs.js";
+import { testNeeding } from "../ts/testing/environment.js";
+import { userProject } from "../ts/vitest/user-project.testing.js";
+
+function blocks(page, language) {
+  const all = readFileSync(join(root, page), "utf8").matchAll(/^```(\w+)\n(.*?)^```$/gms);
+  const found = [...all].filter((match) => match[1] === language).map((match) => match[2]);
+  expect(found).not.toEqual([]);
+  return found;
+}
+
+/** The samples, with `out` for one of them, and the command on the PATH. */
+function project(files = {}, sample = "good") {
+  const made = userProject(files);
+  const { folder } = made;
+  cpSync(join(root, "fixtures/samples"), folder, { recursive: true });
+  cpSync(join(folder, sample), join(folder, "out"), { recursive: true });
+  mkdirSync(join(folder, "bin"));
+  symlinkSync(join(root, manifest.bin[manifest.name]), join(folder, "bin", manifest.name));
+  const PATH = [join(folder, "bin"), process.env.PATH].join(delimiter);
+  const env = { ...process.env, PATH, GITHUB_STEP_SUMMARY: "summary.md" };
+  const shell = (script) => spawnSync("sh", ["-ec", script], { cwd: folder, env, encoding: "utf8" });
+  return { ...made, shell };
+}
+
+test("the README's failure is what the command prints", () => {
+  const [command, ...shown] = blocks("README.md", "console")[0].split("\n");
+  expect(project().shell(command.replace("$ ", ""))).toMatchObject({ status: 1, stdout: shown.join("\n") });
+});
+
+test("the README's commands", () => {
+  const { shell, read } = project();
+  expect(shell(blocks("README.md", "sh").join(""))).toMatchObject({ status: 0, stderr: "" });
+  expect(read("report.html")).toContain("time/ordered");
+});
+
+test("the README's vitest file", () => {
+  const { status, outcomes } = project({ "readme.test.ts": blocks("README.md", "ts")[0] }).vitest();
+  expect([status, outcomes.counters]).toEqual([0, "passed"]);
+});
+
+const python = process.env.ROCPROF_CHECK_PYTHON;
+
+testNeeding(Boolean(python), "the package installed in ROCPROF_CHECK_PYTHON")("the README's pytest file", () => {
+  const { shell } = project({ "test_readme.py": blocks("README.md", "python")[0] });
+  expect(shell(`"${python}" -m pytest -q test_readme.py`).stdout).toContain("1 passed");
+});
+
+test("the TypeScript API's page", () => {
+  const examples = blocks("docs/typescript.md", "ts");
+  const files = examples.map((code, index) => [`${index}.mjs`, code.replaceAll("! ", " ")]);
+  const { shell } = project(Object.fromEntries(files));
+  for (const [name] of files) expect(shell(`node ${name}`)).toMatchObject({ status: 0, stderr: "" });
+});
+
+test("the recipes for GitHub and GitLab fail a faulty run, and leave their reports", () => {
+  const [github, gitlab] = blocks("docs/ci.md", "yaml").map((text) => parse(text));
+  const { shell, read } = project({}, "faulty");
+  const step = github.steps.find(({ run }) => run?.startsWith(manifest.name));
+  expect(shell(step.run)).toMatchObject({ status: 1, stdout: expect.stringContaining("::error ") });
+  expect(shell(gitlab["check-profile"].script.join("\n")).status).toBe(1);
+  for (const file of ["summary.md", "report.html", "junit.xml"]) expect(read(file)).toContain("cross/records");
+});
+
+testNeeding(Boolean(findProgram("ctest", [])), "ctest")("the recipe for CTest", () => {
+  const { folder, shell } = project({ "CMakeLists.txt": blocks("docs/ci.md", "cmake")[0] });
+  const profileAs = (sample) => {
+    writeFileSync(join(folder, "bin/rocprofv3"), `#!/bin/sh\nrm -rf out; cp -r ../${sample} out`, { mode: 0o755 });
+    return shell("cmake -S . -B build && ctest --test-dir build").stdout;
+  };
+  expect(profileAs("good")).toContain("100% tests passed");
+  expect(profileAs("faulty")).toMatch(/check-profile \.+\*+Failed/);
+});
