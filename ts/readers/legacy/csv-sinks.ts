@@ -90,9 +90,9 @@ export class DispatchSink implements LegacySink {
 
   looksCut(): boolean {
     const last = this.columns.at(-1);
-    return (
-      (last === "end" || last === "complete_time") && hasFewerDigits(this.peek(last), this.peek("start"))
-    );
+    if (last !== "end" && last !== "complete_time" && last !== "duration") return false;
+    const cell = this.peek(last);
+    return cell === undefined || (last !== "duration" && hasFewerDigits(cell, this.peek("start")));
   }
 
   finish(): TableData[] {

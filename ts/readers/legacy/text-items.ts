@@ -17,7 +17,7 @@ const NUMBERED = /(?:dispatch|Record) ?\[(\w*)\]/y;
 const KEY = /[\s,]*([A-Za-z][\w-]{0,200}(?: ID| Name| Message)?(?:\[\d+\])*) ?\(/y;
 
 /** Names are not escaped, so each ends at the parenthesis before the item that is due next. */
-const END_OF_QUOTED = /"\)(?=\s*(?:,\s*[\w[\]-]+ ?\(|,?\s*$))/g;
+const END_OF_QUOTED = /"\)(?=\s*(?:,\s*[\w[\]-]+ ?\([^"]|,?\s*$))/g;
 const END_OF_BARE = /\)(?=, Start_Timestamp\(\d|,?\s*$)/g;
 
 /** v1's `time(...)` has four values. */

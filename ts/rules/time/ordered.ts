@@ -10,7 +10,8 @@ export const ordered = defineRule({
   check(context) {
     for (const table of context.tables()) {
       const [starts, ends] = [table.column("start"), table.column("end")];
-      if (!starts || !ends) continue;
+      // A table with a parent has the parent's times.
+      if (!starts || !ends || table.parent) continue;
       const isRepaired = table.file.format === "perfetto" && table.domain === "kernel_dispatch";
       const repair = isRepaired ? new OverlapRepair(table) : undefined;
       context.scan(table, (row) => {
