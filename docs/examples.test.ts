@@ -48,10 +48,13 @@ test("the README's vitest file", () => {
 
 const python = process.env.ROCPROF_CHECK_PYTHON;
 
-testNeeding(Boolean(python), "the package installed in ROCPROF_CHECK_PYTHON")("the README's pytest file", () => {
-  const { shell } = project({ "test_readme.py": blocks("README.md", "python")[0] });
-  expect(shell(`"${python}" -m pytest -q test_readme.py`).stdout).toContain("1 passed");
-});
+testNeeding(Boolean(python), "the package installed in ROCPROF_CHECK_PYTHON")(
+  "the README's pytest file",
+  () => {
+    const { shell } = project({ "test_readme.py": blocks("README.md", "python")[0] });
+    expect(shell(`"${python}" -m pytest -q test_readme.py`).stdout).toContain("1 passed");
+  },
+);
 
 test("the TypeScript API's page", () => {
   const examples = blocks("docs/typescript.md", "ts");
@@ -66,13 +69,16 @@ test("the recipes for GitHub and GitLab fail a faulty run, and leave their repor
   const step = github.steps.find(({ run }) => run?.startsWith(manifest.name));
   expect(shell(step.run)).toMatchObject({ status: 1, stdout: expect.stringContaining("::error ") });
   expect(shell(gitlab["check-profile"].script.join("\n")).status).toBe(1);
-  for (const file of ["summary.md", "report.html", "junit.xml"]) expect(read(file)).toContain("cross/records");
+  for (const file of ["summary.md", "report.html", "junit.xml"])
+    expect(read(file)).toContain("cross/records");
 });
 
 testNeeding(Boolean(findProgram("ctest", [])), "ctest")("the recipe for CTest", () => {
   const { folder, shell } = project({ "CMakeLists.txt": blocks("docs/ci.md", "cmake")[0] });
   const profileAs = (sample) => {
-    writeFileSync(join(folder, "bin/rocprofv3"), `#!/bin/sh\nrm -rf out; cp -r ../${sample} out`, { mode: 0o755 });
+    writeFileSync(join(folder, "bin/rocprofv3"), `#!/bin/sh\nrm -rf out; cp -r ../${sample} out`, {
+      mode: 0o755,
+    });
     return shell("cmake -S . -B build && ctest --test-dir build").stdout;
   };
   expect(profileAs("good")).toContain("100% tests passed");

@@ -38,7 +38,9 @@ function usageOf(command) {
   const help = cli([...command, "--help"]).stdout;
   const section = (title) =>
     Array.from(
-      (new RegExp(`^${title}:\n(.*?)(\n\n|$(?!\n))`, "ms").exec(help)?.[1] ?? "").matchAll(/^ {2}(\S.*?)( {2}|$)/gm),
+      (new RegExp(`^${title}:\n(.*?)(\n\n|$(?!\n))`, "ms").exec(help)?.[1] ?? "").matchAll(
+        /^ {2}(\S.*?)( {2}|$)/gm,
+      ),
       ([, entry]) => entry,
     );
   const subcommands = section("Commands").map((entry) => entry.split(" ")[0]);
@@ -53,4 +55,8 @@ test("the commands and their flags", () =>
   expect(`${usageOf([]).join("\n")}\n`).toMatchFileSnapshot("public-api/commands.txt"));
 
 test("the rule ids", () =>
-  expect(BUILT_IN_RULES.map(({ id }) => `${id}\n`).sort().join("")).toMatchFileSnapshot("public-api/rules.txt"));
+  expect(
+    BUILT_IN_RULES.map(({ id }) => `${id}\n`)
+      .sort()
+      .join(""),
+  ).toMatchFileSnapshot("public-api/rules.txt"));

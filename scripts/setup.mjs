@@ -26,23 +26,11 @@ export function installPackages() {
 
 export function build({ types }) {
   installPackages();
-  const sources = readdirSync(join(root, "ts"), { recursive: true }).map((file) => join("ts", file));
-  if (
-    !isStale(types ? "dist/types/index.d.ts" : "dist/cli.cjs", [
-      ...sources,
-      "package.json",
-      ...readdirSync(join(root, "scripts")).map((file) => join("scripts", file)),
-    ])
-  )
-    return;
-  run(
-    process.execPath,
-    [
-      ...readdirSync(join(root, "scripts")).map((file) => join("scripts", file)),
-      ...(types ? [] : ["--no-types"]),
-    ],
-    quietly,
-  );
+  const filesIn = (folder) =>
+    readdirSync(join(root, folder), { recursive: true }).map((file) => join(folder, file));
+  const sources = [...filesIn("ts"), ...filesIn("scripts"), "package.json"];
+  if (!isStale(types ? "dist/types/index.d.ts" : "dist/cli.cjs", sources)) return;
+  run(process.execPath, ["scripts/build.mjs", ...(types ? [] : ["--no-types"])], quietly);
 }
 
 /** The Python of .venv, with this package and an extra of it installed. */
