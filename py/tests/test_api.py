@@ -160,7 +160,7 @@ def test_it_needs_neither_pytest_nor_pandas():
 import sys
 sys.modules.update(pytest=None, pandas=None, numpy=None)
 import rocprof_check
-from rocprof_check.compat.loaders import load_fixture
+from rocprof_check.compat._loaders import load_fixture
 rocprof_check.assert_valid(load_fixture("json_data", {{"--json-input": "{GOOD}/out_results.json"}}))
 run = rocprof_check.open_run("{GOOD}")
 print(len(run.rows("kernel_dispatch")))

@@ -6,7 +6,7 @@ import pytest
 
 import rocprof_check
 from rocprof_check import CheckFailed, UsageError
-from rocprof_check.compat.loaders import FIXTURES
+from rocprof_check.compat._loaders import FIXTURES
 from support import FAULTY, GOOD
 
 JSON = GOOD / "out_results.json"

@@ -7,8 +7,8 @@ import pytest
 
 from rocprof_check import UsageError
 from rocprof_check.compat._dotdict import dotdict
+from rocprof_check.compat._loaders import FIXTURES, OPTIONS, file_for, load_fixture
 from rocprof_check.compat._perfetto import PerfettoReader
-from rocprof_check.compat.loaders import FIXTURES, OPTIONS, file_for, load_fixture
 from support import GOOD
 
 # Slices and their total duration, as Perfetto's trace processor v47 reads them.

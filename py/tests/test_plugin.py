@@ -34,6 +34,41 @@ def test_selection_summary_and_junit(pytester):
     assert "out_kernel_trace.csv" in failure.text
 
 
+@pytest.mark.parametrize("workers", [[], ["-n1"]])
+def test_an_id_from_the_summary_runs_that_test_alone(pytester, workers):
+    shutil.copytree(FAULTY, pytester.path / "out")
+    pytester.makepyfile(test_own="def test_a(): pass\ndef test_b(): pass")
+    chosen = ["out/out::cross/records", "test_own.py::test_a"]
+    assert sorted(outcomes(pytester.inline_run("--rocprof-dir=out", *workers, *chosen))) == chosen
+    if not workers:
+        assert list(outcomes(pytester.inline_run("--rocprof-dir=out", chosen[0]))) == chosen[:1]
+        result = pytester.runpytest("--rocprof-dir=out", "out/out::cross/record")
+        assert result.ret == pytest.ExitCode.USAGE_ERROR
+        result.stderr.fnmatch_lines(["ERROR: not found: out/out::cross/record"])
+
+
+@pytest.mark.parametrize(
+    ("setting", "option", "path"),
+    [
+        ("rocprof_config = config.json", "--rocprof-dir", GOOD),
+        ("addopts = -p rocprof_check.compat", "--json-input", GOOD / "out_results.json"),
+    ],
+)
+def test_a_path_that_hides_the_projects_settings_is_refused(pytester, setting, option, path):
+    rule_config(pytester.path, "")
+    pytester.makepyfile("def test_own(): pass")
+    pytester.makeini(f"[pytest]\n{setting}")
+    result = pytester.runpytest(option, path)
+    assert result.ret == pytest.ExitCode.USAGE_ERROR
+    result.stderr.fnmatch_lines([f"*missed the settings in *tox.ini; *as in {option}={path}*"])
+    assert pytester.runpytest(f"{option}={path}", "--collect-only").ret == 0
+    assert pytester.runpytest(option, path, "-c", "tox.ini", "--collect-only").ret == 0
+    # A suite below has settings of its own, which pytest finds.
+    pytester.makefile(".ini", **{"below/pytest": "[pytest]\naddopts = -p rocprof_check.compat"})
+    below = pytester.makepyfile(**{"below/test_below": "def test_below(): pass"})
+    assert pytester.runpytest(below, option, below.parent, "--collect-only").ret == 0
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -4,7 +4,7 @@ import pytest
 
 from rocprof_check import CheckFailed, RocprofWarning, UsageError
 from rocprof_check.compat import _shared as shared
-from rocprof_check.compat.loaders import FIXTURES
+from rocprof_check.compat._loaders import FIXTURES
 from support import GOOD, edit
 
 COMPARISONS = {

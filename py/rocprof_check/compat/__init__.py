@@ -3,5 +3,7 @@
 PYTEST_DONT_REWRITE
 """
 
+__all__: list[str] = []
+
 # Named rather than imported, so that the loaders work without pytest.
 pytest_plugins = ["rocprof_check.compat._plugin"]

@@ -10,9 +10,10 @@ import pytest
 
 from .. import plugin
 from .._errors import RocprofCheckError
+from ..plugin._session import CHECKER
 from . import _shared
-from .loaders import FIXTURES, OPTIONS, TYPES, load_fixture, option_value
-from .modules import serve_sdk_modules
+from ._loaders import FIXTURES, OPTIONS, TYPES, load_fixture, option_value
+from ._modules import serve_sdk_modules
 
 __tracebackhide__ = True
 
@@ -74,7 +75,7 @@ def pytest_configure(config: pytest.Config) -> None:
                 f'rocprof_fixture_types: "{setting}" is not a fixture, "=" and one of {", ".join(TYPES)}'
             )
         types[name] = kind
-    checker = plugin.checker_of(config)
+    checker = config.stash[CHECKER]
     _shared.checkers.append(checker)
     config.add_cleanup(lambda: _shared.checkers.remove(checker))
 

@@ -14,45 +14,46 @@ from .._bridge import bridge
 from .._checker import Checker
 from ._job import collect_job
 from ._ledger import Ledger
-from ._options import add_options, keep_cache_out_of_input
-from ._session import SessionChecker
+from ._options import add_options, keep_cache_out_of_input, refuse_missed_settings
+from ._selection import Selection
+from ._session import CHECKER, SessionChecker
 from ._spec import collect_specs
 
-_checker = pytest.StashKey[SessionChecker]()
-
-
-def checker_of(config: pytest.Config) -> SessionChecker:
-    return config.stash[_checker]
+__all__: list[str] = []
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add_options(parser)
 
 
-def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Parser) -> None:
+def pytest_load_initial_conftests(
+    early_config: pytest.Config, parser: pytest.Parser, args: list[str]
+) -> None:
     keep_cache_out_of_input(early_config, parser)
+    refuse_missed_settings(early_config, args)
 
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "rocprof: checks profiler output with rocprof-check")
     config.add_cleanup(bridge.close)
     ledger = Ledger(config)
-    config.stash[_checker] = SessionChecker(config, ledger)
+    config.stash[CHECKER] = SessionChecker(config, ledger)
     config.pluginmanager.register(ledger)
-    config.pluginmanager.register(checker_of(config))
+    config.pluginmanager.register(Selection())
+    config.pluginmanager.register(config.stash[CHECKER])
 
 
 @pytest.fixture(scope="session")
 def rocprof(pytestconfig: pytest.Config) -> Checker:
     """Checks profiler output: `rocprof.assert_valid(...)`, `rocprof.check(...)`, `rocprof.open_run(...)`."""
-    return checker_of(pytestconfig)
+    return pytestconfig.stash[CHECKER]
 
 
 @pytest.hookimpl(hookwrapper=True)
 def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, Any, None]:
     report = (yield).get_result()
     if isinstance(collector, pytest.Session) and report.passed:
-        checker = checker_of(collector.config)
+        checker = collector.config.stash[CHECKER]
         report.result += [*collect_specs(collector, checker._ledger), *collect_job(collector, checker)]
 
 

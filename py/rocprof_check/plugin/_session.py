@@ -26,7 +26,7 @@ class SessionChecker(Checker):
         self._item = None
 
     def _origin(self, loaded: object) -> str | None:
-        from ..compat.loaders import FIXTURES
+        from ..compat._loaders import FIXTURES
 
         arguments = getattr(self._item, "funcargs", None) or {}
         options = [FIXTURES[name].option for name in FIXTURES.keys() & arguments if arguments[name] is loaded]
@@ -38,3 +38,6 @@ class SessionChecker(Checker):
 
     def _record(self, runs: Sequence[RunReport], results: Sequence[RuleResult] = ()) -> None:
         self._ledger.add(runs, results)
+
+
+CHECKER = pytest.StashKey[SessionChecker]()

@@ -20,7 +20,7 @@ if (_SHIPPED / "rocprof_check").is_dir():
 from python_fixtures import Fixtures, NotApplicable, RunFiles, is_fixture  # noqa: E402
 from python_source import describe_error, import_file  # noqa: E402
 
-from rocprof_check.compat.modules import serve_sdk_modules  # noqa: E402
+from rocprof_check.compat._modules import serve_sdk_modules  # noqa: E402
 
 SHOWN_OUTPUT = 200
 

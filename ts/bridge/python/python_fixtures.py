@@ -13,7 +13,7 @@ from typing import Any
 from python_source import import_file
 
 from rocprof_check import Checker
-from rocprof_check.compat.loaders import FIXTURES, TYPES, file_for
+from rocprof_check.compat._loaders import FIXTURES, TYPES, file_for
 
 
 class NotApplicable(Exception):

@@ -16,7 +16,6 @@ from ._perfetto import PerfettoReader
 from ._rocpd import RocpdReader
 from ._text import load_collection_periods, load_iteration_range, load_summary
 
-__all__ = ["FIXTURES", "OPTIONS", "TYPES", "Fixture", "file_for", "load_fixture"]
 __tracebackhide__ = True
 
 

@@ -11,8 +11,6 @@ from types import ModuleType
 from .._loading import collapse_dict_list
 from . import _dotdict, _otf2, _perfetto, _rocpd, _shared
 
-__all__ = ["serve_sdk_modules"]
-
 _ROOT = "rocprofiler_sdk"
 
 _MEMBERS: dict[str, Sequence[Callable[..., object]]] = {
