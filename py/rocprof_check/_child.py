@@ -15,6 +15,7 @@ from ._node import node_command, node_environment
 __tracebackhide__ = True
 
 _GRACE_SECONDS = 2
+_BUSY_GRACE_SECONDS = 0.5
 _CHUNK_BYTES = 1 << 16
 _OUTPUT_KEPT_BYTES = 1 << 16
 
@@ -68,7 +69,7 @@ class Child:
         return os.pread(self._output.fileno(), size - start, start).decode(errors="replace")
 
     def death(self) -> BridgeError:
-        self._await_exit()
+        self._await_exit(_GRACE_SECONDS)
         status = self.process.returncode
         if status is None:
             return self._failure("closed its pipe")
@@ -82,7 +83,7 @@ class Child:
         try:
             if busy:
                 self._signal(signal.SIGTERM)
-            self._await_exit()
+            self._await_exit(_BUSY_GRACE_SECONDS if busy else _GRACE_SECONDS)
         finally:
             self._signal(signal.SIGKILL)
             self.process.wait()
@@ -102,9 +103,9 @@ class Child:
             if not selector.select(timeout):
                 raise self._failure(f"gave no answer for {timeout:g} s (see ROCPROF_CHECK_TIMEOUT)")
 
-    def _await_exit(self) -> None:
+    def _await_exit(self, seconds: float) -> None:
         with contextlib.suppress(subprocess.TimeoutExpired):
-            self.process.wait(_GRACE_SECONDS)
+            self.process.wait(seconds)
 
     def _signal(self, number: int) -> None:
         with contextlib.suppress(ProcessLookupError, PermissionError):

@@ -28,5 +28,7 @@ async function serve(): Promise<void> {
   process.exit();
 }
 
+// Leaving between two steps lets temporary files be removed, and no program is started but not yet guarded.
+process.on("SIGTERM", () => process.exit(1));
 endWithParent(parentPid!);
 serve();
