@@ -1,12 +1,12 @@
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 
-from support import FAULTY, GOOD, ROOT, rule_config
+from support import FAULTY, GOOD, ROOT, edit
 
 
 @pytest.fixture(scope="module")
@@ -33,6 +33,11 @@ def test_the_wheel_is_pure_and_whole(wheel):
     assert not [name for name in names if name.endswith((".node", ".so", ".pyc", ".test.ts"))]
 
 
+def test_twine_accepts_the_wheel_and_the_sdist(wheel):
+    (sdist,) = wheel.parent.glob("*.tar.gz")
+    subprocess.run([sys.executable, "-m", "twine", "check", "--strict", wheel, sdist], check=True)
+
+
 def test_installed_outside_the_checkout_it_checks_a_run(wheel, tmp_path):
     site = tmp_path / "site"
     install = ["install", "--quiet", "--no-index", "--no-compile", "--target", site, wheel]
@@ -43,7 +48,11 @@ def test_installed_outside_the_checkout_it_checks_a_run(wheel, tmp_path):
         return subprocess.run(words, cwd=tmp_path, env=environment, capture_output=True, text=True)
 
     assert run(site / "bin/rocprof-check", "check", FAULTY).returncode == 1
-    config = rule_config(tmp_path, "context.report({ message: process.argv[1] });")
-    ran = run(sys.executable, "-m", "pytest", f"--rocprof-dir={GOOD}", f"--rocprof-config={config}")
-    assert str(Path(site, "rocprof_check/_js/dist/bridge.cjs")) in ran.stdout
-    assert "1 failed" in ran.stdout
+    # Its TypeScript rules import rocprof-check and zod, and there is no node_modules.
+    shutil.copytree(ROOT / "conftest/mixed-project", tmp_path, dirs_exist_ok=True)
+    edit(tmp_path / "pytest.ini", b"../../fixtures/samples/good", bytes(GOOD))
+    edit(tmp_path / "rocprof-check.yaml", b"50000000", b"50000")
+    edit(tmp_path / "rules.ts", b"took ${duration} ns", b"seen by ${process.argv[1]}")
+    printed = run(sys.executable, "-m", "pytest", "-v", "--rocprof-rules=team/*,python/*").stdout
+    assert f"seen by {site}/rocprof_check/_js/dist/bridge" in printed
+    assert "python/every-kernel-was-counted PASSED" in printed and "1 failed, 2 passed" in printed
