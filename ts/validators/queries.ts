@@ -50,7 +50,7 @@ export class Queries {
 
   private async open(): Promise<Worker> {
     const env = { ...process.env, TMPDIR: this.scratch };
-    this.worker = new Worker(builtFile("query-thread.js"), { workerData: this.path, execArgv: [], env });
+    this.worker = new Worker(builtFile("query-thread.cjs"), { workerData: this.path, execArgv: [], env });
     const [reply] = (await once(this.worker, "message")) as [QueryReply];
     if ("error" in reply) throw new DamagedFile(reply.error);
     return this.worker;

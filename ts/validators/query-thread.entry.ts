@@ -18,14 +18,10 @@ function answer(database: Database, { sql, limit }: QueryRequest): QueryReply {
   }
 }
 
-try {
-  await withDatabase(workerData, async (database) => {
-    for (let reply: QueryReply = { rows: [] }; ; ) {
-      port.postMessage(reply);
-      const [request] = await once(port, "message");
-      reply = answer(database, request);
-    }
-  });
-} catch (error) {
-  port.postMessage({ error: messageOf(error) } satisfies QueryReply);
-}
+withDatabase(workerData, async (database) => {
+  for (let reply: QueryReply = { rows: [] }; ; ) {
+    port.postMessage(reply);
+    const [request] = await once(port, "message");
+    reply = answer(database, request);
+  }
+}).catch((error) => port.postMessage({ error: messageOf(error) } satisfies QueryReply));
