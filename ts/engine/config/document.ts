@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { isAlias, isMap, isNode, isScalar, isSeq } from "yaml";
+import { isAlias, isMap, isNode, isScalar, isSeq, visit } from "yaml";
 import type { $ZodType } from "zod/v4/core";
 import { UsageError } from "../../model/errors.js";
 import { describePath, type KeyPath, validate } from "./explain.js";
@@ -27,6 +27,19 @@ export class UserDocument {
 
   parsePart<T>(schema: $ZodType<T>, value: unknown, path: KeyPath): T {
     return validate(schema, value, (mistake) => this.error([...path, ...mistake.path], mistake.message));
+  }
+
+  /** `value` with each number and boolean of a file as the text that was typed: `3.10`, `007`, `True`. */
+  asTyped(): unknown {
+    if (!this.yaml) return this.value;
+    const tree = this.yaml.tree.clone();
+    visit(tree, {
+      Scalar(_, scalar) {
+        if (["number", "bigint", "boolean"].includes(typeof scalar.value)) scalar.value = scalar.source;
+      },
+    });
+    // The aliases were counted when it was read.
+    return tree.toJS({ maxAliasCount: -1 });
   }
 
   /** An error that names the file, the line and the key. */

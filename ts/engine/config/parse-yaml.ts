@@ -61,6 +61,8 @@ export function parseYaml(text: string, name: string): ParsedYaml {
   const trees = [...composer.compose(tokens, true, text.length)];
   const tree = trees[0]!;
   const mistake = tree.errors[0] ?? tree.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
+  if (mistake && text.startsWith("${", mistake.pos[0] - 1))
+    refuse(mistake.pos[0], "inside [ ] or { }, text with a variable needs quotes");
   if (mistake) refuse(mistake.pos[0], ADVICE[mistake.code] ?? mistake.message);
   const second = trees.slice(1).find(({ contents }) => !isScalar(contents) || contents.value !== null);
   if (second) refuse(second.range[0], "a second document starts here, and only one is allowed");
