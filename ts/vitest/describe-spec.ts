@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { afterAll, describe, test } from "vitest";
+import { afterAll, beforeAll, describe, test } from "vitest";
 import type { Selection, SpecDefinition } from "../harness/index.js";
 import { UsageError } from "../model/errors.js";
 import { callSite } from "./call-site.js";
@@ -13,14 +13,22 @@ export async function describeSpec(
   { outputDir, ...selection }: Selection & { outputDir?: string } = {},
 ): Promise<void> {
   const site = callSite(describeSpec);
-  const { formatTestResult, openSpec } = await import("../harness/index.js");
+  const { formatTestResult } = await import("../harness/format.js");
+  const { openSpec, refuseUnbuilt } = await import("../harness/spec.js");
   const given = source instanceof URL ? fileURLToPath(source) : source;
   const title = typeof given === "string" ? given : "spec";
   try {
     const spec = await openSpec(given, { outputDir });
     const tests = spec.select(selection);
+    refuseUnbuilt(tests);
     describe(title, () => {
-      afterAll(() => spec.close(), NO_TIME_LIMIT);
+      const close = () => spec.close();
+      // A worker outlives a vitest that is killed, and hears of it only by this.
+      beforeAll(() => void process.once("disconnect", close));
+      afterAll(() => {
+        process.off("disconnect", close);
+        return close();
+      }, NO_TIME_LIMIT);
       for (const { name } of tests) {
         test(name, { timeout: NO_TIME_LIMIT }, async ({ skip }) => {
           const result = await spec.run(name);

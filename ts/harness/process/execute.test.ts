@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { builtFile } from "../../assets.js";
 import { scratchFolder, testNeeding } from "../../testing/environment.js";
@@ -36,6 +37,7 @@ function family(script, rest = {}) {
       "--output-dir",
       folder,
     ],
+    pids,
     started: (count) => expect.poll(pids, PATIENCE).toHaveLength(count),
     running: () => pids().filter(isRunning),
   };
@@ -89,10 +91,11 @@ test.each([
   await expect.poll(running, PATIENCE).toEqual([]);
 });
 
-test("nor does the death of its parent", async () => {
-  const { command, started, running } = family(WITH_CHILD);
-  const parent = spawn("sh", ["-c", '"$@" & wait', "sh", ...command], { stdio: "ignore" });
-  await started(2);
-  parent.kill("SIGKILL");
-  await expect.poll(running, PATIENCE).toEqual([]);
+test("a run in the background goes on when the shell that started it has gone", async () => {
+  const { command, pids } = family("echo $$ > $PIDS; sleep 0.5");
+  const shell = spawn("sh", ["-c", '"$@" & wait', "sh", ...command], { stdio: ["ignore", "pipe", "ignore"] });
+  const output = text(shell.stdout);
+  await expect.poll(() => pids().length, PATIENCE).toBeGreaterThan(0);
+  shell.kill("SIGKILL");
+  expect(await output).toContain("1 passed");
 });

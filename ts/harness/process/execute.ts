@@ -1,4 +1,4 @@
-import { type ChildProcess, execFile, spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, constants, openSync, rmSync } from "node:fs";
 import { Socket } from "node:net";
@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import tmp from "tmp-promise";
 import { endProcessTree } from "./groups.js";
-import { guardProcessTree } from "./watchdog.js";
+import { startGuarded } from "./watchdog.js";
 
 /** How long output is still read after a kill, in case a daemon that escaped it holds the pipe. */
 const DRAIN_MS = 1000;
@@ -53,9 +53,10 @@ function deadline(seconds: number, stop: AbortSignal, over: AbortSignal): Promis
   });
 }
 
-async function supervise(child: ChildProcess, reader: Socket, execution: Execution): Promise<Ending> {
+type Guarded = ReturnType<typeof startGuarded>;
+
+async function supervise({ child, release }: Guarded, reader: Socket, execution: Execution): Promise<Ending> {
   if (child.pid === undefined) throw (await once(child, "error"))[0];
-  const release = guardProcessTree(child.pid);
   const over = new AbortController();
   const read = async () => {
     for await (const chunk of reader) await execution.onOutput(chunk);
@@ -79,18 +80,20 @@ export async function execute(execution: Execution): Promise<Ending> {
   const [program, ...args] = execution.command;
   const { reader, writer } = await openPipe();
   try {
-    let child: ChildProcess;
+    let guarded: Guarded;
     try {
-      child = spawn(program!, args, {
-        cwd: execution.workingDirectory,
-        env: execution.environment,
-        stdio: ["ignore", writer, writer],
-        detached: true,
-      });
+      guarded = startGuarded(() =>
+        spawn(program!, args, {
+          cwd: execution.workingDirectory,
+          env: execution.environment,
+          stdio: ["ignore", writer, writer],
+          detached: true,
+        }),
+      );
     } finally {
       closeSync(writer);
     }
-    return await supervise(child, reader, execution);
+    return await supervise(guarded, reader, execution);
   } finally {
     reader.destroy();
   }

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { builtFile } from "../../assets.js";
 
@@ -18,18 +18,11 @@ function startWatchdog(): Socket {
   });
 }
 
-/** Has a process tree ended if this process dies. Returns the function that calls this off. */
-export function guardProcessTree(leader: number): () => void {
+/** Starts a process tree that is ended if this process dies, until `release` is called. */
+export function startGuarded(start: () => ChildProcess): { child: ChildProcess; release(): void } {
+  // Starting the watchdog takes a while, during which the tree would be unguarded.
   input ??= startWatchdog();
-  input.write(`+${leader}\n`);
-  return () => input?.write(`-${leader}\n`);
-}
-
-const firstParent = process.ppid;
-const PARENT_POLL_MS = 200;
-
-/** Calls back once the process that started this one is gone. Returns the function that stops watching. */
-export function watchParent(onDeath: () => void): () => void {
-  const timer = setInterval(() => process.ppid !== firstParent && onDeath(), PARENT_POLL_MS).unref();
-  return () => clearInterval(timer);
+  const child = start();
+  if (child.pid !== undefined) input.write(`+${child.pid}\n`);
+  return { child, release: () => input?.write(`-${child.pid}\n`) };
 }
