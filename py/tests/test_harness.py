@@ -48,11 +48,18 @@ def test_a_test_chosen_by_label_has_its_dependency_run(pytester, spec):
     assert (pytester.path / "log").read_text() == "first\nsecond\n"
 
 
-def test_a_bad_spec_is_one_failing_test(pytester):
-    pytester.makefile(".yaml", spec="version: 1\ntests: [{kind: comand}]")
+@pytest.mark.parametrize(
+    ("test", "message"),
+    [
+        ("{kind: comand}", "*spec.yaml, line 2*"),
+        ("{kind: modes, name: a, target: absent}", "*no test can run*"),
+    ],
+)
+def test_a_bad_spec_is_one_failing_test(pytester, test, message):
+    pytester.makefile(".yaml", spec=f"version: 1\ntests: [{test}]")
     result = pytester.runpytest("--rocprof-spec=spec.yaml")
     result.assert_outcomes(failed=1)
-    result.stdout.fnmatch_lines(["*spec.yaml*"])
+    result.stdout.fnmatch_lines([message])
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])

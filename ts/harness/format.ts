@@ -2,7 +2,7 @@ import { count, list } from "../model/wording.js";
 import { plain } from "../reporters/plain.js";
 import { formatText } from "../reporters/text.js";
 import type { PlannedTest } from "./test-plan.js";
-import type { TestResult, TestStatus } from "./verdict.js";
+import type { TestResult } from "./verdict.js";
 
 const LABELS = { passed: "PASS", failed: "FAIL", skipped: "SKIP" };
 
@@ -43,10 +43,16 @@ export function formatTestResult(result: TestResult): string {
   return lines.map(plain).join("\n");
 }
 
+/** False for the tests that were still waiting at an interruption. */
+export const wasStarted = ({ cause, log }: TestResult) => cause !== "interrupted" || log !== undefined;
+
 export function formatTotals(results: readonly TestResult[], ok: boolean): string {
-  const having = (status: TestStatus) =>
-    `${results.filter((result) => result.status === status).length} ${status}`;
-  return `${ok ? "OK" : "NOT OK"} ${count(results.length, "test")}: ${having("passed")}, ${having("failed")}, ${having("skipped")}`;
+  const started = results.filter(wasStarted);
+  const parts = Object.keys(LABELS).map(
+    (status) => `${started.filter((result) => result.status === status).length} ${status}`,
+  );
+  if (started.length < results.length) parts.push(`${results.length - started.length} not started`);
+  return `${ok ? "OK" : "NOT OK"} ${count(results.length, "test")}: ${parts.join(", ")}`;
 }
 
 export function formatListed({ name, labels, skip }: PlannedTest): string {

@@ -44,8 +44,8 @@ test("a failure shows its cause, command and output, with controls made visible"
 test.each([
   [{ command: ["absent"] }, "the program absent was not found"],
   [{ command: ["absent"], mpi: 1 }, "was not found"],
-  [{ command: ["/etc/passwd"] }, "is not executable"],
-  [{ workingDirectory: "/etc/passwd" }, "it needs /etc/passwd/"],
+  [{ command: [import.meta.filename] }, "is not executable"],
+  [{ workingDirectory: "/dev/null" }, "it needs /dev/null/"],
 ])("%j is not run, even if it should fail", async (keys, reason) => {
   const [result] = await runAll([script("a", "false", { willFail: true, ...keys })]);
   expect(result).toMatchObject({
@@ -115,6 +115,12 @@ test("output of an earlier run cannot pass", async () => {
   });
   expect(results.map(({ status }) => status)).toEqual(["passed", "failed"]);
 });
+
+test.each(["/proc/absent/out", "/dev/null"])("the output folder %s is refused", (outputDir) =>
+  expect(runAll([script("a", "true")], { outputDir })).rejects.toThrow(
+    `the output cannot be written to ${outputDir}`,
+  ),
+);
 
 test("a pattern spans a log that is larger than all the memory used", () => {
   const size = 200_000_000;
@@ -198,6 +204,15 @@ test("the command reports every test, and exits with 1 on a failure", () => {
     status: 0,
     stdout: expect.stringContaining("OK 2 tests: 1 passed, 0 failed, 1 skipped"),
   });
+});
+
+test("after an interruption, the tests that were waiting are only counted", () => {
+  const { file, options } = specFile([script("a", "kill -INT $PPID; exec sleep 90"), script("b", "true")]);
+  const { status, stdout } = cli(["run", file, "-j", "1"], options);
+  expect([status, stdout.match(/^\S.*/gm)]).toEqual([
+    130,
+    ["FAIL a  it was interrupted", "NOT OK 2 tests: 0 passed, 1 failed, 0 skipped, 1 not started"],
+  ]);
 });
 
 test("--dry-run prints the command, environment and config file, and writes nothing", () => {

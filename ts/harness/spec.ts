@@ -4,7 +4,6 @@ import { offer } from "../engine/config/explain.js";
 import { UsageError } from "../model/errors.js";
 import { expandSpec } from "./expand/expand.js";
 import { matches } from "./patterns/search.js";
-import { watchParent } from "./process/watchdog.js";
 import { runTest } from "./run-test.js";
 import { Slots } from "./slots.js";
 import { readSpec } from "./spec/read.js";
@@ -38,7 +37,6 @@ export class Spec {
   private readonly runs = new Map<string, Promise<TestResult>>();
   private readonly stop = new AbortController();
   private readonly slots: Slots;
-  private stopWatchingParent: (() => void) | undefined;
 
   /** @internal */
   constructor(
@@ -68,7 +66,6 @@ export class Spec {
   async run(name: string): Promise<TestResult> {
     const test = this.byName.get(name);
     if (!test) throw new UsageError(`there is no test "${name}"${offer(name, [...this.byName.keys()])}`);
-    this.stopWatchingParent ??= watchParent(() => this.stop.abort());
     if (!this.runs.has(name)) this.runs.set(name, this.start(test));
     return this.runs.get(name)!;
   }
@@ -76,7 +73,6 @@ export class Spec {
   /** Ends what still runs. Of a temporary folder it leaves the files of failed tests and of what they needed. */
   async close(): Promise<void> {
     this.stop.abort();
-    this.stopWatchingParent?.();
     const results = await Promise.all([...this.runs.values()].map((run) => run.catch(() => undefined)));
     const failed = results
       .filter((result) => result?.status === "failed")
@@ -107,6 +103,13 @@ export class Spec {
     }
     return all;
   }
+}
+
+/** Throws `UsageError` if nothing would run because a target is missing, as in a tree that was never built. */
+export function refuseUnbuilt(tests: readonly PlannedTest[]): void {
+  const missing = tests.find(({ missingTarget }) => missingTarget)?.missingTarget;
+  if (missing && tests.every(({ skip }) => skip))
+    throw new UsageError(`no test can run: ${missing} was not found`);
 }
 
 /** Reads and expands a spec: a YAML, JSON or TypeScript file, or an object. Throws `UsageError` if it is wrong. */

@@ -1,10 +1,22 @@
-import { mkdirSync, rmSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import tmp from "tmp-promise";
+import { messageOf, UsageError } from "../model/errors.js";
 import { Layout } from "./layout.js";
 import type { PlannedTest } from "./test-plan.js";
 
 const remove = (path: string) => rmSync(path, { recursive: true, force: true });
+
+/** Node's own `recursive` never returns where a folder is refused with ENOENT, as it is under /proc. */
+function makeFolder(path: string): void {
+  if (existsSync(path)) return;
+  makeFolder(dirname(path));
+  try {
+    mkdirSync(path);
+  } catch (error) {
+    if (!existsSync(path)) throw error;
+  }
+}
 
 /** The folders of one run of a spec. Nothing is made until a test needs it. */
 export class Workspace {
@@ -23,10 +35,15 @@ export class Workspace {
   /** Empties a test's folder when it is first used, so that output of an earlier run cannot pass. */
   prepare({ folder }: PlannedTest): void {
     if (this.prepared.has(folder)) return;
-    if (this.isTemporary && this.prepared.size === 0) mkdirSync(this.layout.root, { mode: 0o700 });
-    this.prepared.add(folder);
-    remove(folder);
-    mkdirSync(folder, { recursive: true });
+    try {
+      if (this.isTemporary && this.prepared.size === 0) mkdirSync(this.layout.root, { mode: 0o700 });
+      this.prepared.add(folder);
+      remove(folder);
+      makeFolder(folder);
+    } catch (error) {
+      this.prepared.delete(folder);
+      throw new UsageError(`the output cannot be written to ${this.layout.root}: ${messageOf(error)}`);
+    }
   }
 
   /** Removes a temporary workspace, except for the files of `kept`. */

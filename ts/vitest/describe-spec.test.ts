@@ -13,9 +13,11 @@ tests:
 test("each expanded test is a test, with its own time limit, and a bad spec is one that fails", () => {
   const project = userProject({
     "spec.yaml": SPEC,
+    "chosen-unbuilt.yaml": "{ version: 1, tests: [{ kind: modes, name: a, target: absent }] }",
     "a.test.ts": `import { describeSpec } from "rocprof-check/vitest";
       await describeSpec("spec.yaml", { outputDir: "out" });
-      await describeSpec("chosen.yaml");`,
+      await describeSpec("chosen.yaml");
+      await describeSpec("chosen-unbuilt.yaml");`,
   });
   const { status, outcomes } = project.vitest(["-t", "chosen", "--testTimeout=100"]);
   expect(status).toBe(1);
@@ -26,5 +28,6 @@ test("each expanded test is a test, with its own time limit, and a bad spec is o
     "spec.yaml > chosen-fails": expect.stringContaining("failed: FAIL chosen-fails  it exited with 3\n"),
     "spec.yaml > chosen-off": "skipped: it is disabled",
     "chosen.yaml": "failed: chosen.yaml does not exist",
+    "chosen-unbuilt.yaml": "failed: no test can run: absent was not found",
   });
 });

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { formatTestResult, openSpec, type Spec, type SpecDefinition } from "../../harness/index.js";
+import { refuseUnbuilt } from "../../harness/spec.js";
 import { method } from "./rpc.js";
 
 /** Each request describes its spec in full, so that a new child can take over from one that died. */
@@ -19,14 +20,11 @@ async function specOf({ id, source, outputDir }: z.infer<typeof Description>): P
 }
 
 export const specMethods = {
-  openSpec: method({ spec: Description }, async ({ spec }) =>
-    (await specOf(spec)).tests.map(({ name, labels, dependsOn, skip }) => ({
-      name,
-      labels,
-      dependsOn,
-      skip,
-    })),
-  ),
+  openSpec: method({ spec: Description }, async ({ spec }) => {
+    const { tests } = await specOf(spec);
+    refuseUnbuilt(tests);
+    return tests.map(({ name, labels, dependsOn, skip }) => ({ name, labels, dependsOn, skip }));
+  }),
 
   runTest: method({ spec: Description, name: z.string() }, async ({ spec, name }) => {
     const result = await (await specOf(spec)).run(name);

@@ -1,7 +1,6 @@
 import { constants } from "node:os";
 import type { Command } from "commander";
 import type { PlannedTest, Selection, Spec } from "../../harness/index.js";
-import { UsageError } from "../../model/errors.js";
 import { EXIT } from "../exit.js";
 import { collect, printJson, textOrJson } from "../options.js";
 
@@ -32,15 +31,15 @@ async function runAll(spec: Spec, tests: readonly PlannedTest[]) {
 }
 
 async function run(file: string, { jobs, outputDir, list, dryRun, format, ...selection }: Flags) {
-  const { openSpec } = await import("../../harness/spec.js");
-  const { formatListed, formatPlanned, formatTestResult, formatTotals } = await import(
+  const { openSpec, refuseUnbuilt } = await import("../../harness/spec.js");
+  const { formatListed, formatPlanned, formatTestResult, formatTotals, wasStarted } = await import(
     "../../harness/format.js"
   );
   const isText = format === "text";
   const spec = await openSpec(file, {
     jobs,
     outputDir,
-    onResult: (result) => isText && print(formatTestResult(result)),
+    onResult: (result) => isText && wasStarted(result) && print(formatTestResult(result)),
   });
   const tests = spec.select(selection);
   if (list || dryRun) {
@@ -52,9 +51,7 @@ async function run(file: string, { jobs, outputDir, list, dryRun, format, ...sel
       });
     return;
   }
-  const missing = tests.find(({ missingTarget }) => missingTarget)?.missingTarget;
-  if (missing && tests.every(({ skip }) => skip))
-    throw new UsageError(`no test can run: ${missing} was not found`);
+  refuseUnbuilt(tests);
 
   const { results, signalled } = await runAll(spec, tests);
   const ok = results.every(({ status }) => status !== "failed");

@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: specs have variables of this form
-import { chmodSync, writeFileSync } from "node:fs";
+import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { scratchFolder } from "../../testing/environment.js";
@@ -250,6 +250,32 @@ test("variables are replaced, and are literal in a pattern", async () => {
   expect(c.patterns).toEqual({ pass: ["^a\\+b$"], fail: [`x|${ABORT_PATTERN}`], skip: [] });
 });
 
+test("words keep their spelling, also through an alias", async () => {
+  const text = `version: 1
+pythons: [{ executable: /py, version: 3.10 }]
+tests:
+  - &first { kind: python, name: a, file: /a.py, standalone: true, timeout: &limit 0.50, environment: { A: 0.10 },
+      args: [3.10, 007, 1e6, 0x10, True, 18446744073709551617, *limit] }
+  - { <<: *first, name: b }`;
+  const { tests } = await openSpec(join(scratchFolder({ "spec.yaml": text }), "spec.yaml"));
+  expect(tests[1]).toMatchObject({
+    name: "b-3.10",
+    command: "/py /a.py 3.10 007 1e6 0x10 True 18446744073709551617 0.50".split(" "),
+    environment: { A: "0.10" },
+    timeout: 0.5,
+  });
+});
+
+test("no name depends on where the output goes", async () => {
+  const exists = ["${output}/a/b", "${outputRoot}/d", "${specDir}/e"];
+  expect(Object.keys(await expand([plain, { kind: "validation", test: "c", exists }]))).toEqual([
+    "c",
+    "validate-c-a-b-exists",
+    "validate-c-..-d-exists",
+    "validate-c-e-exists",
+  ]);
+});
+
 describe("a mistake is refused with its place", () => {
   test.each([
     [
@@ -289,12 +315,12 @@ describe("a mistake is refused with its place", () => {
       "build.sanitizer: give the library",
     ));
 
-  test("in YAML, with its line", async () => {
-    const file = join(scratchFolder(), "spec.yaml");
-    writeFileSync(
-      file,
-      "version: 1\ntests:\n  - kind: command\n    name: a\n    command: [a]\n    skip: (\n",
-    );
-    await expect(openSpec(file)).rejects.toThrow("spec.yaml, line 6: tests[0].skip:");
+  test.each([
+    ["skip: (", "tests[0].skip:"],
+    ["labels: [${output}]", "inside [ ] or { }, text with a variable needs quotes"],
+  ])("in YAML, with its line: %s", async (line, message) => {
+    const text = `version: 1\ntests:\n  - kind: command\n    name: a\n    command: [a]\n    ${line}\n`;
+    const file = join(scratchFolder({ "spec.yaml": text }), "spec.yaml");
+    await expect(openSpec(file)).rejects.toThrow(`spec.yaml, line 6: ${message}`);
   });
 });

@@ -2,7 +2,8 @@ import type { UserDocument } from "../../engine/config/document.js";
 import { makePlan } from "../../engine/plan.js";
 import { UsageError } from "../../model/errors.js";
 import type { Layout } from "../layout.js";
-import { type Declaration, specSchema } from "../spec/schema.js";
+import { parseSpec } from "../spec/read.js";
+import type { Declaration } from "../spec/schema.js";
 import { substitute, type Variables } from "../spec/variables.js";
 import type { PlannedTest } from "../test-plan.js";
 import { expandCausal } from "./causal.js";
@@ -63,7 +64,7 @@ async function refuseBadChecks({ draft, tests }: Expansion): Promise<void> {
 
 /** Every test of a spec, in its order. Throws `UsageError`, with the place, for a mistake in it. */
 export async function expandSpec(document: UserDocument, layout: Layout): Promise<PlannedTest[]> {
-  const spec = document.parse(specSchema);
+  const spec = parseSpec(document);
   const site = new Site(document, spec, layout);
   // Validations come second, so that one may stand before its test.
   const first = spec.tests.map((declared, index) =>

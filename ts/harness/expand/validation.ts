@@ -1,3 +1,4 @@
+import { basename, relative } from "node:path";
 import { offer } from "../../engine/config/explain.js";
 import { literalPattern, splitCMakeList } from "../patterns/dialect.js";
 import type { DeclarationOf } from "../spec/schema.js";
@@ -52,9 +53,15 @@ export function expandValidation(
     });
   };
 
+  // A name must not hold the temporary folder's, which differs from run to run.
+  const shortName = (path: string) =>
+    (path.startsWith(site.layout.root) ? relative(subject.folder, path) : basename(path)).replaceAll(
+      "/",
+      "-",
+    );
   const tests = declared.exists.map((file) =>
     draft.plan({
-      ...shared(`${inOutput(file).replaceAll("/", "-")}-exists`),
+      ...shared(`${shortName(pathOf(file))}-exists`),
       command: ["test", "-e", pathOf(file)],
     }),
   );

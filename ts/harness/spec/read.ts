@@ -2,7 +2,7 @@ import { dirname, resolve } from "node:path";
 import { readDocument, UserDocument } from "../../engine/config/document.js";
 import { messageOf, UsageError } from "../../model/errors.js";
 import { type HostFacts, hostFacts } from "../host.js";
-import type { SpecDefinition } from "./schema.js";
+import { type ParsedSpec, type SpecDefinition, specSchema } from "./schema.js";
 
 export type SpecExport = SpecDefinition | ((host: HostFacts) => SpecDefinition | Promise<SpecDefinition>);
 
@@ -26,4 +26,22 @@ async function readModule(path: string): Promise<UserDocument> {
 export async function readSpec(source: string | SpecDefinition): Promise<UserDocument> {
   if (typeof source !== "string") return new UserDocument("the spec", source);
   return /\.[cm]?[jt]s$/i.test(source) ? readModule(source) : readDocument(source);
+}
+
+/** What is under these keys reaches a program as text. */
+const WORD_KEYS = ["command", "args", "profileArgs", "environment", "pythons"];
+
+function keepSpelling(value: unknown, typed: unknown): unknown {
+  if (value === typed || typeof value !== "object" || value === null) return value;
+  const inner = (key: string | number, item: unknown) => {
+    const spelt = (typed as Record<string | number, unknown>)[key];
+    return WORD_KEYS.includes(key as string) ? spelt : keepSpelling(item, spelt);
+  };
+  if (Array.isArray(value)) return value.map((item, index) => inner(index, item));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inner(key, item)]));
+}
+
+/** An argument `3.10` or `007` stays that, where YAML would make it 3.1 or 7. */
+export function parseSpec(document: UserDocument): ParsedSpec {
+  return document.parsePart(specSchema, keepSpelling(document.value, document.asTyped()), []);
 }
