@@ -51,7 +51,7 @@ export function groupResults(report: Report): ResultGroup[] {
 }
 
 /** `a, b and 7 more`. */
-export function someOf(names: readonly string[], most: number): string {
+function someOf(names: readonly string[], most = MAX_NAMED_RUNS): string {
   return list(names.length > most + 1 ? [...names.slice(0, most), `${names.length - most} more`] : names);
 }
 
@@ -60,5 +60,5 @@ export function whereFound({ runs: [first, ...others] }: ResultGroup, report: Re
   if (report.runs.length < 2) return undefined;
   if (first === undefined) return "In the runs together";
   if (others.length === 0) return `In ${first}`;
-  return `In ${first}, and in ${count(others.length, "more run")} (${someOf(others, MAX_NAMED_RUNS)})`;
+  return `In ${first}, and in ${count(others.length, "more run")} (${someOf(others)})`;
 }

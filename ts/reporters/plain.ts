@@ -8,12 +8,14 @@ export function unicodeEscape(character: string): string {
   return character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
+export function visible(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => {
+    if (character === "\n") return "\\n";
+    return character === "\t" ? "\\t" : unicodeEscape(character);
+  });
+}
+
 /** Text from a profile as a terminal or a log may show it: what they would act on becomes a visible escape. */
 export function plain(text: string): string {
-  return text
-    .replace(UNPRINTABLE, (character) => {
-      if (character === "\n") return "\\n";
-      return character === "\t" ? "\\t" : unicodeEscape(character);
-    })
-    .replace(LOG_COMMAND, unicodeEscape);
+  return visible(text).replace(LOG_COMMAND, unicodeEscape);
 }

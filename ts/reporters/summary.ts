@@ -1,8 +1,8 @@
 import { isFailure, type Report, type RuleResult, type RunReport } from "../model/report.js";
 import { count, list, shorten } from "../model/wording.js";
-import { groupBy, isStrict, someOf } from "./groups.js";
+import { groupBy, isStrict } from "./groups.js";
 
-const MAX_REASONS = 4;
+const MAX_REASONS = 3;
 const MAX_REASON_LENGTH = 240;
 /** Most rules that do not apply are for another kind of run, and need no reason each. */
 const OTHER_KIND_OF_RUN = /^(the run has no|no file of the run has) /;
@@ -13,6 +13,13 @@ export const UNFINISHED = "the check did not finish, or something failed outside
 export const verdictWord = (ok: boolean) => (ok ? "OK" : "NOT OK");
 
 export const familyOf = (rule: string) => rule.split("/")[0]!;
+
+/** The families that have a rule which was applicable. */
+export function appliedFamilies(results: readonly RuleResult[]): Set<string> {
+  return new Set(
+    results.filter(({ status }) => status !== "not-applicable").map(({ rule }) => familyOf(rule)),
+  );
+}
 
 export function allResults({ runs, results }: Report): RuleResult[] {
   return [...runs.flatMap((run) => run.results), ...results];
@@ -70,14 +77,22 @@ export function coverageOf(report: Report) {
   return { rules: byRule.length, partly, unchecked };
 }
 
-function describeUnchecked(unchecked: readonly RuleResult[]): string {
+/** Many rules are counted, and named only by the families that were left out whole. */
+function nameRules(ids: readonly string[], checkedFamilies: ReadonlySet<string>): string {
+  if (ids.length <= 2) return list(ids);
+  const whole = [...new Set(ids.map(familyOf))].filter((family) => !checkedFamilies.has(family));
+  return `${ids.length} rules${whole.length > 0 ? `, among them ${list(whole.map((family) => `${family}/*`))}` : ""}`;
+}
+
+function describeUnchecked(unchecked: readonly RuleResult[], checkedFamilies: ReadonlySet<string>): string {
   const reasonOf = ({ summary = "not applicable" }: RuleResult) =>
     OTHER_KIND_OF_RUN.test(summary) ? NO_INPUT : summary;
   const byReason = groupBy(unchecked, reasonOf).sort((a, b) => b.length - a.length);
   const clauses = byReason.slice(0, MAX_REASONS).map((results) => {
-    const ids = results.map(({ rule }) => rule);
-    const names =
-      ids.length > 2 ? `${ids.length} rules of ${someOf([...new Set(ids.map(familyOf))], 8)}` : list(ids);
+    const names = nameRules(
+      results.map(({ rule }) => rule),
+      checkedFamilies,
+    );
     return `${names} (${shorten(reasonOf(results[0]!), MAX_REASON_LENGTH)})`;
   });
   const rest = byReason.slice(MAX_REASONS).flat().length;
@@ -89,5 +104,7 @@ export function coverageLine(report: Report): string {
   const { rules, partly, unchecked } = coverageOf(report);
   const some = partly > 0 ? `, ${partly} of them in some runs only` : "";
   const checked = `Checked ${rules - unchecked.length} of ${count(rules, "rule")}${some}.`;
-  return unchecked.length > 0 ? `${checked} Not checked: ${describeUnchecked(unchecked)}.` : checked;
+  return unchecked.length > 0
+    ? `${checked} Not checked: ${describeUnchecked(unchecked, appliedFamilies(allResults(report)))}.`
+    : checked;
 }

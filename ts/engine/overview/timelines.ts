@@ -10,7 +10,7 @@ const SPANS_PER_DOMAIN = 24;
 /** The window reaches to this many records of the finding's own domain, if they are not too far. */
 const OWN_NEIGHBOURS = 8;
 /** How far the window reaches on each side, in lengths of the finding's records. */
-const REACH = { least: 0.25, most: 12 };
+const REACH = { least: 0.25, most: 4 };
 const MAX_NAME = 100;
 
 type Cells = Partial<Record<string, string>>;
@@ -61,20 +61,18 @@ function spansOf(neighbours: readonly Neighbour[]): Span[] {
   return neighbours.flatMap((neighbour) => spanOf(neighbour.table.domain, snapshotRecord(neighbour)));
 }
 
+/** In nanoseconds. A record without a length gives no scale, so its neighbours alone decide. */
+function reachOf(length: number, toNeighbours = 0): number {
+  if (length === 0) return Math.max(1, toNeighbours);
+  return Math.ceil(Math.max(REACH.least * length, Math.min(toNeighbours || Infinity, REACH.most * length)));
+}
+
 /** `byDomain` has one record more of each domain than is shown, which tells whether any was left out. */
 function windowAround(atFault: Span[], byDomain: Neighbour[][]): Omit<Timeline, "rule" | "finding"> {
   const [from, to] = boundsOf(atFault);
-  const length = Number(to - from);
   const domainOf = (neighbours: Neighbour[]) => spansOf(neighbours.slice(0, 1))[0]?.domain;
   const own = byDomain.find((neighbours) => domainOf(neighbours) === atFault[0]!.domain);
-  const wanted = own?.slice(0, OWN_NEIGHBOURS + 1).at(-1)?.gap || Infinity;
-  const reach = Math.ceil(
-    length > 0
-      ? Math.max(REACH.least * length, Math.min(wanted, REACH.most * length))
-      : wanted < Infinity
-        ? wanted
-        : 1000,
-  );
+  const reach = reachOf(Number(to - from), own?.slice(0, OWN_NEIGHBOURS + 1).at(-1)?.gap);
   const inside = byDomain.map((neighbours) => neighbours.filter(({ gap }) => gap <= reach));
   const around = inside.flatMap((neighbours) => spansOf(neighbours.slice(0, SPANS_PER_DOMAIN)));
   // Only one record is taken for each at fault, so that its double stays in view.

@@ -1,4 +1,4 @@
-import { plain } from "../plain.js";
+import { visible } from "../plain.js";
 
 export type Child = Node | string | number | false | undefined;
 type Attribute = string | number | boolean | undefined | ((event: never) => void);
@@ -12,7 +12,7 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name, value as EventListener);
-    else if (value !== undefined && value !== false) element.setAttribute(name, plain(String(value)));
+    else if (value !== undefined && value !== false) element.setAttribute(name, visible(String(value)));
   }
   fill(element, children.flat());
   return element;
@@ -20,7 +20,7 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
 
 export function fill(element: Element, children: readonly Child[]): void {
   const shown = children.filter((child) => child !== false && child !== undefined);
-  element.replaceChildren(...shown.map((child) => (child instanceof Node ? child : plain(String(child)))));
+  element.replaceChildren(...shown.map((child) => (child instanceof Node ? child : visible(String(child)))));
 }
 
 export function card(title: string, aside: Child, ...body: Child[]): HTMLElement {

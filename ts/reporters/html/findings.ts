@@ -1,3 +1,4 @@
+import { MAX_EXAMPLES } from "../../model/problem.js";
 import { familyOf } from "../summary.js";
 import { findingDetail } from "./detail.js";
 import { card, fill, h, note } from "./dom.js";
@@ -121,7 +122,9 @@ export class Findings {
     const matching = this.matching();
     this.listed = matching.slice(0, MAX_LISTED);
     const cut = matching.length > MAX_LISTED ? `; the first ${MAX_LISTED} are listed` : "";
-    this.tally.textContent = `${showNumber(matching.length)} of ${showNumber(this.entries.length)}${cut}`;
+    const isSample = matching.some(({ result }) => result.findings.length >= MAX_EXAMPLES);
+    const kept = isSample ? `; a rule keeps the first ${MAX_EXAMPLES} of a run` : "";
+    this.tally.textContent = `${showNumber(matching.length)} of ${showNumber(this.entries.length)}${cut}${kept}`;
     fill(
       this.list,
       this.listed.map((entry, index) => this.item(entry, index)),

@@ -1,5 +1,5 @@
 import type { Status } from "../../model/report.js";
-import { familyOf } from "../summary.js";
+import { appliedFamilies, familyOf } from "../summary.js";
 import { card, h, headerRow } from "./dom.js";
 import type { Scope } from "./entries.js";
 import { STATUSES, statusIcon, worstOf } from "./status.js";
@@ -46,10 +46,7 @@ function steerByArrows(body: HTMLTableSectionElement): void {
 
 /** Runs by rule family. A family that applies to no run is left out. */
 export function runGrid(scopes: readonly Scope[], choose: Choose): HTMLElement {
-  const applied = scopes.flatMap(({ results }) =>
-    results.filter(({ status }) => status !== "not-applicable"),
-  );
-  const families = [...new Set(applied.map(({ rule }) => familyOf(rule)))];
+  const families = [...appliedFamilies(scopes.flatMap(({ results }) => results))];
   const rows = scopes.map((scope) => {
     const name = h(
       "button",

@@ -1,7 +1,7 @@
 import { barX, plot, text } from "@observablehq/plot";
 import type { KernelTime, Overview } from "../../model/report.js";
 import { count, shorten } from "../../model/wording.js";
-import { plain } from "../plain.js";
+import { visible } from "../plain.js";
 import { fitted } from "./dom.js";
 import { showDuration, showNumber } from "./units.js";
 
@@ -13,7 +13,7 @@ function draw(kernels: readonly KernelTime[], named: number, width: number): Ele
   const rows = kernels.map(({ name, calls, total }, y) => {
     const time = Number(total);
     const share = sum > 0 ? ` · ${((100 * time) / sum).toFixed(1)}%` : "";
-    return { y, time, name: plain(name), figures: `${showNumber(calls)}× · ${showDuration(time)}${share}` };
+    return { y, time, name: visible(name), figures: `${showNumber(calls)}× · ${showDuration(time)}${share}` };
   });
   type Row = (typeof rows)[number];
   const bar = { y: "y", insetTop: 22, insetBottom: 8, rx: 3 };

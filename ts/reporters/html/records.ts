@@ -7,8 +7,16 @@ import { baseName } from "./entries.js";
 const MAX_RECORDS = 6;
 /** Each format has its own spelling of these, so a difference there is none. */
 const SPELT_BY_FORMAT = /_label$|^track$|^kind$|^record_size$/;
-/** What is shown at once when nothing differs. */
-const TELLING = ["name", "counter", "value", "start", "end", "duration"];
+/** What is shown at once of records that do not contradict each other. */
+const TELLING = ["name", "counter", "value", "thread", "queue", "correlation_id", "start", "end"];
+
+/** True for one record as several files have it; false for two kernels that overlap, or a kernel and its call. */
+function areVersions(records: readonly RecordSnapshot[]): boolean {
+  const variety = (keyOf: (record: RecordSnapshot) => string) => new Set(records.map(keyOf)).size;
+  const places = variety(({ location, domain }) => `${domain} ${location.file}`);
+  const isOneKind = variety(({ domain }) => domain) === 1;
+  return places === records.length && (isOneKind || records.every(({ cells }) => cells.dispatch_id));
+}
 
 function sharedLength(values: readonly string[]): number {
   const [first = ""] = values;
@@ -35,8 +43,10 @@ export function sideBySide(all: readonly RecordSnapshot[]): Child[] {
   if (records.length === 0) return [];
   const fields = [...new Set(records.flatMap(({ cells }) => Object.keys(cells)))];
   const valuesOf = (field: string) => new Set(records.flatMap(({ cells }) => cells[field] ?? []));
-  const differing = fields.filter((field) => !SPELT_BY_FORMAT.test(field) && valuesOf(field).size > 1);
-  const first = differing.length > 0 ? differing : fields.filter((field) => TELLING.includes(field));
+  const differs = (field: string) => !SPELT_BY_FORMAT.test(field) && valuesOf(field).size > 1;
+  const differing = areVersions(records) ? fields.filter(differs) : [];
+  const telling = TELLING.filter((field) => fields.includes(field));
+  const first = [differing, telling].find(({ length }) => length > 0) ?? fields;
   const rest = fields.filter((field) => !first.includes(field));
   const titles = records.map(({ location }) =>
     h("span", { title: `${location.file} ${describePlace(location)}` }, baseName(location.file)),

@@ -2,15 +2,15 @@ import { axisX, barX, plot, ruleY, text, tickX } from "@observablehq/plot";
 import type { Span, Timeline } from "../../model/report.js";
 import { list, shorten } from "../../model/wording.js";
 import { groupBy } from "../groups.js";
-import { plain } from "../plain.js";
+import { visible } from "../plain.js";
 import { type Child, fitted, h, note } from "./dom.js";
 import { baseName } from "./entries.js";
 import { showDuration } from "./units.js";
 
 const ROW_HEIGHT = 22;
-const LETTER_WIDTH = 6.4;
+const LETTER_WIDTH = 6.7;
 const MARGIN = { top: 2, right: 24, bottom: 26 };
-const NARROWEST_BAR = { usual: 1.5, atFault: 4 };
+const NARROWEST_BAR = { usual: 3, atFault: 5 };
 const MAX_LANE_NAME = 26;
 const COLOURED_DOMAINS = ["kernel_dispatch", "hip_api", "hsa_api", "marker_api", "memory_copy"];
 
@@ -22,7 +22,8 @@ interface Bar {
   row: number;
 }
 
-const colourOf = (domain: string) => `var(--${COLOURED_DOMAINS.includes(domain) ? domain : "other_domain"})`;
+const legendName = (domain: string) => (COLOURED_DOMAINS.includes(domain) ? domain : "other");
+const colourOf = (domain: string) => `var(--${legendName(domain)})`;
 
 /** Threads come first. Records that overlap, as nested calls do, go on further rows of their lane. */
 function layOut({ spans, start }: Timeline): {
@@ -48,7 +49,7 @@ function layOut({ spans, start }: Timeline): {
       busyUntil[depth] = Math.max(bar.to, bar.from + 1);
       bar.row = rows + depth;
     }
-    const lane = { name: shorten(plain(inLane[0]!.span.lane), MAX_LANE_NAME), row: rows };
+    const lane = { name: shorten(visible(inLane[0]!.span.lane), MAX_LANE_NAME), row: rows };
     rows += busyUntil.length;
     return lane;
   });
@@ -57,7 +58,7 @@ function layOut({ spans, start }: Timeline): {
 
 function tooltip({ name, start, end, file }: Span): string {
   const duration = showDuration(Number(BigInt(end) - BigInt(start)));
-  return [name, `${start} to ${end} (${duration})`, ...(file ? [`in ${file}`] : [])].map(plain).join("\n");
+  return [name, `${start} to ${end} (${duration})`, ...(file ? [`in ${file}`] : [])].map(visible).join("\n");
 }
 
 function draw(timeline: Timeline, width: number): Element {
@@ -74,7 +75,8 @@ function draw(timeline: Timeline, width: number): Element {
   const lettersIn = (bar: Bar) => Math.floor(((right(bar) - left(bar)) / perPixel - 8) / LETTER_WIDTH);
   const atFault = bars.filter(({ span }) => span.file);
   const hasVersions = new Set(atFault.map(({ span }) => span.file)).size > 1;
-  const caption = ({ name, file }: Span) => plain(file && hasVersions ? `${baseName(file)}: ${name}` : name);
+  const caption = ({ name, file }: Span) =>
+    visible(file && hasVersions ? `${baseName(file)}: ${name}` : name);
   const box = {
     x1: left,
     x2: right,
@@ -120,7 +122,7 @@ function draw(timeline: Timeline, width: number): Element {
       ),
       barX(atFault, { ...box, fill: "var(--at-fault)", className: "at-fault" }),
       text(
-        bars.filter((bar) => lettersIn(bar) >= 4),
+        bars.filter((bar) => lettersIn(bar) >= 5),
         {
           x: left,
           y: "row",
@@ -139,7 +141,7 @@ export function timelineChart(timeline: Timeline): Child[] {
   const { spans, start, thinned } = timeline;
   const key = (colour: string, name: string) =>
     h("span", {}, h("i", { style: `background: ${colour}` }), name);
-  const domains = [...new Set(spans.filter(({ file }) => !file).map(({ domain }) => domain))];
+  const domains = [...new Set(spans.filter(({ file }) => !file).map(({ domain }) => legendName(domain)))];
   const cut = thinned.length > 0 ? ` Of the ${list(thinned)} records, only the nearest are drawn.` : "";
   return [
     h(

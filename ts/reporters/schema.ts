@@ -1,0 +1,101 @@
+import * as z from "zod/mini";
+import type { Report } from "../model/report.js";
+
+const described = <Schema extends z.ZodMiniType>(schema: Schema, description: string) =>
+  schema.check(z.describe(description));
+
+const amount = z.int().check(z.nonnegative());
+const nanoseconds = described(z.string().check(z.regex(/^-?\d+$/)), "Nanoseconds, as a decimal string.");
+
+const location = z.object({
+  file: z.string(),
+  pointer: z.optional(described(z.string(), "A JSON pointer.")),
+  line: z.optional(described(amount, "From 1.")),
+  offset: z.optional(described(amount, "In bytes; in a gzipped file, of the uncompressed data.")),
+  table: z.optional(z.string()),
+  row: z.optional(described(z.int(), "A row id of `table`.")),
+});
+
+const record = z.object({
+  location,
+  domain: z.string(),
+  cells: described(z.record(z.string(), z.string()), "By column. Integers are exact decimal strings."),
+});
+
+const finding = z.object({
+  message: z.string(),
+  severity: z.enum(["error", "warning"]),
+  locations: z.array(location),
+  records: z.optional(z.array(record)),
+});
+
+const result = z.object({
+  rule: z.string(),
+  status: z.enum(["passed", "failed", "warned", "not-applicable", "crashed"]),
+  examined: described(amount, "Records looked at. One that is in three files counts three times."),
+  violations: described(amount, "Exact, while `findings` holds only the first few."),
+  findings: z.array(finding),
+  summary: z.optional(described(z.string(), "What was found or, if the rule is not applicable, why.")),
+  hint: z.optional(described(z.string(), "The usual cause, or the profiler flag that mends it.")),
+  accepted: z.optional(described(amount, "Violations that the config accepts; not in `violations`.")),
+});
+
+const span = z.object({
+  lane: described(z.string(), "A thread, a queue or a track."),
+  domain: z.string(),
+  name: z.string(),
+  start: nanoseconds,
+  end: nanoseconds,
+  file: z.optional(described(z.string(), "Set if the finding is about this record.")),
+});
+
+const timeline = z.object({
+  rule: z.string(),
+  finding: described(amount, "The index in that rule's `findings`."),
+  start: nanoseconds,
+  end: nanoseconds,
+  spans: z.array(span),
+  thinned: described(z.array(z.string()), "The domains that have more records in this time than were kept."),
+});
+
+const overview = z.object({
+  kernels: z.array(z.object({ name: z.string(), calls: amount, total: nanoseconds })),
+  otherKernels: z.optional(z.object({ names: amount, calls: amount, total: nanoseconds })),
+  timelines: z.array(timeline),
+});
+
+const run = z.object({
+  name: z.string(),
+  ok: z.boolean(),
+  strict: z.optional(described(z.literal(true), "Set if warnings count as failures.")),
+  files: z.array(z.string()),
+  results: z.array(result),
+  overview: z.optional(overview),
+});
+
+const report = z.object({
+  schemaVersion: z.literal(1),
+  ok: z.boolean(),
+  runs: z.array(run),
+  results: described(z.array(result), "What concerns the runs together."),
+  ignored: z.array(z.object({ file: z.string(), reason: z.string() })),
+}) satisfies z.ZodMiniType<Report>;
+
+report.register(z.globalRegistry, { title: "rocprof-check report" });
+for (const [id, schema] of Object.entries({
+  location,
+  record,
+  finding,
+  result,
+  span,
+  timeline,
+  overview,
+  run,
+})) {
+  z.globalRegistry.add(schema, { id });
+}
+
+/** The published schema allows keys that it does not know, since a later version may add some. */
+export function reportJsonSchema({ allowsOtherKeys = true } = {}) {
+  return z.toJSONSchema(report, { io: allowsOtherKeys ? "input" : "output" });
+}
