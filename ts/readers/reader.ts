@@ -29,8 +29,8 @@ export const ON_DEMAND_DOMAINS: readonly Domain[] = ["api_argument", "slice_argu
 export interface ReadOptions {
   /** The tables that are asked for by name. */
   readonly domains: readonly Domain[];
-  /** Every slice of a Perfetto trace is read as a `slice`, rocprofv3's records too. */
-  readonly onlySlices?: boolean;
+  /** A trace is read as Perfetto shows it: rocprofv3's records are slices too, and counters are scaled by their unit. */
+  readonly asPerfetto?: boolean;
 }
 
 /** Ends the reading of a file that cannot be trusted past this place. */

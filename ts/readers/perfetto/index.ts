@@ -28,7 +28,9 @@ const perfettoReader: Reader = {
     const isTraceName = /\.(pftrace|perfetto-trace)$|(^|[-_])perfetto-trace.*\.proto$/i.test(baseName);
     const mayBeTrace = named || /\.proto$/i.test(baseName);
     if (!isTraceName && !(mayBeTrace && startsWithPacket(head()))) return undefined;
-    return prefixBefore(baseName, "results.pftrace") ?? withoutExtension(baseName);
+    // The timemory files of a rocprof-sys process get the same prefix as its trace.
+    const stem = withoutExtension(baseName).replace(/perfetto-trace(?=(-\d+)?$)/, "rocprof-sys");
+    return prefixBefore(baseName, "results.pftrace") ?? stem;
   },
   read: readTrace,
 };

@@ -44,6 +44,7 @@ export class PacketDecoder {
   private readonly texts = new TextPool();
   private readonly tracks = new Tracks();
   private readonly sequences = new Map<number, Sequence>();
+  private readonly started = new Set<number>();
   private sequenceId = -1;
   private sequence = new Sequence(this.texts);
   /** Of the packet being decoded. */
@@ -147,13 +148,22 @@ export class PacketDecoder {
     this.handler.event(event);
   }
 
+  /** The ranks of a merged trace number their sequences alike, so each starts them afresh. */
+  private startTrace(): void {
+    this.started.clear();
+    this.sequenceId = -1;
+    this.handler.config();
+  }
+
   /** Says whether the sequence is new. */
   private switchSequence(id: number): boolean {
     const known = this.sequences.get(id);
     this.sequenceId = id;
     this.sequence = known ?? new Sequence(this.texts);
     this.sequences.set(id, this.sequence);
-    return !known;
+    const isNew = !this.started.has(id);
+    this.started.add(id);
+    return isNew;
   }
 
   private decodeDefinitions(cursor: ProtoCursor, start: number, end: number, startsSequence: boolean): void {
@@ -167,7 +177,7 @@ export class PacketDecoder {
       else if (key === FIELD.stats) this.readStats(cursor, end);
       else if (key === FIELD.compressed) this.inflate(cursor, end);
       else cursor.skip(key, end);
-      if (key === FIELD.config) this.handler.config();
+      if (key === FIELD.config) this.startTrace();
       if (key === FIELD.previousDropped && cursor.low !== 0 && !startsSequence)
         this.noteLoss("packets were dropped before this one");
     }
@@ -186,9 +196,8 @@ export class PacketDecoder {
   }
 
   private noteLoss(evidence: string): void {
-    this.reading.problems.add("data-loss", `data was lost: ${evidence}; raise --perfetto-buffer-size`, {
-      offset: this.offset,
-    });
+    const remedy = "raise --perfetto-buffer-size (for rocprof-sys, ROCPROFSYS_PERFETTO_BUFFER_SIZE_KB)";
+    this.reading.problems.add("data-loss", `data was lost: ${evidence}; ${remedy}`, { offset: this.offset });
   }
 
   private inflate(cursor: ProtoCursor, limit: number): void {

@@ -49,10 +49,11 @@ class TraceReader implements TraceHandler {
       this.reading.problems.add("broken-trace", `an event is broken: ${event.unresolved}`, { offset });
     if (track?.isDescribed === false && !this.undescribed.has(track)) this.undescribed.set(track, offset);
     if (type === BEGIN || type === INSTANT) {
-      if (this.reading.options.onlySlices || !current.records.begin(event)) current.others.begin(event);
+      if (this.reading.options.asPerfetto || !current.records.begin(event)) current.others.begin(event);
     } else if (type === END) {
       if (!current.records.end(event)) current.others.end(event);
     } else if (type === COUNTER) {
+      if (this.reading.options.asPerfetto) event.value *= Number(track?.unitMultiplier ?? 1);
       current.samples.add(event);
     }
   }

@@ -13,7 +13,7 @@ const TREE_KEYS = ["graph", "mpi", "upc", "dmp"];
 const ROOT_NAME = "unknown-hash=0";
 
 /** `|1>>> |_name` for thread 1, `|0|1>>> ` with its rank, `>>> ` where threads were merged. */
-const FLAT_PREFIX = /^(?:[^>]*?(?:\| *([\d:]+) *)?>>> ?)?(?: *\|_)?/;
+const FLAT_PREFIX = /^(?:(?:\| *([\d:]+) *){0,3}>>> ?)?(?: *\|_)?/;
 
 function figuresOf(entry: JsonValue | undefined): Cells {
   const { laps, accum, value } = asObject(entry);

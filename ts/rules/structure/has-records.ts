@@ -3,7 +3,7 @@ import { whyUnread } from "../../model/file.js";
 import { SDK_FORMATS } from "../../model/format.js";
 import { defineRule } from "../rule.js";
 
-const TRACE_FORMATS = [...SDK_FORMATS, "legacy-csv", "legacy-text"] as const;
+const TRACE_FORMATS = [...SDK_FORMATS, "legacy-csv", "legacy-text", "timemory", "causal"] as const;
 
 export const hasRecords = defineRule({
   id: "structure/has-records",
