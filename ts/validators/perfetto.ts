@@ -140,7 +140,7 @@ export async function validatePerfetto(input: string, given: PerfettoOptions = {
   };
 
   const domains = keyNames.length > 0 ? (["slice_argument"] as const) : [];
-  return judgeFiles([input], "perfetto", { domains, onlySlices: true }, (profile, transcript) => {
+  return judgeFiles([input], "perfetto", { domains, asPerfetto: true }, (profile, transcript) => {
     const { stdout } = transcript;
     const fail = (message: string, location = { file: input }) => {
       stdout.push(`Fail: ${message}`);

@@ -4,12 +4,16 @@ import { messageOf } from "../model/errors.js";
 import { type Database, rowsOf, type SqlRow, withDatabase } from "../readers/rocpd/database.js";
 import type { QueryReply, QueryRequest } from "./queries.js";
 
+/** A read-only connection can still write other files, as VACUUM INTO does. */
+const READS = /^\s*(SELECT|WITH|VALUES|PRAGMA)\b/i;
+const COMMENTS = /--[^\n]*|\/\*.*?(\*\/|$)/gs;
+
 const port = parentPort!;
 
 function answer(database: Database, { sql, limit }: QueryRequest): QueryReply {
+  if (!READS.test(sql.replace(COMMENTS, " ")))
+    return { error: "only SELECT, WITH, VALUES and PRAGMA are run" };
   try {
-    // A read-only connection can still write other files, as VACUUM INTO does.
-    database.exec("PRAGMA query_only = ON");
     const rows: SqlRow[] = [];
     for (const row of rowsOf(database, sql)) if (rows.push(row) >= limit) break;
     return { rows };

@@ -10,6 +10,7 @@ const FAMILIES: Record<string, () => Promise<Record<string, Method>>> = {
   counters: async () => (await import("./counter-methods.js")).counterMethods,
   harness: async () => (await import("./spec-methods.js")).specMethods,
   upstream: async () => (await import("./upstream/methods.js")).upstreamMethods,
+  validators: async () => (await import("./validator-methods.js")).validatorMethods,
 };
 
 export async function findMethod(name: string): Promise<Method> {

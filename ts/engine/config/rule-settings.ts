@@ -11,7 +11,7 @@ import type { Layer } from "./layers.js";
 import type { RuleSetting } from "./schema.js";
 
 /** The options of the built-in rules that name files. */
-const PATH_OPTIONS = ["catalogue", "descriptor", "input"];
+const PATH_OPTIONS = ["catalogue", "descriptor", "input", "validationRules"];
 
 export interface Catalogues {
   ofConfig: string[];
