@@ -31,6 +31,8 @@ class CheckOptions(TypedDict, total=False):
     expect: Mapping[str, Any]
     """Expectations by name, as under `expect` in a config."""
     catalogue: StrPath | Sequence[StrPath]
+    overview: bool
+    """Also gather what the HTML report's timeline and chart need."""
 
 
 def find_run(inputs: Sequence[Input]) -> Any:

@@ -155,6 +155,20 @@ def test_a_report_that_cannot_be_written_fails_the_session(pytester):
     result.stdout.fnmatch_lines(["could not write the text report*"])
 
 
+def test_a_report_never_replaces_an_input(pytester, out):
+    result = pytester.runpytest(f"--rocprof-dir={out}", f"--rocprof-report=json:{out}/out_results.json")
+    assert result.ret == pytest.ExitCode.USAGE_ERROR
+    assert (out / "out_results.json").read_bytes() == (GOOD / "out_results.json").read_bytes()
+
+
+def test_the_html_report_has_the_overview(pytester):
+    shutil.copytree(FAULTY, pytester.path / "out")
+    pytester.runpytest("--rocprof-dir=out", "--rocprof-report=html:report.html")
+    written = (pytester.path / "report.html").read_text()
+    assert written == rocprof_check.check("out", overview=True).format("html")
+    assert written != rocprof_check.check("out").format("html")
+
+
 def test_nothing_is_written_beside_the_input(pytester, monkeypatch, out):
     before = sorted(out.rglob("*"))
     result = pytester.runpytest("--rocprof-dir", out, f"--rootdir={out}")

@@ -13,7 +13,7 @@ import pytest
 from .._bridge import bridge
 from .._errors import RocprofCheckError
 from .._report import RuleResult, RunReport, report_on
-from ._options import start_folder
+from ._options import check_options, start_folder
 
 if TYPE_CHECKING:
     from _pytest.terminal import TerminalReporter
@@ -110,12 +110,15 @@ class Ledger:
         is_whole = self._is_whole and session.exitstatus != pytest.ExitCode.INTERRUPTED
         report = report_on(runs, ok=is_whole, results=results, ignored=self.ignored)
         try:
-            text = bridge.call(
-                "formatReport", cwd=start_folder(self._config), report=report._data, format=format
+            bridge.call(
+                "writeReport",
+                cwd=start_folder(self._config),
+                report=report._data,
+                format=format,
+                file=path,
+                options=check_options(self._config),
             )
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(text, encoding="utf-8", errors="replace")
-        except (OSError, RocprofCheckError) as error:
+        except RocprofCheckError as error:
             self._notes.append(f"could not write the {format} report: {error}")
             return False
         self._notes.append(f"wrote {path}")

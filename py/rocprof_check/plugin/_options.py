@@ -43,6 +43,8 @@ def check_options(config: pytest.Config) -> CheckOptions:
     for name in ("rules", "skip", "require", "strict"):
         if value := config.getoption(f"rocprof_{name}"):
             options[name] = value
+    if any(target.startswith("html:") for target in config.getoption("rocprof_report") or ()):
+        options["overview"] = True
     if catalogues := config.getoption("rocprof_catalogue"):
         options["catalogue"] = [start_folder(config) / path for path in catalogues]
     if path := config.getoption("rocprof_config"):
