@@ -60,6 +60,15 @@ def test_a_child_that_hangs_is_ended_and_replaced(tmp_path, monkeypatch):
     assert rocprof_check.check(GOOD)
 
 
+def test_a_python_check_has_its_own_time_limit(tmp_path, monkeypatch):
+    (tmp_path / "checks.py").write_text("import time\ndef test_slow(): time.sleep(99)")
+    config = {"python": [{"file": tmp_path / "checks.py", "timeout": 5}]}
+    assert rocprof_check.check(GOOD)
+    monkeypatch.setenv("ROCPROF_CHECK_TIMEOUT", "4")
+    (result,) = rocprof_check.check(GOOD, config=config, rules="python/*").failures
+    assert "did not answer within 5 s" in result.findings[0].message
+
+
 def test_what_a_rule_prints_goes_to_stderr(tmp_path, capsys):
     config = rule_config(tmp_path, 'console.log("x".repeat(1e6), process.env.ROCPROF_CHECK_PYTHON);')
     assert rocprof_check.check(GOOD, config=config)

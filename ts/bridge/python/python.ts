@@ -35,6 +35,7 @@ export function pythonInterpreter(): string {
 /** A Node child with a Python child. While idle it does not keep this process alive, and it ends with it. */
 class Host {
   failure: PythonError | undefined;
+  isBusy = false;
   private readonly child: ChildProcess;
   private output = "";
   private lost: { lost: string; started: boolean } | undefined;
@@ -80,6 +81,7 @@ class Host {
     // This timer is also what keeps the process alive during a call.
     const timer = setTimeout(() => this.end(new PythonError("timeout", late)), timeoutSeconds * 1000);
     this.output = "";
+    this.isBusy = true;
     try {
       return await new Promise((resolve, reject) => {
         this.waiting = { resolve, reject };
@@ -88,6 +90,7 @@ class Host {
       });
     } finally {
       clearTimeout(timer);
+      this.isBusy = false;
     }
   }
 
@@ -110,6 +113,11 @@ class Host {
 
 let host: Host | undefined;
 let queue: Promise<unknown> = Promise.resolve();
+
+/** Whether a call is under way. It ends by itself, as each has a time limit. */
+export function isWaitingForPython(): boolean {
+  return host?.isBusy ?? false;
+}
 
 function currentHost(): Host {
   const interpreter = pythonInterpreter();

@@ -1,6 +1,7 @@
 // The Node child of the Python package. Its arguments are the descriptors of its two pipes.
 import { Socket } from "node:net";
 import { createInterface } from "node:readline";
+import { isWaitingForPython } from "../python/python.js";
 import { endWithParent } from "./lifeline.js";
 import { findMethod } from "./methods.js";
 import { answer } from "./rpc.js";
@@ -30,5 +31,6 @@ async function serve(): Promise<void> {
 
 // Leaving between two steps lets temporary files be removed, and no program is started but not yet guarded.
 process.on("SIGTERM", () => process.exit(1));
+setInterval(() => isWaitingForPython() && showProgress(), HEARTBEAT_MS / 2).unref();
 endWithParent(parentPid!);
 serve();
