@@ -30,7 +30,7 @@ def shell(script, folder):
     functions = f'python() {{ "{sys.executable}" "$@"; }}; pytest() {{ python -m pytest "$@"; }}; '
     environment = {name: value for name, value in os.environ.items() if name not in ("A", "B")}
     return subprocess.run(
-        ["sh", "-c", functions + script], cwd=folder, env=environment, capture_output=True, text=True
+        ["sh", "-ec", functions + script], cwd=folder, env=environment, capture_output=True, text=True
     )
 
 
@@ -48,7 +48,7 @@ def test_the_pytest_page(tmp_path, script):
     ran = shell(script, tmp_path)
     assert ran.returncode == 0, ran.stdout + ran.stderr
     for file in re.findall(r"--rocprof-report=\w+:(\S+)", script):
-        assert "time/ordered" in (tmp_path / file).read_text()
+        assert "good/out" in (tmp_path / file).read_text()
 
 
 def test_each_step_of_the_migration_passes_and_the_last_can_fail(tmp_path):

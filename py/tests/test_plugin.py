@@ -192,6 +192,17 @@ def test_xdist_keeps_a_run_on_one_worker_and_merges_the_reports(pytester):
     assert (pytester.path / "all.txt").read_text() == str(alone)
 
 
+def test_a_pytest_that_is_too_old_still_runs_other_projects(pytester):
+    # As in pytest 6, which distributions still ship.
+    pytester.makepyfile(ageing="import pytest; del pytest.StashKey")
+    pytester.makepyfile("def test_other(): pass\ndef test_profile(rocprof): pass")
+    result = pytester.runpytest_subprocess("-p", "ageing", "-p", "no:xdist")
+    result.assert_outcomes(passed=1, errors=1)
+    result.stdout.fnmatch_lines(["rocprof-check needs pytest 7 or later*"])
+    result = pytester.runpytest_subprocess("-p", "ageing", "-p", "no:xdist", f"--rocprof-dir={GOOD}")
+    result.stderr.fnmatch_lines(["ERROR: rocprof-check needs pytest 7 or later*"])
+
+
 def test_a_file_that_was_left_out_is_named(pytester):
     pytester.maketxtfile(notes="nothing")
     result = pytester.runpytest(f"--rocprof-dir={GOOD}", "--rocprof-dir=notes.txt", "-k", "time/ordered")

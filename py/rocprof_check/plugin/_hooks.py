@@ -1,7 +1,4 @@
-"""The pytest plugin. Every name that it claims starts with `rocprof`, and it starts no Node until it is used.
-
-PYTEST_DONT_REWRITE
-"""
+"""What pytest calls."""
 
 from __future__ import annotations
 
@@ -18,8 +15,6 @@ from ._options import add_options, keep_cache_out_of_input, refuse_missed_settin
 from ._selection import Selection
 from ._session import CHECKER, SessionChecker
 from ._spec import collect_specs
-
-__all__: list[str] = []
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
