@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import type { Int } from "../../model/int.js";
 import type { TableData } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
@@ -13,6 +14,8 @@ export async function readPeriods(reading: Reading): Promise<TableData[][]> {
   const periods: { line: number; steps: Map<string, [Int, Int]> }[] = [];
   const builder = new TableBuilder("collection_period", { by: "line" });
   let latest: Int = 0;
+  // Nothing is written until the first delay is over.
+  if (statSync(reading.input.path).size === 0) return [[builder.finish()]];
   await eachLine(reading, (written, line, isCut) => {
     const text = written.trim().toLowerCase();
     if (text === "--") periods.push({ line, steps: new Map() });

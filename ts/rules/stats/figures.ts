@@ -24,6 +24,14 @@ export class Figures {
     this.smallSquares = typeof squares === "bigint" ? 0 : squares;
   }
 
+  include(other: Figures): void {
+    this.calls += other.calls;
+    this.total = add(this.total, other.total);
+    if (other.min < this.min) this.min = other.min;
+    if (other.max > this.max) this.max = other.max;
+    this.largeSquares += other.sumOfSquares;
+  }
+
   get sumOfSquares(): bigint {
     return this.largeSquares + BigInt(this.smallSquares);
   }

@@ -7,6 +7,7 @@ import { defineRule, type RuleContext } from "../rule.js";
 import { differingSums, judgeRow, sumsOf } from "./compare.js";
 import { figuresOf } from "./figures.js";
 import { checkPercentages } from "./percentages.js";
+import { checkSummaryRows } from "./summary-rows.js";
 
 /** The records that statistics sum up: of their own source, or else of a format that keeps names and times as they were. */
 function recordsFor(stats: Table, domain: string | undefined, profile: Profile): Table | undefined {
@@ -30,6 +31,8 @@ function recordsFor(stats: Table, domain: string | undefined, profile: Profile):
 
 /** Says whether all was well. */
 function checkRows(context: RuleContext, table: Table): boolean {
+  if (table.file.format === "summary")
+    return checkSummaryRows(context, table, (domain) => recordsFor(table, domain, context.profile));
   const records = recordsFor(table, table.cell("domain", 0), context.profile);
   if (!records) return true;
   let isSound = true;
