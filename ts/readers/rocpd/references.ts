@@ -18,6 +18,9 @@ function referencesOf(store: Store, table: TableName, isRocprofv3: boolean): [st
   });
 }
 
+/** rocprofv3 fills these in for every record, although its schema does not demand them all. */
+const NEVER_NULL = ["start", "end", "timestamp", "event_id", "kernel_id", "dispatch_id"];
+
 /** Notes each id that names no row. The database's views join on these, so they silently drop such a record. */
 export function checkReferences(store: Store, guid: string | undefined, isRocprofv3: boolean): void {
   for (const table of TABLE_NAMES.filter((name) => store.has(name))) {
@@ -26,6 +29,9 @@ export function checkReferences(store: Store, guid: string | undefined, isRocpro
       test: `${quoteName(column)} NOT IN (SELECT id FROM ${store.source(target)}) AND ${quoteName(column)} NOT NULL`,
       fault: `which is the id of no row in ${store.label(target)}`,
     }));
+    const isRecord = isRocprofv3 && [...RECORD_TABLES, "region", "sample"].includes(table);
+    for (const column of NEVER_NULL.filter((name) => isRecord && store.has(table, name)))
+      checks.push({ column, test: `${quoteName(column)} IS NULL`, fault: "" });
     if (isRocprofv3 && guid !== undefined && store.has(table, "guid")) {
       checks.push({
         column: "guid",
@@ -34,17 +40,14 @@ export function checkReferences(store: Store, guid: string | undefined, isRocpro
       });
     }
     if (checks.length === 0) continue;
-    const faults = checks.map(
-      ({ column, test }) => `CASE WHEN ${test} THEN ${quoteName(column)} END AS ${quoteName(column)}`,
-    );
-    const sql = `SELECT id, ${faults} FROM ${store.source(table)} WHERE ${checks.map(({ test }) => test).join(" OR ")}`;
+    const failed = `CASE ${checks.map(({ test }, index) => `WHEN ${test} THEN ${index}`).join(" ")} END`;
+    const columns = [...new Set(checks.map(({ column }) => quoteName(column)))];
+    const sql = `SELECT id, ${columns}, ${failed} AS failed FROM ${store.source(table)} WHERE failed NOT NULL`;
     for (const row of rowsOf(store.database, sql)) {
-      const { column, fault } = checks.find((check) => row[check.column] !== null)!;
-      store.reading.problems.add(
-        "broken-reference",
-        `${column} is ${showCell(row[column])}, ${fault}`,
-        store.place(table, row),
-      );
+      const { column, fault } = checks[Number(row.failed)]!;
+      const [problems, place] = [store.reading.problems, store.place(table, row)];
+      if (row[column] === null) problems.add("missing-field", `${column} is NULL`, place);
+      else problems.add("broken-reference", `${column} is ${showCell(row[column])}, ${fault}`, place);
       store.broken.add(table);
     }
   }
