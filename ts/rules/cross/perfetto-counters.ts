@@ -95,6 +95,12 @@ function* expectedTracks(trace: Source, sources: readonly Source[]): Iterable<Ex
   if (scratch && !scratch.column("agent")?.hasGaps()) yield* scratchTracks(scratch);
 }
 
+/** Its trace alone is known by copies that have no correlation id. */
+function isFromTestTool(source: Source): boolean {
+  const copies = source.format === "perfetto" ? source.table("memory_copy") : undefined;
+  return source.format === "sdk-json" || (copies !== undefined && !copies.column("correlation_id"));
+}
+
 export const perfettoCounters = defineRule({
   id: "cross/perfetto-counters",
   description:
@@ -102,6 +108,8 @@ export const perfettoCounters = defineRule({
   formats: ["perfetto"],
   dependsOn: ["cross/same-run"],
   check(context) {
+    if (context.profile.sources.some(isFromTestTool))
+      return context.skip("the SDK's test tool writes no tracks");
     const sources = context.profile.sources.filter(({ standalone, converted }) => !standalone && !converted);
     for (const trace of sources.filter(
       ({ format, files }) => format === "perfetto" && !files[0]!.problems["data-loss"],

@@ -105,21 +105,17 @@ function compareSides(context: RuleContext, pairing: Pairing, a: Side & { table:
 }
 
 function sidesOf({ domain }: Pairing, sources: readonly Source[]): Side[] {
-  const hasKernelTrace = sources.some(
-    (source) => source.format !== "rocpd" && !source.converted && source.table("kernel_dispatch"),
-  );
+  const isDirect = (source: Source) => source.format !== "rocpd" && !source.converted;
+  // Without a kernel trace, rocpd makes its kernel rows of the counter records, and the converter passes them on.
+  const isMadeUp =
+    domain === "kernel_dispatch" &&
+    !sources.some((source) => isDirect(source) && source.table(domain)) &&
+    sources.some((source) => source.table("counter_value"));
   return sources.flatMap((source) => {
     const table = source.tables.find((candidate) => candidate.domain === domain);
-    // Without a kernel trace, rocpd makes its kernel rows of the counter records, and the converter passes them on.
-    const isMadeUp =
-      domain === "kernel_dispatch" &&
-      (source.format === "rocpd" || source.converted) &&
-      !hasKernelTrace &&
-      sources.some((other) => other.table("counter_value"));
+    if (isMadeUp && isDirect(source)) return [];
     const isLossy = source.files.some(({ problems }) => problems["data-loss"] || problems["missing-section"]);
-    return !isMadeUp && (table || (ALWAYS_HELD[source.format]?.includes(domain) && !isLossy))
-      ? [{ source, table }]
-      : [];
+    return table || (ALWAYS_HELD[source.format]?.includes(domain) && !isLossy) ? [{ source, table }] : [];
   });
 }
 

@@ -26,7 +26,8 @@ export const symbolResolves = defineRule({
     for (const table of context.tables()) {
       const ids = table.column("kernel_id");
       const symbols = context.profile.sourceOf(table).table("kernel_symbol");
-      if (!ids) continue;
+      // The SDK's test tool records symbols only if it is told to.
+      if (!ids || (!symbols && table.file.format === "sdk-json")) continue;
       const rowsById = new Map<Int | undefined, number>();
       const symbolIds = symbols?.column("kernel_id");
       for (let row = (symbolIds?.length ?? 0) - 1; row >= 0; row--) rowsById.set(symbolIds!.get(row), row);

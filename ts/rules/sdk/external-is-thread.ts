@@ -1,21 +1,22 @@
 import { API_DOMAINS, type Domain } from "../../model/domains/index.js";
-import { TRACED_DOMAINS } from "../../model/kinds.js";
 import type { Table } from "../../model/table.js";
 import { defineRule } from "../rule.js";
+import { LAUNCHED_DOMAINS } from "../shared/calls.js";
+
+const JUDGED: readonly Domain[] = [...API_DOMAINS, ...LAUNCHED_DOMAINS];
 
 const subjectOf = (table: Table) =>
   table.domain === "callback" ? (table.cell("domain", 0) as Domain) : table.domain;
-const isCall = (table: Table) =>
-  API_DOMAINS.includes(subjectOf(table)) || subjectOf(table) === "scratch_memory";
+const isCall = (table: Table) => API_DOMAINS.includes(subjectOf(table));
 
 export const externalIsThread = defineRule({
   id: "sdk/external-is-thread",
   description:
     "A call's external correlation id is its thread id, as the test tool sets it, and that of a kernel, copy or allocation is some thread's.",
-  needs: [...TRACED_DOMAINS, "callback"],
+  needs: [...JUDGED, "callback"],
   formats: ["sdk-json"],
   check(context) {
-    const tables = context.tables().filter((table) => TRACED_DOMAINS.includes(subjectOf(table)));
+    const tables = context.tables().filter((table) => JUDGED.includes(subjectOf(table)));
     const callers = new Set(
       tables.filter(isCall).flatMap((table) => [...(table.column("thread")?.distinct() ?? [])]),
     );
