@@ -41,6 +41,16 @@ test("the README's commands", () => {
   expect(read("report.html")).toContain("time/ordered");
 });
 
+test.each(["docs/cli.md", "docs/reports.md"])("the commands of %s", (page) => {
+  const { shell } = project({ "rocprof-check.yaml": "require: kernel_dispatch" });
+  expect(shell(blocks(page, "sh").join(""))).toMatchObject({ status: 0, stderr: "" });
+});
+
+test("the manual's text report is what the command prints", () => {
+  const { stdout } = project({}, "faulty").shell("rocprof-check check out --rules cross/records,alloc");
+  expect(stdout).toBe(blocks("docs/reports.md", "text")[0]);
+});
+
 test("the README's vitest file", () => {
   const { status, outcomes } = project({ "readme.test.ts": blocks("README.md", "ts")[0] }).vitest();
   expect([status, outcomes.counters]).toEqual([0, "passed"]);

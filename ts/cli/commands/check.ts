@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { refuseToOverwrite } from "../../engine/file-identity.js";
@@ -38,6 +39,9 @@ function refuseClashes(targets: readonly ReportFile[], inputs: readonly string[]
   const taken = new Set<string>();
   for (const { file } of targets) {
     refuseToOverwrite(file, inputs);
+    if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) {
+      throw new UsageError(`${file} is a folder; name a file for the report`);
+    }
     if (taken.has(resolve(file))) throw new UsageError(`two reports would be written to ${file}`);
     taken.add(resolve(file));
   }
