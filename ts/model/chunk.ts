@@ -32,13 +32,15 @@ export function packChunk(staged: Float64Array, big: readonly bigint[], rows: nu
   let min = Number.POSITIVE_INFINITY;
   let max = Number.NEGATIVE_INFINITY;
   let missing = 0;
-  for (let row = 0; row < rows; row++) {
+  // Many columns hold one value throughout, which comparing the memory with itself, shifted, shows at once.
+  const distinctRows = sameBytes(staged.subarray(0, rows - 1), staged.subarray(1, rows)) ? 1 : rows;
+  for (let row = 0; row < distinctRows; row++) {
     const value = staged[row]!;
     if (value < min) min = value;
     if (value > max) max = value;
     if (Number.isNaN(value)) missing++;
   }
-  if (missing === rows) return { min: 0, max: 0, offsets: null, cells: null, missing };
+  if (missing === distinctRows) return { min: 0, max: 0, offsets: null, cells: null, missing: rows };
   if (!Number.isSafeInteger(max - min)) return packWideChunk(staged, big, rows, missing);
   const offsets = allocate(max - min, missing, rows);
   if (offsets) for (let row = 0; row < rows; row++) offsets[row] = staged[row]! - min;

@@ -101,7 +101,7 @@ export class ColumnWriter {
       const chunk = packChunk(this.staged, this.big, rows);
       this.cells += rows - chunk.missing;
       this.packed.push(chunk);
-      if (this.type === "text") this.noteUsedCodes(rows);
+      if (this.type === "text") this.noteUsedCodes(chunk.offsets ? rows : 1);
     }
     this.staged.fill(Number.NaN);
     this.big = [];

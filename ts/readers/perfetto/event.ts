@@ -1,5 +1,5 @@
 import type { Int } from "../../model/int.js";
-import { BYTES, FIXED64, type ProtoCursor, tag, VARINT } from "./proto.js";
+import { BYTES, FIXED64, type ProtoCursor, safeVarintAt, tag, VARINT } from "./proto.js";
 import type { Sequence, Track, Tracks } from "./state.js";
 
 export const BEGIN = 1;
@@ -34,6 +34,9 @@ const ANNOTATION = {
   name: tag(10, BYTES),
 };
 
+/** Older writers pad each length to four bytes. These are the last three of one below 128. */
+const LENGTH_PADDING = 0x008080;
+
 /** One track event. The same object is filled again for the next, so a handler copies what it keeps. */
 export class TraceEvent {
   type = 0;
@@ -64,34 +67,58 @@ export class TraceEvent {
     this.track = sequence.defaultTrack;
     this.hasFlow = false;
     while (cursor.pos < end) {
-      const key = cursor.varint();
-      if (key === EVENT.annotation) {
-        this.decodeAnnotation(cursor, cursor.fieldEnd(end), sequence);
-      } else if (key === EVENT.type) {
-        this.type = cursor.varint();
-      } else if (key === EVENT.track) {
-        cursor.varint();
-        this.track = tracks.at(cursor.low, cursor.high);
-      } else if (key === EVENT.categoryId) {
-        this.category = sequence.categories.get(cursor.varint()) ?? this.lack("category", cursor.low);
-      } else if (key === EVENT.nameId) {
-        this.name = sequence.eventNames.get(cursor.varint()) ?? this.lack("name", cursor.low);
-      } else if (key === EVENT.flow) {
-        cursor.fixed64();
-        this.hasFlow = true;
-        this.flowLow = cursor.low;
-        this.flowHigh = cursor.high;
-      } else {
-        this.decodeRareField(key, cursor, end, sequence);
+      if (cursor.bytes[cursor.pos] === EVENT.annotation && this.decodePlainAnnotations(cursor, end, sequence)) continue;
+      const key = cursor.key();
+      if ((key & 7) !== VARINT || key < 8) {
+        this.decodeLongField(key, cursor, end, sequence);
+        continue;
       }
+      const value = cursor.varint();
+      if (key === EVENT.type) this.type = value;
+      else if (key === EVENT.track) this.track = tracks.at(value, cursor.high);
+      else if (key === EVENT.categoryId) this.category = sequence.categories.get(value) ?? this.lack("category", value);
+      else if (key === EVENT.nameId) this.name = sequence.eventNames.get(value) ?? this.lack("name", value);
+      else if (key === EVENT.counter) this.value = Number(cursor.signed());
     }
     cursor.close(end);
   }
 
-  private decodeRareField(key: number, cursor: ProtoCursor, end: number, sequence: Sequence): void {
-    if (key === EVENT.counter) {
-      cursor.varint();
-      this.value = Number(cursor.signed());
+  /** Most of a trace is annotations of just an interned name and a safe integer. Says whether it read any. */
+  private decodePlainAnnotations(cursor: ProtoCursor, end: number, { annotationNames }: Sequence): boolean {
+    const { bytes, view } = cursor;
+    const { names, values, isDouble } = this;
+    let { pos } = cursor;
+    let count = this.annotations;
+    for (; pos < end && bytes[pos] === EVENT.annotation; count++) {
+      const length = bytes[pos + 1]! & 0x7f;
+      const isPadded = bytes[pos + 1]! >= 0x80;
+      if (isPadded && view.getInt32(pos + 1, true) >>> 8 !== LENGTH_PADDING) break;
+      const start = pos + (isPadded ? 5 : 2);
+      const valueKey = bytes[start + 2];
+      if (start + length > end || bytes[start] !== ANNOTATION.nameId || bytes[start + 1]! >= 0x80) break;
+      if (valueKey !== ANNOTATION.uint && valueKey !== ANNOTATION.int) break;
+      const name = annotationNames.get(bytes[start + 1]!);
+      const value = safeVarintAt(view, start + 3, length - 3);
+      if (name === undefined || value < 0) break;
+      names[count] = name;
+      values[count] = value;
+      isDouble[count] = false;
+      pos = start + length;
+    }
+    if (count === this.annotations) return false;
+    this.annotations = count;
+    cursor.pos = pos;
+    return true;
+  }
+
+  private decodeLongField(key: number, cursor: ProtoCursor, end: number, sequence: Sequence): void {
+    if (key === EVENT.annotation) {
+      this.decodeAnnotation(cursor, cursor.fieldEnd(end), sequence);
+    } else if (key === EVENT.flow) {
+      cursor.fixed64();
+      this.hasFlow = true;
+      this.flowLow = cursor.low;
+      this.flowHigh = cursor.high;
     } else if (key === EVENT.doubleCounter) {
       this.value = cursor.double();
     } else if (key === EVENT.name) {

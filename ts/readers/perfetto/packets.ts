@@ -113,7 +113,7 @@ export class PacketDecoder {
     let eventEnd = 0;
     let isPlain = true;
     while (cursor.pos < end) {
-      const key = cursor.varint();
+      const key = cursor.key();
       if (key === FIELD.event) {
         eventEnd = cursor.fieldEnd(end);
         eventStart = cursor.pos;

@@ -32,6 +32,16 @@ export class ProtoCursor {
     return byte;
   }
 
+  /** Reads a field's key: as `varint`, but quicker, as it leaves `low` and `high` alone where it can. */
+  key(): number {
+    const { bytes, pos } = this;
+    const byte = bytes[pos]!;
+    const next = byte < 0x80 ? 0 : bytes[pos + 1]!;
+    if (next >= 0x80) return this.longVarint();
+    this.pos = pos + 1 + (byte >> 7);
+    return (byte & 0x7f) | (next << 7);
+  }
+
   fixed64(): void {
     this.low = this.view.getInt32(this.pos, true);
     this.high = this.view.getInt32(this.pos + 4, true);
@@ -134,6 +144,16 @@ export class ProtoCursor {
     this.high = high;
     return low;
   }
+}
+
+/** The value of a varint that takes exactly these bytes, at most 8, and is a safe integer. Else -1. */
+export function safeVarintAt(view: DataView, pos: number, length: number): number {
+  const first = view.getInt32(pos, true);
+  if (length <= 4) return lengthIn(first) === length ? payloadOf(first, length) : -1;
+  const second = view.getInt32(pos + 4, true);
+  if (length > 8 || lengthIn(first) !== 5 || lengthIn(second) !== length - 4) return -1;
+  const high = payloadOf(second, length - 4);
+  return high < 2 ** 25 ? high * 2 ** 28 + payloadOf(first, 4) : -1;
 }
 
 /** How many bytes of a little-endian word a varint takes: 5 if it goes on beyond. */

@@ -60,7 +60,9 @@ export class RecordTable {
       if (name !== this.seenNames[index]) this.lookUp(name, index, event);
       const writer = (typeof value === "string" ? this.textWriters : this.intWriters)[index];
       if (event.isDouble[index]) this.addCounter(name, value as number);
-      else writer?.set(typeof value === "string" && writer.type === "int" ? parseInteger(value) : value);
+      else if (writer?.type !== "int") writer?.set(value);
+      else if (typeof value === "number") writer.setSmall(value);
+      else writer.set(typeof value === "string" ? parseInteger(value) : value);
     }
     const correlation = columns.correlation.peek() as Int | undefined;
     if (event.hasFlow && correlation !== undefined) {
@@ -73,6 +75,22 @@ export class RecordTable {
   /** Without a time, the slice never ended, and its annotation stands in. */
   end(time: Int | undefined): void {
     const { start, end, annotatedStart, annotatedEnd, annotatedDuration } = this.columns;
+    const begun = start.peekSmall();
+    if (typeof time === "number" && time >= begun) {
+      end.setSmall(time);
+      if (annotatedStart.peekSmall() === begun) annotatedStart.setSmall(Number.NaN);
+      if (annotatedEnd.peekSmall() === time) annotatedEnd.setSmall(Number.NaN);
+      if (annotatedDuration.peekSmall() === time - begun) annotatedDuration.setSmall(Number.NaN);
+    } else {
+      this.endAtAnyTime(time);
+    }
+    if (this.openCounters.length > 0) this.keepCounters();
+    this.builder.endRow(this.offset);
+  }
+
+  /** As `end`, also for times above 2^53, backwards or missing. */
+  private endAtAnyTime(time: Int | undefined): void {
+    const { start, end, annotatedStart, annotatedEnd, annotatedDuration } = this.columns;
     const begun = start.peek() as Int;
     const ended = time ?? (annotatedEnd.peek() as Int | undefined);
     end.set(ended);
@@ -83,8 +101,6 @@ export class RecordTable {
       annotatedDuration.set(undefined);
     if (annotatedStart.peek() === begun) annotatedStart.set(undefined);
     if (annotatedEnd.peek() === ended) annotatedEnd.set(undefined);
-    if (this.openCounters.length > 0) this.keepCounters();
-    this.builder.endRow(this.offset);
   }
 
   suspend(): Suspended {

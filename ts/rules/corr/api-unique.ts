@@ -15,6 +15,10 @@ export const apiUnique = defineRule({
       const ids = table.column("correlation_id");
       if (!ids) continue;
       const calls = new CallFinder(context.profile, table, ids);
+      if (!calls.mayRepeat()) {
+        context.examine(table.length);
+        continue;
+      }
       context.scan(table, (row) => {
         const first = calls.find(row)!;
         if ((first.table === table && first.row === row) || !ids.get(row)) return undefined;

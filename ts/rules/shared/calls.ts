@@ -8,6 +8,9 @@ import type { Row, Table } from "../../model/table.js";
 /** The domains whose records a call sets off, and which carry that call's correlation id. */
 export const LAUNCHED_DOMAINS = ["kernel_dispatch", "memory_copy", "memory_allocation"] as const;
 
+/** Ids count up from 1, with gaps for the calls that were not traced. */
+const MAX_IDS_PER_CALL = 16;
+
 /** Finds the API call or marker that the id in a table's column names. */
 export class CallFinder {
   readonly tables: Table[];
@@ -20,6 +23,21 @@ export class CallFinder {
     );
     this.ids = this.tables.map((calls) => calls.column("correlation_id")!);
     this.probe = [ids];
+  }
+
+  /** False if no id is that of two calls. True settles nothing. Much quicker than finding every call. */
+  mayRepeat(): boolean {
+    const largest = Math.max(0, ...this.ids.map((ids) => Number(ids.bounds()?.max ?? 0)));
+    if (largest > MAX_IDS_PER_CALL * this.ids.reduce((sum, ids) => sum + ids.length, 0)) return true;
+    const seen = new Uint8Array(largest + 1);
+    for (const ids of this.ids) {
+      for (let row = 0; row < ids.length; row++) {
+        const id = ids.get(row) as number;
+        if (seen[id] !== 0) return true;
+        seen[id] = 1;
+      }
+    }
+    return false;
   }
 
   find(row: number): Row | undefined {
