@@ -47,6 +47,19 @@ export function packChunk(staged: Float64Array, big: readonly bigint[], rows: nu
   return { min, max, offsets, cells: null, missing };
 }
 
+/** Most counter values are whole numbers, which need not take 8 bytes each. */
+export function packFloats(staged: Float64Array, rows: number): Offsets {
+  let max = 1;
+  for (let row = 0; row < rows; row++) {
+    const value = staged[row]!;
+    if (value >>> 0 !== value) return staged.slice(0, rows);
+    if (value > max) max = value;
+  }
+  const narrow = allocate(max, 0, rows)!;
+  narrow.set(staged.subarray(0, rows));
+  return narrow;
+}
+
 function packWideChunk(staged: Float64Array, big: readonly bigint[], rows: number, missing: number): Chunk {
   const cells: (Int | undefined)[] = [];
   let min: Int = Number.POSITIVE_INFINITY;

@@ -1,4 +1,4 @@
-import { CHUNK_BITS, CHUNK_MASK, type Chunk, cellOf, sameBytes, sameChunk } from "./chunk.js";
+import { CHUNK_BITS, CHUNK_MASK, type Chunk, cellOf, type Offsets, sameBytes, sameChunk } from "./chunk.js";
 import type { Int } from "./int.js";
 
 export type Cell = Int | string;
@@ -6,7 +6,7 @@ export type Cell = Int | string;
 /** The stored form of a column: plain data, so that it can cross between threads. */
 export type ColumnData =
   | { type: "int"; chunks: Chunk[] }
-  | { type: "float"; chunks: Float64Array[] }
+  | { type: "float"; chunks: Offsets[] }
   | { type: "text"; chunks: Chunk[]; values: (string | undefined)[] };
 
 /** Stored NaN means a missing cell, so a NaN read from a file is kept as this. */
@@ -116,7 +116,7 @@ class IntColumn extends Column<Int> {
 class FloatColumn extends Column<number> {
   constructor(
     length: number,
-    private readonly chunks: readonly Float64Array[],
+    private readonly chunks: readonly Offsets[],
   ) {
     super(length);
   }

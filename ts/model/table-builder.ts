@@ -1,4 +1,14 @@
-import { CHUNK_ROWS, type Chunk, packChunk, SEE_BIG } from "./chunk.js";
+import {
+  CHUNK_BITS,
+  CHUNK_MASK,
+  CHUNK_ROWS,
+  type Chunk,
+  cellOf,
+  type Offsets,
+  packChunk,
+  packFloats,
+  SEE_BIG,
+} from "./chunk.js";
 import { type Cell, type ColumnData, STORED_NAN } from "./column.js";
 import { type ColumnName, type ColumnType, columnType, type Domain } from "./domains/index.js";
 import type { Int } from "./int.js";
@@ -21,7 +31,7 @@ export class ColumnWriter {
   private staged: Float64Array;
   private big: bigint[] = [];
   private readonly packed: Chunk[] = [];
-  private readonly floats: Float64Array[] = [];
+  private readonly floats: Offsets[] = [];
   private cells = 0;
   private readonly used: boolean[] = [];
   private lastText: string | undefined = undefined;
@@ -77,13 +87,20 @@ export class ColumnWriter {
     return this.staged[this.cursor.slot]!;
   }
 
+  /** The cell of any row so far, in a column of numbers. */
+  numberAt(row: number): Int | undefined {
+    const [chunk, slot] = [row >>> CHUNK_BITS, row & CHUNK_MASK];
+    if (chunk === this.cursor.sealedChunks) return this.peek(slot) as Int | undefined;
+    return this.type === "float" ? this.floats[chunk]![slot] : cellOf(this.packed[chunk]!, slot);
+  }
+
   /** The open row's cell. */
-  peek(): Cell | undefined {
-    const value = this.staged[this.cursor.slot]!;
+  peek(slot = this.cursor.slot): Cell | undefined {
+    const value = this.staged[slot]!;
     if (Number.isNaN(value)) return undefined;
     if (this.type === "text") return this.pool.values[value];
     if (this.type === "float") return value === STORED_NAN ? Number.NaN : value;
-    return value === SEE_BIG ? this.big[this.cursor.slot] : value;
+    return value === SEE_BIG ? this.big[slot] : value;
   }
 
   grow(): void {
@@ -94,7 +111,7 @@ export class ColumnWriter {
 
   seal(rows: number): void {
     if (this.type === "float") {
-      const chunk = this.staged.slice(0, rows);
+      const chunk = packFloats(this.staged, rows);
       if (this.cells === 0 && !chunk.every(Number.isNaN)) this.cells = rows;
       this.floats.push(chunk);
     } else {
@@ -215,4 +232,17 @@ export function addColumn(
   const data = writer.finish();
   if (data) table.columns[name] = data;
   else delete table.columns[name];
+}
+
+/** Adds a column of text that follows from another. The two share their storage. */
+export function addMappedText(
+  table: TableData,
+  name: ColumnName,
+  from: ColumnName,
+  convert: (text: string) => string | undefined,
+): void {
+  const source = table.columns[from];
+  if (source?.type !== "text") return;
+  const values = source.values.map((text) => (text === undefined ? undefined : convert(text)));
+  if (values.some((text) => text !== undefined)) table.columns[name] = { ...source, values };
 }

@@ -13,6 +13,9 @@ export interface ThreadRequest {
 /** A number is a count of bytes that have been read. */
 export type ThreadReply = number | FileData;
 
+/** Readers make little garbage that lives, and Node's default nursery would take 48 MB a thread. */
+const resourceLimits = { maxYoungGenerationSizeMb: 6 };
+
 /** Kept for the next run, warmed up. They do not keep the process alive. */
 const idle: Worker[] = [];
 
@@ -30,7 +33,7 @@ function readerOn(worker: Worker): typeof readFile {
 /** Lends `use` a reader that works in another thread, on one file at a time. */
 export async function withThread<T>(use: (reader: typeof readFile) => Promise<T>): Promise<T> {
   // The flags of this process, such as a test runner's loaders, are not for the thread.
-  const worker = idle.pop() ?? new Worker(builtFile("reader-thread.cjs"), { execArgv: [] });
+  const worker = idle.pop() ?? new Worker(builtFile("reader-thread.cjs"), { execArgv: [], resourceLimits });
   worker.ref();
   const result = await use(readerOn(worker));
   worker.unref();

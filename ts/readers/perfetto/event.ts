@@ -67,7 +67,8 @@ export class TraceEvent {
     this.track = sequence.defaultTrack;
     this.hasFlow = false;
     while (cursor.pos < end) {
-      if (cursor.bytes[cursor.pos] === EVENT.annotation && this.decodePlainAnnotations(cursor, end, sequence)) continue;
+      if (cursor.bytes[cursor.pos] === EVENT.annotation && this.decodePlainAnnotations(cursor, end, sequence))
+        continue;
       const key = cursor.key();
       if ((key & 7) !== VARINT || key < 8) {
         this.decodeLongField(key, cursor, end, sequence);
@@ -76,7 +77,8 @@ export class TraceEvent {
       const value = cursor.varint();
       if (key === EVENT.type) this.type = value;
       else if (key === EVENT.track) this.track = tracks.at(value, cursor.high);
-      else if (key === EVENT.categoryId) this.category = sequence.categories.get(value) ?? this.lack("category", value);
+      else if (key === EVENT.categoryId)
+        this.category = sequence.categories.get(value) ?? this.lack("category", value);
       else if (key === EVENT.nameId) this.name = sequence.eventNames.get(value) ?? this.lack("name", value);
       else if (key === EVENT.counter) this.value = Number(cursor.signed());
     }

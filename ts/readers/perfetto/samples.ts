@@ -1,14 +1,15 @@
 import type { Int } from "../../model/int.js";
-import { storedColumn, type TableData } from "../../model/table.js";
-import { addColumn, TableBuilder } from "../../model/table-builder.js";
+import type { TableData } from "../../model/table.js";
+import { addMappedText, TableBuilder } from "../../model/table-builder.js";
 import type { TraceEvent } from "./event.js";
 import type { Track } from "./state.js";
 
-/** The first pass over a track's times, and how far a repetition of it has come. */
+/** The rows of the first pass over a track, and the one that a repetition of it comes to next. */
 interface Series {
-  times: Int[];
-  values: number[];
-  cursor: number;
+  from: number;
+  to: number;
+  next: number;
+  latest: Int;
 }
 
 /** The samples of counter tracks. rocprofv3 writes a PMC track again for every dispatch; the repeats are dropped. */
@@ -29,27 +30,40 @@ export class TrackSamples {
 
   finish(): TableData {
     const table = this.builder.finish();
-    const labels = storedColumn(table, "track")?.map(agentOfTrack);
-    addColumn(table, "agent_label", (row) => labels?.get(row));
+    addMappedText(table, "agent_label", "track", agentOfTrack);
     return table;
   }
 
   private isRepeat({ track, timestamp, value }: TraceEvent): boolean {
+    const { length } = this.builder;
     let series = this.series.get(track);
     if (series === undefined) {
-      series = track?.label.includes("] PMC ") ? { times: [], values: [], cursor: 0 } : null;
+      series = track?.label.includes("] PMC ")
+        ? { from: length, to: length, next: length, latest: -1 }
+        : null;
       this.series.set(track, series);
     }
     if (series === null) return false;
-    const { times, values } = series;
-    if (times.length === 0 || timestamp > times[times.length - 1]!) {
-      times.push(timestamp);
-      values.push(value);
+    if (timestamp > series.latest) {
+      if (series.to !== length) return false;
+      series.to++;
+      series.latest = timestamp;
       return false;
     }
-    const index = times[series.cursor] === timestamp ? series.cursor : firstAtOrAfter(times, timestamp);
-    series.cursor = (index + 1) % times.length;
-    return times[index] === timestamp && values[index] === value;
+    const row =
+      this.timestamp.numberAt(series.next) === timestamp ? series.next : this.firstFrom(timestamp, series);
+    series.next = row + 1 < series.to ? row + 1 : series.from;
+    return this.timestamp.numberAt(row) === timestamp && this.value.numberAt(row) === value;
+  }
+
+  private firstFrom(time: Int, { from, to }: Series): number {
+    let low = from;
+    for (let high = to; low < high; ) {
+      const middle = (low + high) >>> 1;
+      if (this.timestamp.numberAt(middle)! < time) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 }
 
@@ -57,14 +71,4 @@ export class TrackSamples {
 function agentOfTrack(name: string): string | undefined {
   const match = /^(?:[A-Z]+ [A-Z]+ (?:to|on) )?((?:\w+ )?\[\d+\]) (?:PMC |\(?[A-Z]{3}\)?$)/.exec(name);
   return match?.[1]?.replace(/^AGENT /, "");
-}
-
-function firstAtOrAfter(times: readonly Int[], time: Int): number {
-  let [low, high] = [0, times.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (times[middle]! < time) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

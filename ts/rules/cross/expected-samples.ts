@@ -1,31 +1,25 @@
-import { add, compareInts, type Int, subtract, toInt } from "../../model/int.js";
+import { computedColumn } from "../../model/column.js";
 import { isAllocation, isFree } from "../../model/kinds.js";
 import type { Table } from "../../model/table.js";
+import { groupRows } from "../shared/columns.js";
 import type { LaunchCounters } from "./launch-counters.js";
+import { edgeTimes, OUTSIDE, pulseTimes, type SampleTimes } from "./sample-times.js";
 
-/** A sample that the Perfetto writer derives from the record in `row`. */
-export interface ExpectedSample {
-  row: number;
-  /** Undefined where the value is not judged. */
-  value: number | undefined;
-  error: number;
-  /** Its time was worked out in a double. */
-  isMidpoint: boolean;
-}
-
-/** The samples of one counter track, by time. */
+/** The samples that the Perfetto writer derives from the records, for one counter track. */
 export interface ExpectedTrack {
   /** The track's name without its agent: `COPY BYTES`, `PMC SQ_WAVES`. */
   subject: string;
   agent: string;
   records: Table;
-  samples: Map<Int, ExpectedSample>;
+  samples: SampleTimes;
+  /** By sample. NaN where the value is not judged. */
+  values: Float64Array;
+  /** How far each may be off, if at all. */
+  errors?: Float64Array;
   /** The writer adds samples that cannot be foretold. */
-  isPartial: boolean;
+  isPartial?: boolean;
 }
 
-const SHOULDER_NS = 1000;
-const MARGIN_NS = 5000;
 const KIB = 1024;
 
 /** With no list of agents, `CPU 0` and `GPU 0` differ by their type alone. */
@@ -34,69 +28,39 @@ export function agentName(table: Table, role: "agent" | "dst_agent", row: number
   return id === undefined ? undefined : `agent ${id}${type ? ` (${type})` : ""}`;
 }
 
-function rowsByAgent(records: Table, role: "agent" | "dst_agent"): Map<string, number[]> {
-  const groups = new Map<string, number[]>();
+function rowsByAgent(records: Table, role: "agent" | "dst_agent"): Map<string, Uint32Array> {
   const [starts, ends] = [records.column("start"), records.column("end")];
-  for (let row = 0; row < records.length; row++) {
-    const agent = agentName(records, role, row);
-    if (agent === undefined || starts?.get(row) === undefined || ends?.get(row) === undefined) continue;
-    if (!groups.has(agent)) groups.set(agent, []);
-    groups.get(agent)!.push(row);
-  }
-  return groups;
+  const isTimed = (row: number) => starts?.get(row) !== undefined && ends?.get(row) !== undefined;
+  return groupRows(
+    computedColumn(records.length, (row) => (isTimed(row) ? agentName(records, role, row) : undefined)),
+  );
 }
 
-function newTrack(subject: string, agent: string, records: Table): ExpectedTrack {
-  return { subject, agent, records, samples: new Map(), isPartial: false };
-}
-
-/** Of two samples at one time, the writer keeps the first. */
-function put(
-  { samples }: ExpectedTrack,
-  time: Int,
-  row: number,
-  value: number | undefined,
-  error = 0,
-  isMidpoint = false,
-): void {
-  if (!samples.has(time)) samples.set(time, { row, value, error, isMidpoint });
-}
-
-/** The value during the record, and 0 just before it, at its end and just after. */
-function putPulse(track: ExpectedTrack, row: number, value: number | undefined, error = 0): void {
-  const start = track.records.cell("start", row)!;
-  const end = track.records.cell("end", row)!;
-  const middle = Math.trunc(Number(start) + 0.5 * Number(subtract(end, start)));
-  put(track, subtract(start, SHOULDER_NS), row, 0);
-  put(track, start, row, value, error);
-  put(track, Number.isSafeInteger(middle) ? middle : toInt(BigInt(middle)), row, value, error, true);
-  put(track, end, row, 0);
-  put(track, add(end, SHOULDER_NS), row, 0);
-}
-
-function putMargins(track: ExpectedTrack, row: number): ExpectedTrack {
-  put(track, subtract(track.records.column("start")!.bounds()!.min, MARGIN_NS), row, 0);
-  put(track, add(track.records.column("end")!.bounds()!.max, MARGIN_NS), row, 0);
-  return track;
-}
-
+/** A counter's value during each dispatch, and 0 between them. */
 export function* counterTracks(launches: LaunchCounters): Iterable<ExpectedTrack> {
   const records = launches.values.parent!;
-  const ids = records.column("correlation_id")!;
   const agents = rowsByAgent(records, "agent");
   const isRounded = launches.values.file.format === "csv";
-  for (const counter of launches.values.column("counter")?.distinct() ?? []) {
-    for (const [agent, rows] of agents) {
-      const track = newTrack(`PMC ${counter}`, agent, records);
-      for (const row of rows) {
-        const sum = launches.at(ids, row).get(counter);
-        if (!sum) continue;
+  const ofAllDispatches = new Map<string, SampleTimes>();
+  for (const sums of launches.byCounter()) {
+    for (const [agent, all] of agents) {
+      const rows = all.filter((row) => sums.isCounted[row]);
+      if (rows.length === 0) continue;
+      const isAll = rows.length === all.length;
+      const samples = (isAll && ofAllDispatches.get(agent)) || pulseTimes(records, rows);
+      if (isAll) ofAllDispatches.set(agent, samples);
+      const [values, errors] = [new Float64Array(samples.rows.length), new Float64Array(samples.rows.length)];
+      for (let index = 0; index < values.length; index++) {
+        if (samples.places[index] === OUTSIDE) continue;
+        const sum = sums.values[samples.rows[index]!]!;
         // The writer cuts the sum to an unsigned integer, and a rounded print may lie on the other side of one.
-        const error = isRounded || !Number.isInteger(sum.value) ? sum.error : 0;
-        const [low, high] = [Math.trunc(sum.value - error), Math.trunc(sum.value + error)];
-        putPulse(track, row, sum.value >= 0 ? (low + high) / 2 : undefined, (high - low) / 2);
+        const error = isRounded || !Number.isInteger(sum) ? sums.errors[samples.rows[index]!]! : 0;
+        const low = Math.trunc(sum - error);
+        const high = Math.trunc(sum + error);
+        values[index] = sum >= 0 ? (low + high) / 2 : Number.NaN;
+        errors[index] = (high - low) / 2;
       }
-      if (track.samples.size > 0) yield putMargins(track, rows[0]!);
+      yield { subject: `PMC ${sums.counter}`, agent, records, samples, values, errors };
     }
   }
 }
@@ -104,22 +68,19 @@ export function* counterTracks(launches: LaunchCounters): Iterable<ExpectedTrack
 /** The bytes in flight to each agent. */
 export function* copyTracks(records: Table): Iterable<ExpectedTrack> {
   for (const [agent, rows] of rowsByAgent(records, "dst_agent")) {
-    const track = newTrack("COPY BYTES", agent, records);
-    for (const row of rows) putPulse(track, row, 0);
-    const times = [...track.samples.keys()].sort(compareInts);
-    const changes = new Map<Int, number>();
-    const change = (time: Int, bytes: number) => changes.set(time, (changes.get(time) ?? 0) + bytes);
-    const following = new Map(times.map((time, index) => [time, times[index + 1]!]));
+    const samples = pulseTimes(records, rows);
+    const changes = new Float64Array(samples.rows.length);
     for (const row of rows) {
-      change(records.cell("start", row)!, Number(records.cell("bytes", row) ?? 0));
-      change(following.get(records.cell("end", row)!)!, -Number(records.cell("bytes", row) ?? 0));
+      const bytes = Number(records.cell("bytes", row) ?? 0);
+      changes[samples.indexOf(records.cell("start", row)!)]! += bytes;
+      changes[samples.indexOf(records.cell("end", row)!) + 1]! -= bytes;
     }
     let inFlight = 0;
-    for (const time of times) {
-      inFlight += changes.get(time) ?? 0;
-      track.samples.get(time)!.value = Math.floor(inFlight / KIB);
-    }
-    yield putMargins(track, rows[0]!);
+    const values = changes.map((change) => {
+      inFlight += change;
+      return Math.floor(inFlight / KIB);
+    });
+    yield { subject: "COPY BYTES", agent, records, samples, values };
   }
 }
 
@@ -127,46 +88,41 @@ export function* copyTracks(records: Table): Iterable<ExpectedTrack> {
 export function* allocationTracks(records: Table): Iterable<ExpectedTrack> {
   const rowsThat = (test: (operation: string) => boolean) =>
     [...Array(records.length).keys()].filter((row) => test(records.cell("name", row) ?? ""));
-  const tracks = new Map<string, ExpectedTrack>();
-  const tracksOfAddress = new Map<string | undefined, Set<ExpectedTrack>>();
-  const putEdges = (track: ExpectedTrack, row: number) => {
-    for (const time of [records.cell("start", row), records.cell("end", row)])
-      if (time) put(track, time, row, undefined);
-  };
+  const rowsOfAgent = new Map<string, number[]>();
+  const agentsOfAddress = new Map<string | undefined, Set<string>>();
   for (const row of rowsThat(isAllocation)) {
     const [agent, address] = [agentName(records, "agent", row), records.cell("address", row)];
     if (agent === undefined) continue;
-    const track = tracks.get(agent) ?? { ...newTrack("ALLOCATE BYTES", agent, records), isPartial: true };
-    tracks.set(agent, track);
-    tracksOfAddress.set(address, (tracksOfAddress.get(address) ?? new Set<ExpectedTrack>()).add(track));
-    putEdges(track, row);
+    if (!rowsOfAgent.has(agent)) rowsOfAgent.set(agent, []);
+    rowsOfAgent.get(agent)!.push(row);
+    agentsOfAddress.set(address, (agentsOfAddress.get(address) ?? new Set<string>()).add(agent));
   }
   // A free names no agent. Its address does, unless several agents had it in turn.
   for (const row of rowsThat(isFree)) {
-    const [track, other] = tracksOfAddress.get(records.cell("address", row)) ?? [];
-    if (track && !other) putEdges(track, row);
+    const [agent, other] = agentsOfAddress.get(records.cell("address", row)) ?? [];
+    if (agent && !other) rowsOfAgent.get(agent)!.push(row);
   }
-  yield* [...tracks.values()].filter(({ samples }) => samples.size > 0);
+  for (const [agent, rows] of rowsOfAgent) {
+    const samples = edgeTimes(records, rows, false);
+    const values = new Float64Array(samples.rows.length).fill(Number.NaN);
+    if (values.length > 0)
+      yield { subject: "ALLOCATE BYTES", agent, records, samples, values, isPartial: true };
+  }
 }
 
 /** Each record sets the samples in its span: an allocation to its size, a free to 0. */
 export function* scratchTracks(records: Table): Iterable<ExpectedTrack> {
   for (const [agent, rows] of rowsByAgent(records, "agent")) {
-    const track = newTrack("SCRATCH MEMORY", agent, records);
-    for (const row of rows)
-      for (const edge of ["start", "end"] as const) put(track, records.cell(edge, row)!, row, 0);
-    const times = [...track.samples.keys()].sort(compareInts);
-    const positions = new Map(times.map((time, index) => [time, index]));
+    const samples = edgeTimes(records, [...rows], true);
+    const values = new Float64Array(samples.rows.length);
     for (const row of rows) {
       const operation = records.cell("name", row) ?? "";
       if (!isAllocation(operation) && !isFree(operation)) continue;
-      const value = isFree(operation) ? 0 : Math.floor(Number(records.cell("bytes", row)) / KIB);
-      const span = times.slice(
-        positions.get(records.cell("start", row)!),
-        positions.get(records.cell("end", row)!)! + 1,
-      );
-      for (const time of span) Object.assign(track.samples.get(time)!, { row, value });
+      const from = samples.indexOf(records.cell("start", row)!);
+      const to = samples.indexOf(records.cell("end", row)!) + 1;
+      values.fill(isFree(operation) ? 0 : Math.floor(Number(records.cell("bytes", row)) / KIB), from, to);
+      samples.rows.fill(row, from, to);
     }
-    yield putMargins(track, rows[0]!);
+    yield { subject: "SCRATCH MEMORY", agent, records, samples, values };
   }
 }

@@ -3,6 +3,7 @@ import type { Int } from "../../model/int.js";
 import type { Source } from "../../model/profile.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
 import type { Table } from "../../model/table.js";
+import { groupRows } from "../shared/columns.js";
 import { firstChildRows, printingError } from "../shared/counter-values.js";
 
 export interface CounterSum {
@@ -30,6 +31,41 @@ export class LaunchCounters {
       .map((source) => source.table("counter_value"))
       .find((table) => table?.complete && table.parent?.column("correlation_id"));
     return values && new LaunchCounters(values);
+  }
+
+  /** Counter by counter, the sums for each dispatch's record. The arrays are filled again for the next. */
+  *byCounter(): Iterable<{
+    counter: string;
+    isCounted: Uint8Array;
+    values: Float64Array;
+    errors: Float64Array;
+  }> {
+    const { length } = this.ids;
+    const [names, cells] = [this.values.column("counter"), this.values.column("value")];
+    const [index, probe] = [indexOf(this.ids), [this.ids]];
+    const firsts = new Int32Array(length).map((_, record) => index.first(probe, record));
+    const [isCounted, values, errors] = [
+      new Uint8Array(length),
+      new Float64Array(length),
+      new Float64Array(length),
+    ];
+    for (const [counter, rows] of names ? groupRows(names) : []) {
+      for (const sums of [isCounted, values, errors]) sums.fill(0);
+      for (let at = 0; at < rows.length; at++) {
+        const first = firsts[this.values.parentRow(rows[at]!)]!;
+        const value = cells?.get(rows[at]!) ?? 0;
+        isCounted[first] = 1;
+        values[first]! += value;
+        errors[first]! += printingError(this.values, value);
+      }
+      for (let record = 0; record < length; record++) {
+        const first = firsts[record]!;
+        isCounted[record] = isCounted[first]!;
+        values[record] = values[first]!;
+        errors[record] = errors[first]!;
+      }
+      yield { counter, isCounted, values, errors };
+    }
   }
 
   /** The sums, by counter, for the correlation id in a row of `ids`. */

@@ -1,78 +1,62 @@
 import { ROCM_6 } from "../../model/format.js";
-import { add, type Int } from "../../model/int.js";
 import type { Source } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
 import { defineRule, type RuleContext } from "../rule.js";
+import { groupRows } from "../shared/columns.js";
 import {
   agentName,
   allocationTracks,
   copyTracks,
   counterTracks,
-  type ExpectedSample,
   type ExpectedTrack,
   scratchTracks,
 } from "./expected-samples.js";
 import { LaunchCounters, showsCounters } from "./launch-counters.js";
 
-/** Above 2^52 a midpoint that was worked out in a double is off by up to this much. */
-const MIDPOINT_SHIFTS = [1, -1, 2, -2, 3, -3, 4, -4];
-
 /** The rows of each track, by its subject and agent. */
-function rowsByTrack(samples: Table | undefined): Map<string, number[]> {
-  const groups = new Map<string, number[]>();
-  const subjects = samples
-    ?.column("track")
-    ?.map((name) => /^([A-Z]+ [A-Z]+) (?:to|on) |^\w+ \[\d+\] (PMC .*)$/s.exec(name)?.slice(1).join(""));
-  const tracks = samples?.column("track");
-  const byName = new Map<string | undefined, number[]>();
-  for (let row = 0; row < (samples?.length ?? 0); row++) {
-    let rows = byName.get(tracks?.get(row));
-    if (!rows) {
-      rows = [];
-      byName.set(tracks?.get(row), rows);
-      groups.set(`${subjects?.get(row)} of ${agentName(samples!, "agent", row)}`, rows);
-    }
-    rows.push(row);
-  }
-  return groups;
-}
-
-function sampleAt({ samples }: ExpectedTrack, time: Int): ExpectedSample | undefined {
-  const exact = samples.get(time);
-  if (exact || time < 2 ** 52) return exact;
-  return MIDPOINT_SHIFTS.map((shift) => samples.get(add(time, shift))).find((sample) => sample?.isMidpoint);
+function rowsByTrack(samples: Table | undefined): Map<string, Uint32Array> {
+  const names = samples?.column("track");
+  return new Map(
+    Array.from(names ? groupRows(names) : [], ([name, rows]) => {
+      const subject = /^([A-Z]+ [A-Z]+) (?:to|on) |^\w+ \[\d+\] (PMC .*)$/s.exec(name)?.slice(1).join("");
+      return [`${subject} of ${agentName(samples!, "agent", rows[0]!)}`, rows];
+    }),
+  );
 }
 
 function compareTrack(
   context: RuleContext,
-  expected: ExpectedTrack,
+  { records, samples, values, errors, isPartial }: ExpectedTrack,
   title: string,
-  samples: Table,
-  rows: readonly number[],
+  table: Table,
+  rows: Uint32Array,
 ): void {
-  const [times, values] = [samples.column("timestamp")!, samples.column("value")!];
-  const { records } = expected;
+  const [times, shown] = [table.column("timestamp")!, table.column("value")!];
   // The older writers' times around a record were not always these.
-  const isLoose = samples.file.dialect === ROCM_6;
-  const found = new Set<ExpectedSample>();
+  const isLoose = table.file.dialect === ROCM_6;
+  const found = new Uint8Array(values.length);
   context.examine(rows.length);
-  for (const row of rows) {
-    const sample = sampleAt(expected, times.get(row)!);
-    const at = { table: samples, row };
-    if (sample) found.add(sample);
-    if (!sample && !expected.isPartial && !isLoose)
-      context.report({ message: `no ${records.domain} record accounts for this sample`, at });
-    if (sample?.value === undefined || !(Math.abs(values.get(row)! - sample.value) > sample.error)) continue;
+  for (let at = 0; at < rows.length; at++) {
+    const row = rows[at]!;
+    const index = samples.indexNear(times.get(row)!);
+    if (index < 0) {
+      if (isPartial || isLoose) continue;
+      context.report({ message: `no ${records.domain} record accounts for this sample`, at: { table, row } });
+      continue;
+    }
+    found[index] = 1;
+    if (!(Math.abs(shown.get(row)! - values[index]!) > (errors?.[index] ?? 0))) continue;
     context.report({
-      message: `the value is ${values.get(row)}, but ${Math.ceil(sample.value)} by the records`,
-      at: [at, records.locate(sample.row)],
+      message: `the value is ${shown.get(row)}, but ${Math.ceil(values[index]!)} by the records`,
+      at: [{ table, row }, records.locate(samples.rows[index]!)],
     });
   }
-  for (const [time, sample] of found.size < expected.samples.size ? expected.samples : []) {
-    if (found.has(sample) || (isLoose && time !== records.cell("start", sample.row))) continue;
+  for (let index = found.indexOf(0); index >= 0; index = found.indexOf(0, index + 1)) {
+    const [time, row] = [samples.times[index], samples.rows[index]!];
+    if (isLoose && time !== records.cell("start", row)) continue;
     context.report({
       message: `the track ${title} has no sample at ${time}`,
-      at: [{ table: records, row: sample.row }, samples.locate(rows[0]!)],
+      at: [{ table: records, row }, table.locate(rows[0]!)],
     });
   }
 }
@@ -128,7 +112,7 @@ export const perfettoCounters = defineRule({
         else
           context.report({
             message: `there is no track ${title}`,
-            at: [file, expected.records.locate([...expected.samples.values()][0]!.row)],
+            at: [file, expected.records.locate(expected.samples.rows[0]!)],
           });
       }
       for (const [title, [row]] of tracks) {

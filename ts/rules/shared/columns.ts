@@ -52,3 +52,24 @@ export function isIncreasing(column: Column<Int>): boolean {
   }
   return true;
 }
+
+/** The rows of each different cell, in order, for 4 bytes a row. Missing cells are left out. */
+export function groupRows<T>(column: Column<T>): Map<T, Uint32Array> {
+  const groups = new Map<T | undefined, { rows: Uint32Array; size: number }>();
+  const none = new Uint32Array();
+  for (const isCounting of [true, false]) {
+    let lastCell: T | undefined;
+    let group: { rows: Uint32Array; size: number } | undefined;
+    for (let row = 0; row < column.length; row++) {
+      const cell = column.get(row);
+      if (cell === undefined) continue;
+      if (cell !== lastCell) group = groups.get(cell) ?? groups.set(cell, { rows: none, size: 0 }).get(cell);
+      lastCell = cell;
+      if (!isCounting) group!.rows[group!.size] = row;
+      group!.size++;
+    }
+    if (isCounting)
+      for (const each of groups.values()) Object.assign(each, { rows: new Uint32Array(each.size), size: 0 });
+  }
+  return new Map(Array.from(groups, ([cell, { rows }]) => [cell as T, rows]));
+}
