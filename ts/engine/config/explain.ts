@@ -64,8 +64,10 @@ function wording(issue: $ZodRawIssue): string | undefined {
     }
     case "invalid_type":
       return expected([KINDS[issue.expected] ?? issue.expected]);
-    case "invalid_value":
-      return expected(issue.values.map(show)) + didYouMean(String(input), issue.values.map(String));
+    case "invalid_value": {
+      const words = issue.values.filter((value) => typeof value === "string");
+      return expected(issue.values.map(show)) + didYouMean(String(input), words);
+    }
     case "invalid_union": {
       const kinds = issue.errors.flatMap((branch) => wantedKinds(branch) ?? []);
       const words = issue.errors
