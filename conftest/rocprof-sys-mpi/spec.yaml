@@ -8,12 +8,17 @@ build:
 host:
   cores: 2
 
+# Open MPI refuses root, which a container often runs as.
+mpi:
+  runAsRoot: true
+
 tests:
   - kind: modes
     name: relax
     target: relax.py
     args: [3]
     mpi: 2
+    skipIf: { missing: mpiexec }
     baseline:
       pass: "rank 0 of 2.*rank 1 of 2|rank 1 of 2.*rank 0 of 2"
     binaryRewrite:
@@ -25,20 +30,16 @@ tests:
   - kind: validation
     test: relax-binary-rewrite
     name: rank-0
-    args: [--strict, -c, 1, 3, 3, -d, 0, 1, 1]
-    perfetto:
-      file: perfetto-trace-0.proto
-      metric: host
-      args: [-l, main, compute, exchange]
+    args: [--strict, -l, main, compute, exchange, -c, 1, 3, 3, -d, 0, 1, 1]
+    perfetto: { file: perfetto-trace-0.proto, metric: host }
+    timemory: { file: wall_clock-0.json, metric: wall_clock }
 
   - kind: validation
     test: relax-binary-rewrite
     name: rank-1
-    args: [--strict, -c, 1, 6, 3, -d, 0, 1, 1]
-    timemory:
-      file: wall_clock-1.json
-      metric: wall_clock
-      args: [-l, main, "|_compute", "|_exchange"]
+    args: [--strict, -l, main, compute, exchange, -c, 1, 6, 3, -d, 0, 1, 1]
+    perfetto: { file: perfetto-trace-1.proto, metric: host }
+    timemory: { file: wall_clock-1.json, metric: wall_clock }
 
   - kind: validation
     test: relax-sampling

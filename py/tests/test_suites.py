@@ -1,11 +1,12 @@
 """The suites in conftest/, run as their users run them."""
 
+import shutil
 import subprocess
 import sys
 
 import pytest
 
-from support import FAULTY, GOOD, ROOT, upstream_options
+from support import FAULTY, GOOD, ROOT, need, upstream_options
 
 SUITES = ROOT / "conftest"
 
@@ -17,6 +18,8 @@ def validate(suite, *arguments):
 
 @pytest.mark.parametrize("suite", sorted(path.parent.name for path in SUITES.glob("*/validate.py")))
 def test_each_suite_passes_with_no_arguments(suite):
+    if suite == "rocprof-sys-mpi":
+        need(shutil.which("mpiexec"), "mpiexec")
     ran = validate(suite)
     assert ran.returncode == 0, ran.stdout + ran.stderr
     assert " passed" in ran.stdout

@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: specs have variables of this form
-import { chmodSync, cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { builtFile } from "../assets.js";
@@ -10,7 +10,7 @@ const mpiTest = testNeeding(Boolean(findProgram("mpiexec", [])), "mpiexec");
 const inCheckout = (path) => join(builtFile(".."), path);
 
 /** Runs a spec that lies beside these shell scripts, which are also on `PATH`. */
-function run(folder, name, scripts = {}) {
+function run(folder, name, scripts = {}, flags = []) {
   for (const [program, text] of Object.entries(scripts)) {
     writeFileSync(join(folder, program), `#!/bin/sh\n${text}\n`, { mode: 0o755 });
   }
@@ -20,23 +20,28 @@ function run(folder, name, scripts = {}) {
     CI: "",
     GITHUB_RUN_ID: "",
   };
-  const { status, stdout, stderr } = cli(["run", join(folder, name), "--format", "json"], { env });
+  const { status, stdout, stderr } = cli(["run", join(folder, name), "--format", "json", ...flags], { env });
   expect(stderr).toBe("");
   const { tests } = JSON.parse(stdout);
   return { status, tests, failed: tests.filter((result) => result.status !== "passed") };
 }
 
-mpiTest("the MPI example validates each rank, and notices one that does too little", () => {
-  const folder = scratchFolder();
-  cpSync(inCheckout("conftest/rocprof-sys-mpi"), folder, { recursive: true });
-  const { status, tests, failed } = run(folder, "spec.yaml");
-  expect([status, tests.length, failed]).toEqual([0, 10, []]);
+const MPI_EXAMPLE = inCheckout("conftest/rocprof-sys-mpi");
 
+mpiTest("the MPI example validates each rank", () => {
+  const { status, tests, failed } = run(MPI_EXAMPLE, "spec.yaml");
+  expect([status, tests.length, failed]).toEqual([0, 12, []]);
+});
+
+mpiTest("it notices a rank that does too little", () => {
+  const folder = scratchFolder();
+  cpSync(MPI_EXAMPLE, folder, { recursive: true });
   const program = join(folder, "relax.py");
   writeFileSync(program, readFileSync(program, "utf8").replace("range(RANK + 1)", "range(1)"));
-  chmodSync(program, 0o755);
-  expect(run(folder, "spec.yaml").failed).toMatchObject([
-    { name: "validate-rank-1-timemory", lastLines: [expect.stringContaining("3 vs. 6")] },
+  const lastLines = expect.arrayContaining([expect.stringContaining("3 vs. 6")]);
+  expect(run(folder, "spec.yaml", {}, ["-R", "rank-1"]).failed).toMatchObject([
+    { name: "validate-rank-1-timemory", lastLines },
+    { name: "validate-rank-1-perfetto", lastLines },
   ]);
 });
 

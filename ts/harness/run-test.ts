@@ -14,7 +14,7 @@ type Outcome = Omit<TestResult, "name" | "seconds">;
 function obstacle(test: PlannedTest): string | undefined {
   const missing = [...test.requiredFiles, `${test.workingDirectory}/`].find((path) => !existsSync(path));
   if (missing) return `it needs ${missing}, which does not exist`;
-  const folders = (test.environment.PATH ?? "/").split(delimiter);
+  const folders = test.environment.PATH?.split(delimiter) ?? [];
   const absent = [test.command[0], test.rankProgram].find((name) => name && !findProgram(name, folders));
   if (!absent) return undefined;
   const isThere = isAbsolute(absent) && existsSync(absent);

@@ -103,7 +103,7 @@ export class Draft<Declared extends Declaration = Declaration> {
       Object.keys(environment).find((key) => /^ROCPROFSYS_.*\n/.test(`${key}=${environment[key]}`));
     if (broken) throw this.error(["environment", broken], "a setting cannot have more than one line");
     const { pass, fail, skip } = sketch.patterns ?? { pass: [], fail: [], skip: [] };
-    const leftOut = reasonToLeaveOut(declared, site.host);
+    const leftOut = reasonToLeaveOut(declared, site.host, (name) => site.has(name));
     const workingDirectory = declared.workingDirectory ?? sketch.workingDirectory ?? site.layout.root;
     return {
       name: sketch.name,

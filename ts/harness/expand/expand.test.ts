@@ -230,6 +230,8 @@ test.each([
   [{ disabled: true }, "it is disabled"],
   [{ target: "./absent" }, "its target ./absent was not found"],
   [{ skipIf: [{ cores: 3 }, { cores: { atLeast: 4 }, gpu: false }] }, "cores is 4 and gpu is false"],
+  [{ skipIf: { missing: "absent", cores: 4 } }, "cores is 4 and absent was not found"],
+  [{ skipIf: [{ missing: "./app" }, { missing: "absent", cores: 3 }] }, undefined],
   [{ skipIf: { cores: { atMost: 4 }, osRelease: ["other-1"] } }, undefined],
 ])("with %j a test and its validation are left out: %s", async (keys, reason) => {
   const tests = await expand([
@@ -309,6 +311,9 @@ describe("a mistake is refused with its place", () => {
     [[{ ...app, kind: "causal" }], "tests[0].mode: it is missing"],
     [[], "tests: it must not be empty"],
   ])("%j", (tests, message) => expect(expand(tests)).rejects.toThrow(message));
+
+  test("a version in quotes", () =>
+    expect(expand([plain], { version: "1" })).rejects.toThrow(/version: expected 1, found "1"$/));
 
   test("a sanitizer without its library", () =>
     expect(expand([app], { build: { sanitizer: { type: "thread" } } })).rejects.toThrow(

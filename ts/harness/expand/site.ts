@@ -73,6 +73,10 @@ export class Site {
     return findProgram(name, [...firstFolders, ...this.binFolders]) ?? name;
   }
 
+  has(program: string): boolean {
+    return findProgram(this.program(program), []) !== undefined;
+  }
+
   /** `rocprof-check` is always this very installation. */
   command([program, ...args]: readonly string[]): string[] {
     return program === "rocprof-check"

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
-import { delimiter, resolve } from "node:path";
+import { delimiter, isAbsolute, resolve } from "node:path";
 
 const TRIAL_TIMEOUT_MS = 30_000;
 
@@ -15,6 +15,7 @@ function isExecutable(path: string): boolean {
 
 /** The first program of this name in these folders, or else on `PATH`. */
 export function findProgram(name: string, folders: readonly string[]): string | undefined {
+  if (isAbsolute(name)) return isExecutable(name) ? name : undefined;
   const onPath = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
   return [...folders, ...onPath].map((folder) => resolve(folder, name)).find(isExecutable);
 }

@@ -2,7 +2,7 @@ import { list } from "../../model/wording.js";
 import type { HostFacts } from "../host.js";
 import type { Condition, Declaration } from "./schema.js";
 
-function holds(wanted: NonNullable<Condition[keyof Condition]>, fact: string | number | boolean): boolean {
+function holds(wanted: NonNullable<Condition[keyof HostFacts]>, fact: string | number | boolean): boolean {
   if (Array.isArray(wanted)) return wanted.includes(fact as string);
   if (typeof wanted !== "object") return wanted === fact;
   return (wanted.atLeast ?? -Infinity) <= Number(fact) && Number(fact) <= (wanted.atMost ?? Infinity);
@@ -12,15 +12,16 @@ function holds(wanted: NonNullable<Condition[keyof Condition]>, fact: string | n
 export function reasonToLeaveOut(
   { disabled, skipIf, gpu }: Declaration,
   host: HostFacts,
+  isFound: (program: string) => boolean,
 ): string | undefined {
   if (disabled) return "it is disabled";
-  for (const condition of skipIf) {
-    const facts = (Object.keys(condition) as (keyof Condition)[]).filter(
-      (fact) => condition[fact] !== undefined,
-    );
-    if (facts.length > 0 && facts.every((fact) => holds(condition[fact]!, host[fact]))) {
-      return list(facts.map((fact) => `${fact} is ${host[fact]}`));
-    }
+  for (const { missing, ...wanted } of skipIf) {
+    if (missing && isFound(missing)) continue;
+    const facts = (Object.keys(wanted) as (keyof HostFacts)[]).filter((fact) => wanted[fact] !== undefined);
+    if (!facts.every((fact) => holds(wanted[fact]!, host[fact]))) continue;
+    const reasons = facts.map((fact) => `${fact} is ${host[fact]}`);
+    if (missing) reasons.push(`${missing} was not found`);
+    if (reasons.length > 0) return list(reasons);
   }
   return gpu && !host.gpu ? "there is no GPU" : undefined;
 }

@@ -25,7 +25,10 @@ const command = z.array(word).min(1).describe("The program and its arguments. No
 const name = z
   .string()
   .max(120)
-  .regex(/^\w[\w.+=@-]*$/, "a name has only letters, digits and _ . + = @ -, and does not start with a sign");
+  .regex(
+    /^\w[\w.+=@-]*$/,
+    "a name has only ASCII letters, digits and _ . + = @ -, and does not start with a sign",
+  );
 const positive = z.int().min(1);
 
 const pattern = oneOrMore(z.string()).meta({ id: "patterns", description: "CMake regular expressions." });
@@ -66,6 +69,7 @@ const facts = <Release extends z.ZodType, Amount extends z.ZodType, Level extend
     .partial();
 
 const condition = facts(texts, amount, amount)
+  .extend({ missing: text.optional().describe("Holds if this program is not found.") })
   .refine((given) => Object.keys(given).length > 0, "name at least one fact")
   .meta({ id: "condition", description: "Holds if every fact that it names is so." });
 
