@@ -155,6 +155,20 @@ def test_a_report_that_cannot_be_written_fails_the_session(pytester):
     result.stdout.fnmatch_lines(["could not write the text report*"])
 
 
+def test_a_report_never_replaces_an_input(pytester, out):
+    result = pytester.runpytest(f"--rocprof-dir={out}", f"--rocprof-report=json:{out}/out_results.json")
+    assert result.ret == pytest.ExitCode.USAGE_ERROR
+    assert (out / "out_results.json").read_bytes() == (GOOD / "out_results.json").read_bytes()
+
+
+def test_the_html_report_has_the_overview(pytester):
+    shutil.copytree(FAULTY, pytester.path / "out")
+    pytester.runpytest("--rocprof-dir=out", "--rocprof-report=html:report.html")
+    written = (pytester.path / "report.html").read_text()
+    assert written == rocprof_check.check("out", overview=True).format("html")
+    assert written != rocprof_check.check("out").format("html")
+
+
 def test_nothing_is_written_beside_the_input(pytester, monkeypatch, out):
     before = sorted(out.rglob("*"))
     result = pytester.runpytest("--rocprof-dir", out, f"--rootdir={out}")
@@ -176,6 +190,17 @@ def test_xdist_keeps_a_run_on_one_worker_and_merges_the_reports(pytester):
     alone = rocprof_check.check("out", config=config)
     assert json.loads((pytester.path / "reports/all.json").read_text()) == alone.to_dict()
     assert (pytester.path / "all.txt").read_text() == str(alone)
+
+
+def test_a_pytest_that_is_too_old_still_runs_other_projects(pytester):
+    # As in pytest 6, which distributions still ship.
+    pytester.makepyfile(ageing="import pytest; del pytest.StashKey")
+    pytester.makepyfile("def test_other(): pass\ndef test_profile(rocprof): pass")
+    result = pytester.runpytest_subprocess("-p", "ageing", "-p", "no:xdist")
+    result.assert_outcomes(passed=1, errors=1)
+    result.stdout.fnmatch_lines(["rocprof-check needs pytest 7 or later*"])
+    result = pytester.runpytest_subprocess("-p", "ageing", "-p", "no:xdist", f"--rocprof-dir={GOOD}")
+    result.stderr.fnmatch_lines(["ERROR: rocprof-check needs pytest 7 or later*"])
 
 
 def test_a_file_that_was_left_out_is_named(pytester):
