@@ -63,7 +63,7 @@ test("each fault is reported, and the rest is still judged", async () => {
     { name: "calls", required_columns: ["name", "end"] },
     { name: "calls", required_columns: [], min_rows: 3 },
     ...onCalls(
-      query("SELEC", 1),
+      query("SELECT FROM", 1),
       query("SELECT MAX(start) FROM calls", "9007199254740992"),
       query("SELECT NULL", 0, "less_than_or_equal"),
       query("SELECT 1 WHERE 0", 0, "not_equals"),

@@ -1,4 +1,4 @@
-import { compareInts, type Int, subtract } from "../../model/int.js";
+import { type Int, subtract } from "../../model/int.js";
 import { BEGIN, END, type TraceEvent } from "./event.js";
 import type { Sequence } from "./state.js";
 
@@ -19,6 +19,24 @@ class IntList {
   get all(): Int32Array {
     return this.items.subarray(0, this.length);
   }
+}
+
+/** A stable merge sort. The built-in one copies its items to the heap, at four times their size. */
+function sortedIndices(length: number, isInOrder: (a: number, b: number) => boolean): Int32Array {
+  const order = new Int32Array(length).map((_, index) => index);
+  const left = new Int32Array((length + 1) >>> 1);
+  const sort = (from: number, to: number) => {
+    if (to - from < 2) return;
+    const middle = (from + to) >>> 1;
+    sort(from, middle);
+    sort(middle, to);
+    if (isInOrder(order[middle - 1]!, order[middle]!)) return;
+    for (let index = from; index < middle; index++) left[index - from] = order[index]!;
+    for (let a = 0, b = middle, next = from; next < b; next++)
+      order[next] = b === to || isInOrder(left[a]!, order[b]!) ? left[a++]! : order[b++]!;
+  };
+  sort(0, length);
+  return order;
 }
 
 /** The begins and ends on one track. An edge is the row of a begin or an instant, or `~index` of an end. */
@@ -46,13 +64,16 @@ export class TrackEdges {
     const edges = this.edges.all;
     if (this.isInOrder) return edges;
     // Times since 1970 are beyond doubles, but the distances between them are not.
-    const keys = Float64Array.from(edges, (edge) => Number(subtract(timeOf(edge), this.latest)));
-    const exactly = (a: number, b: number) =>
-      Number.isSafeInteger(keys[a]) ? 0 : compareInts(timeOf(edges[a]!), timeOf(edges[b]!));
-    return edges
-      .map((_, index) => index)
-      .sort((a, b) => keys[a]! - keys[b]! || exactly(a, b) || a - b)
-      .map((index) => edges[index]!);
+    const keys = new Float64Array(edges.length);
+    for (let index = 0; index < edges.length; index++)
+      keys[index] = Number(subtract(timeOf(edges[index]!), this.latest));
+    const order = sortedIndices(edges.length, (a, b) =>
+      keys[a] === keys[b] && !Number.isSafeInteger(keys[a])
+        ? timeOf(edges[a]!) <= timeOf(edges[b]!)
+        : keys[a]! <= keys[b]!,
+    );
+    for (let index = 0; index < order.length; index++) order[index] = edges[order[index]!]!;
+    return order;
   }
 
   /** The pairs that the writers meant, if the order of the file shows them and is not that of time. */
