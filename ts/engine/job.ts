@@ -2,6 +2,7 @@ import type { Profile } from "../model/profile.js";
 import { isFailure, type Report, type RunReport } from "../model/report.js";
 import { discover, type FoundRun } from "../readers/discover.js";
 import { type PathInput, resolveInputs } from "../readers/inputs.js";
+import { readerOfMany } from "../readers/read-ahead.js";
 import { readRun } from "../readers/read-run.js";
 import { checkProfile } from "./check-profile.js";
 import { type CheckOptions, makePlan, neededDomains, type Plan } from "./plan.js";
@@ -39,8 +40,8 @@ export class Job {
     this.totalBytes = runs.flatMap((run) => run.files).reduce((sum, file) => sum + file.bytes, 0);
   }
 
-  checkRun(run: FoundRun): Promise<RunReport> {
-    if (!this.reports.has(run)) this.reports.set(run, this.readAndCheck(run));
+  checkRun(run: FoundRun, read = readRun): Promise<RunReport> {
+    if (!this.reports.has(run)) this.reports.set(run, this.readAndCheck(run, this.options.read ?? read));
     return this.reports.get(run)!;
   }
 
@@ -50,8 +51,8 @@ export class Job {
     return this.report;
   }
 
-  private async readAndCheck(run: FoundRun): Promise<RunReport> {
-    const { read = readRun, onProgress, onRun } = this.options;
+  private async readAndCheck(run: FoundRun, read: typeof readRun): Promise<RunReport> {
+    const { onProgress, onRun } = this.options;
     const profile = await read(run, { domains: neededDomains(this.plan) }, (bytes) => {
       this.bytesRead += bytes;
       onProgress?.(this.bytesRead, this.totalBytes);
@@ -64,7 +65,8 @@ export class Job {
 
   private async checkAll(): Promise<Report> {
     const runs: RunReport[] = [];
-    for (const run of this.runs) runs.push(await this.checkRun(run));
+    const read = readerOfMany(this.runs.filter((run) => !this.reports.has(run)));
+    for (const run of this.runs) runs.push(await this.checkRun(run, read));
     const results = this.plan.jobChecks.map((jobCheck) => jobCheck.conclude());
     const ok = runs.every((run) => run.ok) && !results.some((result) => isFailure(result, this.plan.strict));
     return { schemaVersion: 1, ok, runs, results, ignored: this.ignored };

@@ -89,7 +89,8 @@ export class ColumnWriter {
 
   /** The cell of any row so far, in a column of numbers. */
   numberAt(row: number): Int | undefined {
-    const [chunk, slot] = [row >>> CHUNK_BITS, row & CHUNK_MASK];
+    const chunk = row >>> CHUNK_BITS;
+    const slot = row & CHUNK_MASK;
     if (chunk === this.cursor.sealedChunks) return this.peek(slot) as Int | undefined;
     return this.type === "float" ? this.floats[chunk]![slot] : cellOf(this.packed[chunk]!, slot);
   }

@@ -27,3 +27,13 @@ export async function readFile(
   const { dialect, problems, unchecked } = reading;
   return { path, name, format, dialect, problems: problems.kinds, unchecked: [...unchecked], processes };
 }
+
+export async function readFiles(
+  files: readonly FoundFile[],
+  options: ReadOptions,
+  onProgress?: (bytes: number) => void,
+): Promise<FileData[]> {
+  const read: FileData[] = [];
+  for (const file of files) read.push(await readFile(file, options, onProgress));
+  return read;
+}

@@ -1,9 +1,9 @@
 import type { FileData } from "../model/file.js";
 import { Profile } from "../model/profile.js";
-import type { FoundFile, FoundRun } from "./discover.js";
+import type { FoundRun } from "./discover.js";
 import { linkAgents } from "./link-agents.js";
 import { settleOtf2Pairs } from "./otf2/settle-pairs.js";
-import { readFile } from "./read-file.js";
+import { readFiles } from "./read-file.js";
 import type { ReadOptions } from "./reader.js";
 import { shareOut } from "./share-out.js";
 
@@ -19,19 +19,15 @@ export async function readRun(
   onProgress?: (bytes: number) => void,
 ): Promise<Profile> {
   const options = optionsFor(run, asked);
-  const read = new Map<FoundFile, FileData>();
-  const [own = [], ...others] = shareOut(run.files);
-  const readAll = async (files: readonly FoundFile[], reader: typeof readFile) => {
-    for (const file of files) read.set(file, await reader(file, options, onProgress));
-  };
-  const threads = others.length > 0 ? await import("./threads.js") : undefined;
-  await Promise.all([
-    ...others.map((files) => threads!.withThread((reader) => readAll(files, reader))),
-    readAll(own, readFile),
-  ]);
+  const lots = shareOut(run.files);
+  const threads = lots.length > 1 ? await import("./threads.js") : undefined;
+  // The threads start first, as this one is busy once it reads.
+  const elsewhere = lots.slice(1).map((files) => threads!.readInThread(files, options, onProgress));
+  const read = (await Promise.all([readFiles(lots[0]!, options, onProgress), ...elsewhere])).flat();
+  const order = lots.flat();
   return assembleProfile(
     run.name,
-    run.files.map((file) => read.get(file)!),
+    run.files.map((file) => read[order.indexOf(file)]!),
   );
 }
 

@@ -1,6 +1,6 @@
 import { parentPort } from "node:worker_threads";
 import type { FileData } from "../model/file.js";
-import { readFile } from "./read-file.js";
+import { readFiles } from "./read-file.js";
 import type { ThreadReply, ThreadRequest } from "./threads.js";
 
 /** The memory of a file's columns, to be handed over rather than copied. */
@@ -16,7 +16,7 @@ function buffersOf({ processes }: FileData): ArrayBuffer[] {
 
 const port = parentPort!;
 
-port.on("message", async ({ file, options }: ThreadRequest) => {
-  const data = await readFile(file, options, (bytes) => port.postMessage(bytes satisfies ThreadReply));
-  port.postMessage(data satisfies ThreadReply, buffersOf(data));
+port.on("message", async ({ files, options }: ThreadRequest) => {
+  const data = await readFiles(files, options, (bytes) => port.postMessage(bytes satisfies ThreadReply));
+  port.postMessage(data satisfies ThreadReply, data.flatMap(buffersOf));
 });

@@ -1,17 +1,17 @@
 import { availableParallelism } from "node:os";
 import type { Format } from "../model/format.js";
-import type { FoundFile } from "./discover.js";
+import type { FoundFile, FoundRun } from "./discover.js";
 
 /** What a byte costs to read, against a byte of JSON. */
 const COSTS: Partial<Record<Format, number>> = { perfetto: 1.5, rocpd: 8 };
 const GZIP_COST = 20;
 
 /** Starting a thread and warming it up takes about as long as reading this much JSON. */
-export const THREAD_COST = 12e6;
+const THREAD_COST = 12e6;
 
 const MAX_THREADS = 4;
 
-export function costOf({ bytes, format, path }: FoundFile): number {
+function costOf({ bytes, format, path }: FoundFile): number {
   return bytes * (COSTS[format] ?? 1) * (/\.gz$/i.test(path) ? GZIP_COST : 1);
 }
 
@@ -30,4 +30,11 @@ export function shareOut(files: readonly FoundFile[], threads = availableParalle
   const isWorthIt = ({ cost }: { cost: number }) => cost >= 1.5 * THREAD_COST;
   const leftOver = others.filter((lot) => !isWorthIt(lot)).flatMap((lot) => lot.files);
   return [[...own!.files, ...leftOver], ...others.filter(isWorthIt).map((lot) => lot.files)];
+}
+
+/** How many threads should read whole runs. None where the runs are few, or are read before a thread is warm. */
+export function threadsForRuns(runs: readonly FoundRun[], cores = availableParallelism()): number {
+  const threads = Math.min(cores, MAX_THREADS);
+  const cost = runs.flatMap((run) => run.files).reduce((sum, file) => sum + costOf(file), 0);
+  return threads > 1 && runs.length >= 2 * threads && cost >= 4 * threads * THREAD_COST ? threads : 0;
 }

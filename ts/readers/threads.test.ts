@@ -2,9 +2,11 @@ import { expect, test } from "vitest";
 import { generateRun } from "../../fixtures/index.js";
 import { scratchFolder } from "../testing/environment.js";
 import { discover } from "./discover.js";
-import { readFile } from "./read-file.js";
-import { shareOut } from "./share-out.js";
-import { withThread } from "./threads.js";
+import { readerOfMany } from "./read-ahead.js";
+import { readFiles } from "./read-file.js";
+import { readRun } from "./read-run.js";
+import { shareOut, threadsForRuns } from "./share-out.js";
+import { readInThread } from "./threads.js";
 
 const sized = (...megabytes: number[]) =>
   megabytes.map((size) => ({ path: `${size}`, name: `${size}`, format: "json" as const, bytes: size * 1e6 }));
@@ -24,11 +26,32 @@ test("a thread reads each format, and a damaged file, as this one does", async (
   });
   const [{ files }] = discover([{ path: folder, name: folder }]).runs;
   let progress = 0;
-  for (const file of files) {
-    const there = await withThread((read) => read(file, { domains: [] }, (bytes) => (progress += bytes)));
-    expect(there).toEqual(await readFile(file, { domains: [] }));
-  }
+  const there = await readInThread(files, { domains: [] }, (bytes) => (progress += bytes));
+  expect(there).toEqual(await readFiles(files, { domains: [] }));
   expect(progress).toBeGreaterThanOrEqual(
     files.reduce((sum, { bytes, format }) => sum + (format === "rocpd" ? 0 : bytes), 0),
   );
+});
+
+test("threads read whole runs only if there are many, and much to read", () => {
+  const runs = (count: number, megabytes: number) => Array(count).fill({ files: sized(megabytes) });
+  expect(threadsForRuns(runs(100, 2), 2)).toBe(2);
+  expect(threadsForRuns(runs(100, 2), 1)).toBe(0);
+  expect(threadsForRuns(runs(100, 0.1), 2)).toBe(0);
+  expect(threadsForRuns(runs(3, 500), 2)).toBe(0);
+});
+
+test("runs that are read ahead come back in order, and only a few are started early", async () => {
+  const folder = scratchFolder();
+  for (let seed = 1; seed <= 6; seed++)
+    generateRun(folder, { seed, prefix: `rank${seed}`, formats: ["json"] });
+  const { runs } = discover([{ path: folder, name: folder }]);
+  const read = readerOfMany(runs, 2);
+  let filesRead = 0;
+  for (const [index, run] of runs.entries()) {
+    const profile = await read(run, { domains: [] }, (bytes) => (filesRead += Math.sign(bytes)));
+    expect(profile.files).toEqual((await readRun(run, { domains: [] })).files);
+    expect(filesRead).toBeLessThanOrEqual(index + 3);
+  }
+  expect(filesRead).toBe(6);
 });

@@ -1,0 +1,32 @@
+import type { FileData } from "../model/file.js";
+import type { FoundRun } from "./discover.js";
+import { assembleProfile, optionsFor, readRun } from "./read-run.js";
+import { threadsForRuns } from "./share-out.js";
+
+/**
+ * A reader for these runs, to be asked for each in turn. If they are many, threads read the next few
+ * while one is being checked, so memory holds only those few.
+ */
+export function readerOfMany(runs: readonly FoundRun[], threads = threadsForRuns(runs)): typeof readRun {
+  if (threads === 0) return readRun;
+  const started = new Map<FoundRun, Promise<FileData[]>>();
+  let next = 0;
+  return async (run, options, onProgress) => {
+    const { readInThread } = await import("./threads.js");
+    const startUpTo = (count: number) => {
+      for (; next < runs.length && started.size < count; next++) {
+        const ahead = runs[next]!;
+        const files = readInThread(ahead.files, optionsFor(ahead, options), onProgress);
+        // A failure is thrown when its run's turn comes.
+        files.catch(() => {});
+        started.set(ahead, files);
+      }
+    };
+    startUpTo(threads);
+    if (!started.has(run)) return readRun(run, options, onProgress);
+    const files = await started.get(run)!;
+    started.delete(run);
+    startUpTo(threads);
+    return assembleProfile(run.name, files);
+  };
+}
