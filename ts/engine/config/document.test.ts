@@ -40,6 +40,8 @@ test.each([
   ['name: "a\\d"', "line 1: a backslash is an escape"],
   ["name: *gemm*", "line 1: text that starts with * needs quotes"],
   ["name: a\nsteps: [f(int, int)]", "line 2: inside [ ] or { }, text with a comma needs quotes: f(int"],
+  ["```yaml\nname: a\n```", "line 1: this line is Markdown's fence"],
+  ['// mine\n{\n"name": "a"}', "line 1: a comment starts with #"],
   ["name: a\n---\nname: b", "line 2: a second document"],
   ["name: a\nany: &a [*a]", "line 2: the alias *a contains itself"],
   [`name: a\nany:\n  - &a0 x\n${laughs}`, "alias count"],

@@ -26,7 +26,7 @@ export type Level = "record" | "group";
 
 const MAX_LENGTH = 4000;
 const MAX_DEPTH = 32;
-const TOKEN = /"[^"]*"|'[^']*'|\d[\w.]*(?:(?<=\de)[+-]\d+)?|[a-z_][\w.]*(?:\[\d+\])?|[<>=!]=|&&|\|\||\S/gi;
+const TOKEN = /"[^"]*"|'[^']*'|\d[\w.]*(?:(?<=\de)[+-]\d+)?|[a-z_][\w.]*(?:\[\d+\])?|[<>=!]=|&&|\|\||\S/giu;
 const COMPARISONS = ["==", "!=", "<", "<=", ">", ">=", "~"];
 const MEANT: Record<string, string> = {
   "=": "==",

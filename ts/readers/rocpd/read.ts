@@ -60,7 +60,8 @@ function unknownVersion(store: Store): string | undefined {
   const version = [...store.rows("metadata", ["tag", "value"])].find(
     ({ tag }) => tag === "schema_version",
   )?.value;
-  return Number.parseInt(String(version), 10) > SCHEMA_VERSION ? String(version) : undefined;
+  const major = Number.parseInt(String(version), 10);
+  return Number.isNaN(major) || major === SCHEMA_VERSION ? undefined : String(version);
 }
 
 function checkTable(store: Store, table: TableName): void {

@@ -109,6 +109,10 @@ describe("a healthy database", () => {
     ]);
   });
 
+  test("may list its counters under a GPU of another architecture than the one that ran", async () => {
+    await expectSilence(database("UPDATE @info_agent SET name = 'gfx1036' WHERE id = 1"));
+  });
+
   test("may have counter ids of 64 bits", async () => {
     const shifted = (column: string) => `${column} = ${column} - 0x7000000000000000`;
     const path = database(
@@ -232,6 +236,7 @@ describe("a database on its own gets the rules that its records allow", () => {
       "UPDATE @kernel_dispatch SET event_id = NULL WHERE id = 2",
       "kernel_dispatch",
     ],
+    ["structure/sections", "ALTER TABLE @string RENAME COLUMN id TO number", "string"],
     ["structure/sections", "DROP TABLE @memory_copy", "memory_copy"],
   ])("%s fails after %s", async (id, sql, table) => {
     const errors = (await errorsOf(database(sql))).filter(({ rule }) => rule === id);

@@ -84,8 +84,8 @@ export class Store {
   /** Looked up when first needed: the table also holds every marker's message and every symbol. */
   string(id: SQLiteValue | undefined): string | undefined {
     const known = this.strings.get(id);
-    if (known !== undefined || this.strings.has(id) || id == null || !this.has("string", "string"))
-      return known;
+    if (known !== undefined || this.strings.has(id) || id == null) return known;
+    if (!this.has("string") || !this.has("string", "string")) return undefined;
     const text = this.database.get(`SELECT string FROM ${this.source("string")} WHERE id = ?`, [id])?.string;
     this.strings.set(id, text == null ? undefined : String(text));
     return this.strings.get(id);

@@ -66,6 +66,8 @@ export async function checkCollected(context: RuleContext<RunOptions>): Promise<
       const faults = new Map<string, Violation>();
       for (const name of collected.filter((other) => !definitions.ownDefinition(architecture, other))) {
         if (definitions.defines(name)) {
+          // rocpd lists a counter once, under the first GPU that has it.
+          if (profile.preferred("counter")[0]!.file.format === "rocpd") continue;
           faults.set(name, {
             message: `the run defines it for another architecture, but not for ${architecture}`,
           });
