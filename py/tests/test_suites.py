@@ -34,6 +34,7 @@ def test_each_suite_passes_with_no_arguments(suite):
             "cross/",
         ),
         ("counters-only", ["--profile", FAULTY], "cross/records"),
+        ("legacy-rocprof", ["--threads", "5"], "expect/a-dispatch-for-each-thread"),
         ("mpi-job", ["--rocprof-dir", GOOD], "expect/every-rank-wrote"),
     ],
 )

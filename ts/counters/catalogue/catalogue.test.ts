@@ -121,6 +121,15 @@ describe("pseudo-XML", () => {
     expect(catalogue.counter("gfx906", "HIT[3]")?.description).toBe('says "#1" -> b>');
   });
 
+  test("sections may stand inside one root", async () => {
+    const folder = scratchFolder({
+      "a.xml": '<counters>\n<gfx9><metric name="A" block="SQ" event="4"></metric></gfx9>\n</counters>',
+      "b.xml": '<metrics>\n<gfx9><metric name="B" expr="A*2"></metric></gfx9>\n</metrics>',
+    });
+    const catalogue = await loadCatalogue(folder);
+    expect(["A", "B"].map((name) => catalogue.counter("gfx9", name)?.kind)).toEqual(["basic", "derived"]);
+  });
+
   test("the SDK's two files inherit separately, and its global section is not applied", async () => {
     const derived = `<common_derived><metric name=HITS expr=reduce(HIT,sum) ></metric></common_derived>
 <gfx9 base="common_derived"><metric name=CU_NUM special="yes"></metric></gfx9>

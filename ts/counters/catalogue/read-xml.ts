@@ -9,6 +9,9 @@ import { type Definition, emptySource, limitRows, readText, type Source } from "
 
 const MAX_INCLUDES = 100;
 
+/** The copies that rocprofiler's build turns into C++ are well-formed XML, with one of these around the sections. */
+const WRAPPERS = ["counters", "metrics"];
+
 /** The sections of a file and of those it includes. Sections with one tag add up. */
 class XmlCatalogue {
   readonly sections = new Map<string, Definition[]>();
@@ -22,7 +25,10 @@ class XmlCatalogue {
       const name = /^#include "([^"]*)"/.exec(line)?.[1];
       if (name !== undefined) this.include(name, input, index + 1, chain);
     });
-    for (const section of parsePseudoXml(text, input.name)) this.addSection(section, input.name);
+    const sections = parsePseudoXml(text, input.name).flatMap((root) =>
+      WRAPPERS.includes(root.tag) ? root.children : root,
+    );
+    for (const section of sections) this.addSection(section, input.name);
   }
 
   private include(name: string, from: Input, line: number, chain: readonly string[]): void {

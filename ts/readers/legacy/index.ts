@@ -19,11 +19,6 @@ function isLegacyCsv({ path, baseName, named, head }: Candidate): boolean {
   return head().length === 0 ? RESULTS_OF_A_PASS.test(path) : CUT_HEADER.test(head().toString("latin1"));
 }
 
-/** Empty for a binary file. */
-function textOf(head: Buffer): string {
-  return head.subarray(0, 256).includes(0) ? "" : head.toString("latin1");
-}
-
 /** The user names these files, so they are known by their headers, in a folder too. */
 const csvReader: Reader = {
   format: "legacy-csv",
@@ -39,7 +34,7 @@ const textReader: Reader = {
   format: "legacy-text",
   claim({ baseName, named, head }) {
     const mayBe = TEXT_NAME.test(baseName) || (named && !/\.(csv|json)$/i.test(baseName));
-    return mayBe && RECORD_START.test(textOf(head())) ? runPrefix(baseName) : undefined;
+    return mayBe && RECORD_START.test(head().toString("latin1")) ? runPrefix(baseName) : undefined;
   },
   read: async (reading) => (await import("./read-text.js")).readLegacyText(reading),
 };
@@ -53,7 +48,8 @@ export const legacyReaders: Reader[] = [csvReader, textReader];
 export const legacyLogReader: Reader = {
   ...textReader,
   claim({ path, baseName, named, head }) {
-    const text = named ? textOf(head()) : "";
-    return text !== "" && (hasBanner(text) || holdsRecord(path)) ? runPrefix(baseName) : undefined;
+    const text = named ? head().toString("latin1") : "";
+    const isText = text !== "" && !text.slice(0, 64).includes("\0");
+    return isText && (hasBanner(text) || holdsRecord(path)) ? runPrefix(baseName) : undefined;
   },
 };

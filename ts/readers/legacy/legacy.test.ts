@@ -8,8 +8,8 @@ import {
   LEGACY_FILES,
   V2_NAMES,
 } from "../../../fixtures/legacy.js";
-import { check, inspect } from "../../index.js";
-import { cli, scratchFolder } from "../../testing/environment.js";
+import { check, inspect, openRun } from "../../index.js";
+import { cli, corpusPath, corpusTest, scratchFolder } from "../../testing/environment.js";
 import { editedRun, readOne } from "../../testing/runs.js";
 
 type Name = keyof typeof LEGACY_FILES;
@@ -235,11 +235,24 @@ describe("tables that were rewritten", () => {
 
   test("with more counters than 64 KiB of names", async () => {
     const counters = Array.from({ length: 3000 }, (_, index) => `TCC_EA0_ATOMIC_LEVEL[${index}]`);
-    const text = `Index,KernelName,gpu-id,grd,note,${counters}\n0,k,0,64,mine,${counters.map((_, index) => index)}\n`;
+    const text = `Index,KernelName,gpu-id,grd,note,Remark,${counters}\n0,k,0,64,1,slow,${counters.map((_, index) => index)}\n`;
     const { rows, unchecked } = await readOne("a.csv", text);
     expect(rows("counter_value").at(-1)).toMatchObject({ counter: counters[2999], value: 2999 });
-    expect(unchecked).toEqual(["column note"]);
+    expect(unchecked).toEqual(["column note", "column Remark"]);
   });
+});
+
+test("long lines that almost match do not make the patterns backtrack", async () => {
+  const many = (text: string) => text.repeat(300_000);
+  const opening = 'Dispatch_ID(1), GPU_ID(1), Kernel_Name("';
+  const lines = [
+    `${opening}${many('") ')}x`,
+    `${opening}")${many(" ")}x`,
+    `Domain(${many("DOMAIN")}`,
+    `${many("1")}x`,
+  ];
+  const { problems } = await readOne("a.txt", lines.join("\n"));
+  expect(problems["bad-row"]?.count).toBe(2);
 });
 
 test("the rows of a dispatch's XCCs are one dispatch", async () => {
@@ -266,4 +279,22 @@ test("processes of one log keep their own dispatch ids, queues and counters", as
     },
   });
   expect(report.ok).toBe(true);
+});
+
+corpusTest("a real table has the figures that Python's csv module gives", async () => {
+  const run = await openRun(corpusPath("legacy/rocprof-v1-csv-2022/pmc_perf.csv"));
+  const report = await run.check({
+    rules: "expect/*",
+    expect: {
+      values: { select: "counter_value", count: 160988 },
+      hits: {
+        select: "counter_value",
+        where: "counter ~ '^TCC_HIT.[0-9]+.$'",
+        total: "sum(value) == 4460465",
+      },
+      time: { select: "kernel_dispatch", total: "sum(end - start) == 66237637" },
+      clocks: { select: "kernel_dispatch", each: "GRBM_COUNT >= GRBM_GUI_ACTIVE > 0" },
+    },
+  });
+  expect(report.runs[0].results.map(({ status }) => status)).toEqual(Array(4).fill("passed"));
 });

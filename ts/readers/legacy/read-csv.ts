@@ -4,6 +4,7 @@ import { JOINED } from "../../model/format.js";
 import { storedColumn, type TableData } from "../../model/table.js";
 import { addColumn } from "../../model/table-builder.js";
 import { type ByteWindow, withWindow } from "../byte-window.js";
+import { parseDecimal } from "../csv/cells.js";
 import { RowScanner } from "../csv/rows.js";
 import { type Columns, TableSink } from "../csv/sinks.js";
 import { splitRow } from "../csv/split.js";
@@ -16,11 +17,20 @@ import { summedDomain } from "./names.js";
 
 const COUNTER_NAME = /^[a-z]\w*(\[\d+\])*([._]\d+)?$/i;
 
+/** A column of the user's own, such as `Notes`, unless it holds numbers, as `Wavefronts` does. */
+function isRemark(name: string, firstCell: string): boolean {
+  return /^[a-z]+$/.test(name.slice(1)) && firstCell !== "None" && parseDecimal(firstCell, ";") === undefined;
+}
+
 /** A data frame numbers a column that comes again, as each does when passes are joined. */
 const REPEAT_SUFFIX = /[._]\d+$/;
 
 /** The table column of each of the file's columns or, where it holds a counter, that counter. */
-function sortColumns({ names, content, line }: LegacyHeader, reading: Reading) {
+function sortColumns(
+  { names, content, line }: LegacyHeader,
+  firstCells: readonly string[],
+  reading: Reading,
+) {
   const columns: (ColumnName | undefined)[] = [];
   const counters: (string | undefined)[] = [];
   const taken = new Set<string>();
@@ -36,7 +46,7 @@ function sortColumns({ names, content, line }: LegacyHeader, reading: Reading) {
     columns[index] = column && !isRepeat ? column : undefined;
     if (column && isRepeat) reading.problems.add("bad-row", `the header names ${name} twice`, { line });
     if (column || isKnown || name === "") continue;
-    if (isCounter && !isRepeat) counters[index] = name;
+    if (isCounter && !isRepeat && !isRemark(name, firstCells[index] ?? "0")) counters[index] = name;
     else reading.noteUnchecked(`column ${name}${isRepeat ? ", where it comes again" : ""}`);
   }
   return { columns, counters };
@@ -57,8 +67,8 @@ function whatIsLacking({ content }: LegacyHeader, columns: Columns): string | un
   return columns.includes("name") ? undefined : "the kernel's name";
 }
 
-function sinkFor(header: LegacyHeader, reading: Reading): LegacySink {
-  const { columns, counters } = sortColumns(header, reading);
+function sinkFor(header: LegacyHeader, firstCells: readonly string[], reading: Reading): LegacySink {
+  const { columns, counters } = sortColumns(header, firstCells, reading);
   reading.dialect = dialectOf(header, columns);
   const lacking = whatIsLacking(header, columns);
   if (lacking) reading.problems.add("bad-row", `the header lacks ${lacking}`, { line: header.line });
@@ -83,7 +93,7 @@ function completeStatistics(table: TableData, { input }: Reading): void {
 
 /** The first row that is not empty, if the window holds it whole. */
 function firstRow({ bytes, end }: ByteWindow, header: LegacyHeader) {
-  const [, gap, text] = /^(\s*)(.+)[\r\n]/.exec(bytes.toString("latin1", header.end, end)) ?? [];
+  const [, gap, text] = /^(\s*)(\S.*)[\r\n]/.exec(bytes.toString("latin1", header.end, end)) ?? [];
   const cells = text === undefined ? undefined : splitRow(text, header.separator);
   return cells && { cells, line: header.line + gap!.split(String.fromCharCode(header.newline)).length };
 }
@@ -123,7 +133,7 @@ export function readLegacyCsv(reading: Reading): Promise<TableData[][]> {
     const first = firstRow(window, header);
     const shift = first && whyShifted(header, first.cells);
     if (shift) throw new DamagedFile(`malformed: ${shift}`, { line: first.line });
-    const sink = sinkFor(header, reading);
+    const sink = sinkFor(header, first?.cells ?? [], reading);
     await new RowScanner(window, header, sink, reading).scanAll();
     const tables = sink.finish();
     if (header.content === "statistics") completeStatistics(tables[0]!, reading);

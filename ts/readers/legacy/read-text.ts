@@ -69,7 +69,7 @@ class LogScanner {
     } else if (
       isCut &&
       text.length > 3 &&
-      OPENINGS.some((word) => word.startsWith(text.replace(/\d+]?$/, "")))
+      OPENINGS.some((word) => word.startsWith(text.replace(/\d{1,20}]?$/, "")))
     ) {
       throw truncated(line);
     } else if (BROKEN_RECORD.test(text)) {
@@ -120,7 +120,7 @@ class LogScanner {
 
   /** The profilers end every line, but an editor may not: a last line is cut if it also falls short. */
   private looksCut({ cells, counters }: Items, text: string): boolean {
-    if (/,\s*$/.test(text)) return true;
+    if (text.trimEnd().endsWith(",")) return true;
     const { previous } = this;
     if (!previous || previous.cells.pid !== cells.pid) return this.countersAreDue && counters.length === 0;
     const size = (items: Items) => Object.keys(items.cells).length + items.counters.length;

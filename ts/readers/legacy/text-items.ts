@@ -17,8 +17,8 @@ const NUMBERED = /(?:dispatch|Record) ?\[(\w*)\]/y;
 const KEY = /[\s,]*([A-Za-z][\w-]{0,200}(?: ID| Name| Message)?(?:\[\d+\])*) ?\(/y;
 
 /** Names are not escaped, so each ends at the parenthesis before the item that is due next. */
-const END_OF_QUOTED = /"\)(?=\s*(?:,\s*[\w[\]-]+ ?\([^"]|,?\s*$))/g;
-const END_OF_BARE = /\)(?=, Start_Timestamp\(\d|,?\s*$)/g;
+const END_OF_QUOTED = /"\)(?= ?, ?[\w[\]-]{1,200} ?\([^"]|,?$)/g;
+const END_OF_BARE = /\)(?=, Start_Timestamp\(\d|,?$)/g;
 
 /** v1's `time(...)` has four values. */
 const TIMES: readonly ColumnName[] = ["dispatch_time", "start", "end", "complete_time"];
@@ -64,7 +64,8 @@ function setTimes(cells: Cells, text: string): string | undefined {
 }
 
 /** Reads the record that begins at `start`. `isWhole` is false if the file ends in the line. */
-export function parseItems(text: string, start: number, isWhole: boolean): Items {
+export function parseItems(line: string, start: number, isWhole: boolean): Items {
+  const text = line.trimEnd();
   const items: Items = { cells: {}, counters: [] };
   const { cells } = items;
   const numbered = matchAt(NUMBERED, text, start);

@@ -2,7 +2,7 @@ import { closeSync, openSync, readSync } from "node:fs";
 
 /** The first two items of a record. Output of the application or a launcher may precede them on the line. */
 export const RECORD_START =
-  /dispatch\[\w*\], ?(?:gpu[-_]id|queue[-_]index|timestamp|kernel-name)\(|(?:(?:Dispatch|Record)_ID\(\w*\)|Record \[\d+\]), ?(?:GPU_ID|Domain)\(|Domain\(\w*DOMAIN\w*\), ?\w+\(/;
+  /dispatch\[\w{0,40}\], ?(?:gpu[-_]id|queue[-_]index|timestamp|kernel-name)\(|(?:(?:Dispatch|Record)_ID\(\w{0,40}\)|Record \[\d+\]), ?(?:GPU_ID|Domain)\(|Domain\(\w{0,20}DOMAIN\w{0,20}\), ?\w{1,40}\(/;
 
 export const COUNTER_BANNER = /(?:ROCProfilerV2|ROCMTools): Collecting the following counters/;
 

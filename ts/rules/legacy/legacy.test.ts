@@ -1,7 +1,11 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
 import { LEGACY_FILES } from "../../../fixtures/legacy.js";
 import type { TestRecords } from "../../engine/synthetic-profile.js";
+import { check } from "../../index.js";
 import { scratchFolder } from "../../testing/environment.js";
 import { describeRule } from "../../vitest/describe-rule.js";
+import { derivedRule } from "../catalogue/runs/index.js";
 import { matchRecords } from "../stats/match-records.js";
 import { countersComplete } from "./counters-complete.js";
 import { duration } from "./duration.js";
@@ -107,4 +111,24 @@ describeRule(matchRecords, {
       findings: ["no kernel_dispatch record has this name", "no row in the statistics", "no row"],
     },
   ],
+});
+
+test.each([
+  ["results_70.csv", "failed"],
+  ["v1.csv", "warned"],
+] as const)("a derived counter that differs in %s has %s, as only v1 merges passes", async (name, status) => {
+  const folder = scratchFolder({
+    [name]: LEGACY_FILES[name],
+    "metrics.xml": `<gfx9>
+      <metric name="SQ_WAVES" block=SQ event=4 ></metric>
+      <metric name="VALUBusy" expr=SQ_WAVES*25/32 ></metric>
+    </gfx9>`,
+  });
+  const { runs } = await check(folder, {
+    rules: derivedRule.id,
+    catalogue: join(folder, "metrics.xml"),
+    config: { rules: { [derivedRule.id]: { options: { architecture: "gfx9" } } } },
+  });
+  expect(runs[0].results).toMatchObject([{ status, examined: 3, violations: 2 }]);
+  expect(runs[0].results[0].findings[0].locations).toHaveLength(1);
 });

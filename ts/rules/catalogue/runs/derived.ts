@@ -97,14 +97,20 @@ class Recomputation {
       : judgeSums(slot, recipe, cookbook, dispatch);
     const shown = [slot, ...recipe.inputs.slice(0, MAX_INPUT_LOCATIONS).map((input) => names.indexOf(input))];
     const expression = shorten(cookbook.definition(name)!.expression);
-    const severity = recipe.usesCatalogue ? this.definitions.catalogueSeverity : "error";
+    // v1 and rocprofiler-compute put the counters of all passes into one row, and do not say which is of which.
+    const mayMixPasses = table.file.format === "legacy-csv" && table.file.dialect !== "v2";
+    const certain = recipe.usesCatalogue ? this.definitions.catalogueSeverity : "error";
+    const severity = mayMixPasses ? "warning" : certain;
+    const doubt = mayMixPasses ? "; they may be of different passes" : "";
     return () => {
       context.examine(1);
       const fault = judge();
       if (!fault) return;
       const at = shown.map((other) => ({ table, row: rows[other]! }));
+      // In the files of rocprof v1 and v2, they may all stand on one line.
+      if (table.locate(at[0]!.row).line === (table.locate(at.at(-1)!.row).line ?? 0)) at.length = 1;
       context.report({
-        message: `${fault.reported}, but ${expression} gives ${fault.expected}`,
+        message: `${fault.reported}, but ${expression} gives ${fault.expected}${doubt}`,
         severity,
         at,
       });
