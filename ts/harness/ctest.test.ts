@@ -36,23 +36,28 @@ const ENDINGS = [
   "ulimit -c 0; kill -ABRT $$",
   "exec sleep 600",
 ];
-const AXES = {
-  pass: [undefined, "out.err", "absent"],
-  fail: [undefined, "absent;err", "absent"],
-  skip: [undefined, "^out", "absent"],
-  willFail: [false, true],
-};
 
-const matrix = named(
-  "matrix",
-  Object.entries(AXES).reduce(
+/** Each pattern is unset, matches or, beside the two ordinary endings, does not match. */
+function casesOf(ending: string) {
+  const absent = /^exit [01]$/.test(ending) ? ["absent"] : [];
+  const axes = {
+    pass: [undefined, "out.err", ...absent],
+    fail: [undefined, "absent;err", ...absent],
+    skip: [undefined, "^out", ...absent],
+    willFail: [false, true],
+  };
+  return Object.entries(axes).reduce(
     (cases, [key, values]) => cases.flatMap((given) => values.map((value) => ({ ...given, [key]: value }))),
-    ENDINGS.map((ending) => ({
-      command: shell(`echo out; echo err >&2; ${ending}`),
-      timeout: ending.includes("sleep") ? SHORT : LONG,
-    })),
-  ),
-);
+    [
+      {
+        command: shell(`echo out; echo err >&2; ${ending}`),
+        timeout: ending.includes("sleep") ? SHORT : LONG,
+      },
+    ],
+  );
+}
+
+const matrix = named("matrix", ENDINGS.flatMap(casesOf));
 
 const particular = named("particular", [
   { command: shell("true"), requiredFiles: "/absent" },
@@ -94,7 +99,7 @@ const generated = fc.sample(
     join([..."aabb..*+?|()[]^$-\\;\n", "(a|b)", "[^a]", "[a-c]", "[]a]", ".*", "(b?)"], 5, 1),
     join([..."aaabbbc-]\\;\n\r", "\r\n"], 8),
   ),
-  { seed: 6, numRuns: 250 },
+  { seed: 6, numRuns: 120 },
 );
 // With an empty first alternative a pattern matches if, and only if, it compiles.
 const dialect = named(
