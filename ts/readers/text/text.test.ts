@@ -129,6 +129,20 @@ describe("the collection-period log", () => {
     ]);
   });
 
+  test("lets an expectation find a call that was traced outside a period", async () => {
+    const [first, second] = workloadOf().hipCalls;
+    const log = `--\ndelay:1:${first.end}\nstart:${second.start}:${second.start}\n`;
+    const { folder } = generateRun(scratchFolder({ "out_collection_periods.log": log }), {
+      formats: ["json"],
+    });
+    const report = await check(folder, {
+      expect: { inside: { select: "hip_api", each: "window.start <= start" } },
+    });
+    expect(findingsOf(report, "error")).toMatchObject([
+      { rule: "expect/inside", locations: [{ pointer: expect.stringMatching(/hip_api\/0$/) }] },
+    ]);
+  });
+
   test("may be empty, if the program ended in the first delay", async () => {
     const { folder } = generateRun(scratchFolder({ "out_collection_periods.log": "" }), {
       formats: ["json"],

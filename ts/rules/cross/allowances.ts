@@ -88,6 +88,14 @@ export const ALLOWANCES: readonly Allowance[] = [
     },
   },
   {
+    // rocpd keeps one pair of times for a dispatch, however often it was replayed.
+    columns: ["start", "end"],
+    excuse: ({ ours }) =>
+      ours.file.format === "rocpd" && ours.domain === "counter_value" && ours.column("replay_pass")
+        ? "ignore"
+        : undefined,
+  },
+  {
     // The first rocpd writers dropped from any text what might end an SQL statement.
     columns: ["name", "symbol_name", "truncated_name", "command"],
     excuse({ ours }, column) {
