@@ -54,6 +54,7 @@ def test_long(hip_input_data):
     )
 class TestCalls:
     def test_some(self, hip_input_data): assert hip_input_data
+def test_lines(): raise AssertionError("they differ:\\n\\n  left: 1\\n")
 `);
   expect(results).toMatchObject({
     exact: { status: "passed", examined: 2 },
@@ -70,6 +71,7 @@ class TestCalls:
     message: { told: [["no calls were expected (assert not hip_input_data); it printed: looking at 2", 9]] },
     long: { told: [[expect.stringContaining("row['Function'] == 'hipFree' for row in hip_input_data"), 11]] },
     "calls-some": { status: "passed" },
+    lines: { told: [["they differ: | left: 1", 17]] },
   });
 });
 

@@ -93,7 +93,8 @@ def describe_error(error: BaseException, file: str, default_line: int = 1) -> di
         return {"message": f"SyntaxError: {error.msg}", "file": error.filename, "line": error.lineno}
     frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
     own = [(name, line) for name, line in frames if name == file or _is_beside(Path(name), Path(file))]
-    text = str(error)
+    # A finding is one line.
+    text = " | ".join(filter(None, map(str.strip, str(error).splitlines())))
     if isinstance(error, AssertionError):
         source = _failed_assert(*frames[-1])
         message = f"{text} ({source})" if text and source else text or source or "AssertionError"
