@@ -109,6 +109,18 @@ describe("a healthy database", () => {
     ]);
   });
 
+  test("may list its counters under a GPU of another architecture than the one that ran", async () => {
+    await expectSilence(database("UPDATE @info_agent SET name = 'gfx1036' WHERE id = 1"));
+  });
+
+  test("may hold replay passes, but their sum under one pass is an error", async () => {
+    const options = { fault: "replayed-dispatch", formats: ["json", "rocpd"] };
+    const numbered =
+      "ALTER TABLE @pmc_event ADD replay_pass INTEGER; UPDATE @pmc_event SET replay_pass = (id - 1) / 2";
+    await expectSilence(dirname(database(numbered, options)));
+    expect((await errorsOf(dirname(database("", options))))[0].message).toMatch(/512 in JSON, 1536 in rocpd/);
+  });
+
   test("may have counter ids of 64 bits", async () => {
     const shifted = (column: string) => `${column} = ${column} - 0x7000000000000000`;
     const path = database(
@@ -232,6 +244,7 @@ describe("a database on its own gets the rules that its records allow", () => {
       "UPDATE @kernel_dispatch SET event_id = NULL WHERE id = 2",
       "kernel_dispatch",
     ],
+    ["structure/sections", "ALTER TABLE @string RENAME COLUMN id TO number", "string"],
     ["structure/sections", "DROP TABLE @memory_copy", "memory_copy"],
   ])("%s fails after %s", async (id, sql, table) => {
     const errors = (await errorsOf(database(sql))).filter(({ rule }) => rule === id);
