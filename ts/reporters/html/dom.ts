@@ -44,6 +44,11 @@ export function headerRow(titles: readonly Child[]): HTMLElement {
   );
 }
 
+/** Where it does not fit, it loses its start, since the names of runs differ at their end. */
+export function runName(name: string): HTMLElement {
+  return h("span", { class: "run-name" }, h("bdi", { dir: "ltr" }, name));
+}
+
 export function note(text: string): HTMLElement {
   return h("p", { class: "note" }, text);
 }

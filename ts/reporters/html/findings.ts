@@ -1,7 +1,7 @@
 import { MAX_EXAMPLES } from "../../model/problem.js";
 import { familyOf } from "../summary.js";
 import { findingDetail } from "./detail.js";
-import { card, fill, h, note } from "./dom.js";
+import { card, fill, h, note, runName } from "./dom.js";
 import { type Entry, entriesOf, type Scope } from "./entries.js";
 import { statusIcon } from "./status.js";
 import { showNumber } from "./units.js";
@@ -139,7 +139,7 @@ export class Findings {
       { id: `finding-${index}`, role: "option", "aria-selected": "false", click: () => this.select(index) },
       statusIcon(status),
       h("strong", {}, result.rule),
-      this.scopes.length > 1 && h("span", { class: "where" }, scope.label),
+      this.scopes.length > 1 && runName(scope.label),
       h("span", { class: "message" }, finding.message),
     );
   }

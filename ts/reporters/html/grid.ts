@@ -1,6 +1,6 @@
 import type { Status } from "../../model/report.js";
 import { appliedFamilies, familyOf } from "../summary.js";
-import { card, h, headerRow } from "./dom.js";
+import { card, h, headerRow, runName } from "./dom.js";
 import type { Scope } from "./entries.js";
 import { STATUSES, statusIcon, worstOf } from "./status.js";
 
@@ -46,13 +46,17 @@ function steerByArrows(body: HTMLTableSectionElement): void {
 
 /** Runs by rule family. A family that applies to no run is left out. */
 export function runGrid(scopes: readonly Scope[], choose: Choose): HTMLElement {
-  const families = [...appliedFamilies(scopes.flatMap(({ results }) => results))];
+  const results = scopes.flatMap((scope) => scope.results);
+  const applied = appliedFamilies(results);
+  const families = [...new Set(results.map(({ rule }) => familyOf(rule)))].filter((family) =>
+    applied.has(family),
+  );
   const rows = scopes.map((scope) => {
     const name = h(
       "button",
       { class: "run", title: scope.name, tabindex: -1, click: () => choose(scope) },
       statusIcon(worstOf(scope.results)),
-      h("span", {}, scope.label),
+      runName(scope.label),
     );
     return h(
       "tr",

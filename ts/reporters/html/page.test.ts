@@ -65,7 +65,7 @@ browserTest("it filters, selects a finding, and shows its two versions and its t
   const report = await job();
   const page = await open(report);
   expect(await page.locator("h1").textContent()).toBe("NOT OK 1 of 3 runs failed");
-  expect(await page.locator(".run span + span").allTextContents()).toEqual(["changed", "overlap", "good"]);
+  expect(await page.locator(".grid .run-name").allTextContents()).toEqual(["changed", "overlap", "good"]);
   const all = await listedRules(page);
 
   await page.getByRole("combobox", { name: "Severity" }).selectOption("warning");

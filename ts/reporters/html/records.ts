@@ -1,6 +1,7 @@
 import { describePlace } from "../../model/location.js";
 import type { RecordSnapshot } from "../../model/report.js";
 import { count } from "../../model/wording.js";
+import { groupBy } from "../groups.js";
 import { type Child, h, headerRow } from "./dom.js";
 import { baseName } from "./entries.js";
 
@@ -16,6 +17,14 @@ function areVersions(records: readonly RecordSnapshot[]): boolean {
   const places = variety(({ location, domain }) => `${domain} ${location.file}`);
   const isOneKind = variety(({ domain }) => domain) === 1;
   return places === records.length && (isOneKind || records.every(({ cells }) => cells.dispatch_id));
+}
+
+/** A fault that every format has gives the same records once for each. */
+function withoutRepeats(records: readonly RecordSnapshot[]): RecordSnapshot[] {
+  const alike = groupBy(records, ({ domain, cells }) =>
+    JSON.stringify([domain, TELLING.map((field) => cells[field])]),
+  );
+  return alike.flatMap((group) => group.filter(({ location }) => location.file === group[0]!.location.file));
 }
 
 function sharedLength(values: readonly string[]): number {
@@ -39,7 +48,7 @@ function fieldRow(field: string, records: readonly RecordSnapshot[], differs: bo
 
 /** A finding's records in columns, with the fields that differ first. */
 export function sideBySide(all: readonly RecordSnapshot[]): Child[] {
-  const records = all.slice(0, MAX_RECORDS);
+  const records = (areVersions(all) ? all : withoutRepeats(all)).slice(0, MAX_RECORDS);
   if (records.length === 0) return [];
   const fields = [...new Set(records.flatMap(({ cells }) => Object.keys(cells)))];
   const valuesOf = (field: string) => new Set(records.flatMap(({ cells }) => cells[field] ?? []));

@@ -75,8 +75,13 @@ function draw(timeline: Timeline, width: number): Element {
   const lettersIn = (bar: Bar) => Math.floor(((right(bar) - left(bar)) / perPixel - 8) / LETTER_WIDTH);
   const atFault = bars.filter(({ span }) => span.file);
   const hasVersions = new Set(atFault.map(({ span }) => span.file)).size > 1;
-  const caption = ({ name, file }: Span) =>
-    visible(file && hasVersions ? `${baseName(file)}: ${name}` : name);
+  const caption = (bar: Bar) => {
+    const { name, file } = bar.span;
+    const room = lettersIn(bar);
+    if (!file || !hasVersions) return shorten(visible(name), room);
+    const fileName = visible(baseName(file));
+    return fileName.length > room ? `…${fileName.slice(1 - room)}` : fileName;
+  };
   const box = {
     x1: left,
     x2: right,
@@ -129,7 +134,8 @@ function draw(timeline: Timeline, width: number): Element {
           dx: 4,
           textAnchor: "start",
           pointerEvents: "none",
-          text: (bar: Bar) => shorten(caption(bar.span), lettersIn(bar)),
+          text: caption,
+          fontFamily: "var(--mono)",
           fill: ({ span }: Bar) => (span.file ? "white" : "var(--text)"),
         },
       ),
