@@ -4,6 +4,7 @@ import { describe, expect, test, vi } from "vitest";
 import { generateRun } from "../../fixtures/index.js";
 import { builtFile } from "../assets.js";
 import { REPORT_FORMATS } from "../reporters/index.js";
+import { AWKWARD_NAME, SHOWN_NAME_PART } from "../reporters/reports.testing.js";
 import { cli, scratchFolder } from "../testing/environment.js";
 import { userProject } from "../vitest/user-project.testing.js";
 import { ProgressBar } from "./progress.js";
@@ -107,6 +108,14 @@ test("the command and vitest write the same reports, in every format, and make t
   project.vitest();
   for (const format of REPORT_FORMATS)
     expect(project.read(`vitest/${format}`), format).toBe(project.read(`a/b/${format}`));
+});
+
+test("a marker's name in a CSV file starts no command in a log", () => {
+  const header = "Domain,Function,Process_Id,Thread_Id,Correlation_Id,Start_Timestamp,End_Timestamp";
+  const row = `MARKER_CORE_RANGE_API,"${AWKWARD_NAME.replaceAll('"', '""')}",7,7,1,9,5`;
+  const cwd = scratchFolder({ "a_marker_api_trace.csv": `${header}\n${row}\n` });
+  const { stdout } = cli(["check", ".", "--rules", "time/ordered"], { cwd });
+  expect(stdout).toContain(`\n  \\u003a:error::a${SHOWN_NAME_PART}`);
 });
 
 test("no report replaces an input, by any of its names", () => {

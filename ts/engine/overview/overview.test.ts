@@ -44,6 +44,12 @@ test("a timeline has both versions of the record exactly, and every other record
   );
 });
 
+test("the timeline of a record that was never timed starts at 0, and reaches the others", async () => {
+  const [{ start, spans }] = (await overviewOn({ fault: "zero-timestamps" })).timelines;
+  expect(start).toBe("0");
+  expect(spans.length).toBeGreaterThan(6);
+});
+
 test("the nearest records are those that a full sort gives", async () => {
   const tables = (
     await (await synthetic({ kernels: 700, formats: ["csv"], domains: ["kernel_dispatch"] })).read()

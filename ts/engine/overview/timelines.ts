@@ -81,7 +81,8 @@ function windowAround(atFault: Span[], byDomain: Neighbour[][]): Omit<Timeline, 
     if (index >= 0) around.splice(index, 1);
   }
   return {
-    start: String(from - BigInt(reach)),
+    // No clock reads below 0.
+    start: String(from >= 0 && from < reach ? 0 : from - BigInt(reach)),
     end: String(to + BigInt(reach)),
     spans: [...atFault, ...around],
     thinned: inside
