@@ -38,7 +38,7 @@ test("the README's failure is what the command prints", () => {
 test("the README's commands", () => {
   const { shell, read } = project();
   expect(shell(blocks("README.md", "sh").join(""))).toMatchObject({ status: 0, stderr: "" });
-  expect(read("report.html")).toContain("time/ordered");
+  expect(read("report.html")).toContain("\nOK out/out: ");
 });
 
 test.each(["docs/cli.md", "docs/reports.md"])("the commands of %s", (page) => {
