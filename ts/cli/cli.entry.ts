@@ -33,18 +33,18 @@ for (const add of [
   add(program);
 }
 
-// `rocprof-check ... | head` closes the pipe early, which is no fault.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-});
-
-program.parseAsync().catch((error) => {
+function explain(error: unknown): void {
+  // `rocprof-check ... | head` closes the pipe early, which is no fault.
+  if ((error as NodeJS.ErrnoException)?.code === "EPIPE") return;
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.nothingChecked;
-  } else {
-    const isExpected = error instanceof UsageError || (error instanceof Error && "syscall" in error);
-    const lines = messageOf(error).split("\n").map(plain).join("\n");
-    process.stderr.write(`rocprof-check: ${isExpected ? "" : "internal error: "}${lines}\n`);
-    process.exitCode = EXIT.nothingChecked;
+    return;
   }
-});
+  const isExpected = error instanceof UsageError || (error instanceof Error && "syscall" in error);
+  const lines = messageOf(error).split("\n").map(plain).join("\n");
+  process.stderr.write(`rocprof-check: ${isExpected ? "" : "internal error: "}${lines}\n`);
+  process.exit(EXIT.nothingChecked);
+}
+
+process.on("uncaughtException", explain);
+program.parseAsync().catch(explain);

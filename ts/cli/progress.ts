@@ -14,7 +14,7 @@ export class ProgressBar {
 
   constructor(
     private readonly stream: Pick<WriteStream, "isTTY" | "columns" | "write">,
-    private readonly now = () => performance.now(),
+    private readonly now = Date.now,
   ) {
     this.nextDraw = stream.isTTY && process.env.TERM !== "dumb" ? now() + QUIET_MS : Infinity;
   }

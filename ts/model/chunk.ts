@@ -33,7 +33,8 @@ export function packChunk(staged: Float64Array, big: readonly bigint[], rows: nu
   let max = Number.NEGATIVE_INFINITY;
   let missing = 0;
   // Many columns hold one value throughout, which comparing the memory with itself, shifted, shows at once.
-  const distinctRows = sameBytes(staged.subarray(0, rows - 1), staged.subarray(1, rows)) ? 1 : rows;
+  const isConstant = rows === CHUNK_ROWS && sameBytes(staged.subarray(0, -1), staged.subarray(1));
+  const distinctRows = isConstant ? 1 : rows;
   for (let row = 0; row < distinctRows; row++) {
     const value = staged[row]!;
     if (value < min) min = value;

@@ -15,7 +15,8 @@ import type { Int } from "./int.js";
 import type { Addressing, TableData } from "./table.js";
 import { TextPool } from "./text-pool.js";
 
-const FIRST_CAPACITY = 32;
+/** V8 keeps an array of up to 64 bytes in its own heap, which is much quicker to allocate. */
+const FIRST_CAPACITY = 8;
 
 /** Where the open row stands. One is shared by the writers of a table. */
 interface Cursor {
@@ -181,7 +182,7 @@ export class TableBuilder {
     this.length++;
     if (++cursor.slot < cursor.capacity) return;
     if (cursor.capacity < CHUNK_ROWS) {
-      cursor.capacity = Math.min(cursor.capacity * 16, CHUNK_ROWS);
+      cursor.capacity = Math.min(cursor.capacity * 8, CHUNK_ROWS);
       for (const writer of this.writers) writer.grow();
     } else {
       for (const writer of this.writers) writer.seal(CHUNK_ROWS);

@@ -15,8 +15,9 @@ export class TextPool {
   }
 
   codeOfBytes(view: DataView, start: number, end: number): number {
-    if (this.cached.length === 0) this.cached = new Array(CACHE_SLOTS).fill(undefined);
-    const slot = hashBytes(view, start, end) & (CACHE_SLOTS - 1);
+    const slots = this.values.length < FEW ? FEW_SLOTS : CACHE_SLOTS;
+    if (this.cached.length !== slots) this.cached = new Array(slots).fill(undefined);
+    const slot = hashBytes(view, start, end) & (slots - 1);
     const entry = this.cached[slot];
     if (entry !== undefined && holdsBytes(view, start, end, entry.bytes)) return entry.code;
     const bytes = Buffer.from(view.buffer, view.byteOffset + start, end - start);
@@ -30,6 +31,9 @@ export class TextPool {
 }
 
 const CACHE_SLOTS = 4096;
+/** Most columns have a handful of values, and a small file has hundreds of columns. */
+const FEW = 4;
+const FEW_SLOTS = 64;
 
 function hashBytes(view: DataView, start: number, end: number): number {
   let hash = end - start;

@@ -24,7 +24,7 @@ export interface Candidate extends Input {
 }
 
 /** Tables that cost much and serve little, so readers fill them only when asked. */
-export const ON_DEMAND_DOMAINS: readonly Domain[] = ["api_argument", "slice_argument"];
+export const ON_DEMAND_DOMAINS: readonly Domain[] = ["api_argument", "slice_argument", "operation"];
 
 export interface ReadOptions {
   /** The tables that are asked for by name. */

@@ -22,10 +22,12 @@ export interface Line {
 }
 
 export function styleFor(
-  { isTTY, columns }: Pick<WriteStream, "isTTY" | "columns">,
+  stream: Pick<WriteStream, "isTTY" | "columns"> | undefined,
   env = process.env,
 ): TextStyle {
-  return isTTY ? { width: columns || undefined, colour: !env.NO_COLOR && env.TERM !== "dumb" } : {};
+  return stream?.isTTY
+    ? { width: stream.columns || undefined, colour: !env.NO_COLOR && env.TERM !== "dumb" }
+    : {};
 }
 
 /** Breaks at spaces, and within a word only if it is longer than a line. */

@@ -13,6 +13,7 @@ import { formatText } from "../../reporters/text.js";
 import { EXIT } from "../exit.js";
 import { collect } from "../options.js";
 import { ProgressBar } from "../progress.js";
+import { printOnce, terminalAt } from "../streams.js";
 
 interface Flags extends CheckOptions {
   format: ReportFormat;
@@ -48,20 +49,26 @@ function refuseClashes(targets: readonly ReportFile[], inputs: readonly string[]
 }
 
 function printed(report: Report, format: ReportFormat): string | Promise<string> {
-  return format === "text" ? formatText(report, styleFor(process.stdout)) : formatReport(report, format);
+  return format === "text"
+    ? formatText(report, styleFor(terminalAt("stdout")))
+    : formatReport(report, format);
 }
 
 async function runCheck(paths: string[], { format, output, report: more = [], ...options }: Flags) {
   const targets = output === undefined ? more : [{ format, file: output }, ...more];
-  const progress = new ProgressBar(process.stderr);
+  const terminal = terminalAt("stderr");
+  const progress = terminal && new ProgressBar(terminal);
   const overview = needsOverview([{ format }, ...more]);
-  const job = await openJob(paths, { ...options, overview, onProgress: progress.update });
+  const job = await openJob(paths, { ...options, overview, onProgress: progress?.update });
   const found = job.runs.flatMap(({ files }) => files.map(({ path }) => path));
   refuseClashes(targets, [...paths, ...found, ...settingFiles(options)]);
-  const report = await job.finish().finally(progress.erase);
-  if (output === undefined) process.stdout.write(await printed(report, format));
-  for (const target of targets) await writeReport(report, target);
+  const report = await job.finish().finally(progress?.erase);
   process.exitCode = report.ok ? EXIT.ok : EXIT.faultFound;
+  try {
+    for (const target of targets) await writeReport(report, target);
+  } finally {
+    if (output === undefined) printOnce(await printed(report, format));
+  }
 }
 
 export function addCheckCommand(program: Command): void {

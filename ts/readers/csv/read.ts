@@ -25,7 +25,8 @@ function shareOf(kind: CsvKind, names: readonly string[]): number {
 /** Of kinds that fit equally, the one that asks for most: its columns may include another's. */
 function bestKind(names: readonly string[]): CsvKind {
   const rank = (kind: CsvKind) => shareOf(kind, names) * 1000 + Object.keys(kind.required).length;
-  return CSV_KINDS.reduce((best, kind) => (rank(kind) > rank(best) ? kind : best));
+  const ranks = CSV_KINDS.map(rank);
+  return CSV_KINDS[ranks.indexOf(Math.max(...ranks))]!;
 }
 
 export interface KnownHeader extends Header {

@@ -119,6 +119,8 @@ export async function readArray(
 ): Promise<TableData[]> {
   const onUnknown = (key: string) => reading.noteUnchecked(`${domain}: ${key}`);
   const builder = new TableBuilder(domain, { by: "index", pointer });
+  // Most arrays of a file are empty, and preparing for their records would take longer than reading the others.
+  if (domain !== "counter_collection" && json.scanner.passEmptyArray()) return [builder.finish()];
   let children: Children | undefined;
   if (domain === "counter_collection") children = counterValues(values, pointer, reading, onUnknown);
   if ("args" in layout && reading.options.domains.includes("api_argument"))

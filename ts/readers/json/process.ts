@@ -89,12 +89,14 @@ export class ProcessReader {
         tables.push(...readSummary(await json.value(), pointer, reading));
         return true;
       case "strings/buffer_records":
-        this.names = readNameTable(await json.value());
-        tables.push(operationTable(this.names, "buffer", pointer));
+      case "strings/callback_records": {
+        const tracing = path === "strings/buffer_records" ? "buffer" : "callback";
+        const names = await readNameTable(json);
+        if (tracing === "buffer") this.names = names;
+        if (reading.options.domains.includes("operation"))
+          tables.push(operationTable(names, tracing, pointer));
         return true;
-      case "strings/callback_records":
-        tables.push(operationTable(readNameTable(await json.value()), "callback", pointer));
-        return true;
+      }
       case "strings/pc_sample_instructions":
         this.sampleTexts.instruction = await readTexts(json);
         return true;

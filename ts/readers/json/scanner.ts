@@ -71,6 +71,13 @@ export class JsonScanner extends ByteCursor {
     return false;
   }
 
+  /** Passes `[]`, and says whether it stood at the cursor. */
+  passEmptyArray(): boolean {
+    const isEmpty = this.bytes[this.pos] === OPEN_ARRAY && this.bytes[this.pos + 1] === CLOSE_ARRAY;
+    if (isEmpty) this.pos += 2;
+    return isEmpty;
+  }
+
   /** After an item: passes a comma and returns true, or passes the closing bracket. */
   more(closing: number): boolean {
     const byte = this.peek();
@@ -141,6 +148,19 @@ export class JsonScanner extends ByteCursor {
       members[this.key()] = this.value(depth + 1);
     }
     return members;
+  }
+
+  /** The value at the cursor by way of `JSON.parse`, if it ends at the first `ending` in the window. Numbers are rounded. */
+  quickValue(ending: string): JsonValue | undefined {
+    const at = this.bytes.subarray(0, this.window.end).indexOf(ending, this.pos);
+    if (at < 0) return undefined;
+    try {
+      const value = JSON.parse(this.bytes.toString("utf8", this.pos, at + ending.length));
+      this.pos = at + ending.length;
+      return value;
+    } catch {
+      return undefined;
+    }
   }
 
   /** Passes a value, checking its syntax all the same. */

@@ -63,7 +63,7 @@ class SdkToolReader {
       if (array.subject) addColumn(tables[0]!, "domain", () => array.subject);
       parts.set(path, array.subject === "kernel_symbol" ? [tables[0]!, loadedSymbols(tables[0]!)] : tables);
     } else if (tracing) {
-      this.names[tracing] = readNameTable(await json.value());
+      this.names[tracing] = await readNameTable(json);
       parts.set(path, [operationTable(this.names[tracing], tracing, pointer)]);
     } else if (path === "/metadata") {
       parts.set(path, readMetadata(await json.value(), pointer, reading));

@@ -31,9 +31,9 @@ class Field {
     const bytes = Buffer.from(`${JSON.stringify(key)}:`);
     this.length = bytes.length;
     const words = bytes.length >= 4 && bytes.length < PADDING ? Math.ceil(bytes.length / 4) : 0;
-    this.words = Int32Array.from({ length: words }, (_, word) =>
-      bytes.readInt32LE(Math.min(word * 4, bytes.length - 4)),
-    );
+    this.words = new Int32Array(words);
+    for (let word = 0; word < words; word++)
+      this.words[word] = bytes.readInt32LE(Math.min(word * 4, bytes.length - 4));
   }
 
   isAt(view: DataView, pos: number): boolean {

@@ -5,6 +5,7 @@ import type { Reading } from "../reader.js";
 import { agentCells } from "./agents.js";
 import type { NameTable } from "./resolve.js";
 import type { JsonObject, JsonValue } from "./scanner.js";
+import type { JsonStream } from "./stream.js";
 import { asArray, asFloat, asInt, asObject, asText } from "./values.js";
 
 /** The `setting` table of a `config` object. A list becomes its items, joined by commas. */
@@ -54,8 +55,9 @@ export function readAgents(value: JsonValue, pointer: string, reading: Reading):
   return builder.finish();
 }
 
-export function readNameTable(value: JsonValue): NameTable {
-  return asArray(value)
+/** These thousands of names are most of a small file, and hold no number that the built-in parser could round. */
+export async function readNameTable(json: JsonStream): Promise<NameTable> {
+  return asArray(json.scanner.quickValue("]}]") ?? (await json.value()))
     .map(asObject)
     .map(({ kind, operations }) => ({ kind: asText(kind), operations: asArray(operations).map(asText) }));
 }

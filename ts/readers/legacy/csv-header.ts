@@ -31,9 +31,13 @@ const ROCPROFV3_KEYS = [
 /** So many of the profiler's names make a header its own, whichever are missing. */
 const TELLING_COLUMNS = 9;
 
+function isOfRocprofv3(names: readonly string[]): boolean {
+  return names.some((name) => ROCPROFV3_KEYS.includes(keyOf(name)));
+}
+
 function contentOf(names: readonly string[]): CsvContent | undefined {
   const keys = names.map(keyOf);
-  if (ROCPROFV3_KEYS.some((key) => keys.includes(key))) return undefined;
+
   const columns = new Set(keys.map(columnOf).filter(Boolean));
   const has = (...wanted: ColumnName[]) => wanted.every((name) => columns.has(name));
   if ([...STATISTICS_COLUMNS.keys()].every((key) => keys.includes(key))) return "statistics";
@@ -48,6 +52,12 @@ function contentOf(names: readonly string[]): CsvContent | undefined {
 
 export function findLegacyHeader(bytes: Buffer, start: number): LegacyHeader | undefined {
   // With a column for each channel of each cache counter, a header can pass the usual limit.
-  const header = findHeader(bytes, start, (names) => (contentOf(names) ? 1 : 0), bytes.length);
-  return header && { ...header, content: contentOf(header.names)! };
+  const header = findHeader(
+    bytes,
+    start,
+    (names) => Number(isOfRocprofv3(names) || !!contentOf(names)),
+    bytes.length,
+  );
+  if (!header || isOfRocprofv3(header.names)) return undefined;
+  return { ...header, content: contentOf(header.names)! };
 }

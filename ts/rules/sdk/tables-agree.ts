@@ -6,14 +6,14 @@ export const tablesAgree = defineRule({
   id: "sdk/tables-agree",
   description:
     "The name tables of callbacks and of buffer records list the same operations for a kind that both have.",
-  needs: ["operation"],
+
   formats: ["sdk-json"],
   check(context) {
     const kinds = {
       buffer: new Map<string | undefined, Row[]>(),
       callback: new Map<string | undefined, Row[]>(),
     };
-    for (const table of context.tables()) {
+    for (const table of context.tables("operation")) {
       for (let row = 0; row < table.length; row++) {
         const ofKind = kinds[table.cell("tracing", row) as keyof typeof kinds];
         if (!ofKind.get(table.cell("kind", row))?.push({ table, row }))

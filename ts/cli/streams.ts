@@ -1,0 +1,17 @@
+// The first use of process.stdout or process.stderr loads Node's streams, which takes a tenth as long as a small check.
+import { fstatSync, writeSync } from "node:fs";
+import type { WriteStream } from "node:tty";
+
+const DESCRIPTORS = { stdout: 1, stderr: 2 };
+
+export function terminalAt(name: keyof typeof DESCRIPTORS): WriteStream | undefined {
+  return fstatSync(DESCRIPTORS[name]).isCharacterDevice() && process[name].isTTY ? process[name] : undefined;
+}
+
+/** Less than any pipe takes at once. */
+const SHORT_BYTES = 4096;
+
+export function printOnce(text: string): void {
+  if (Buffer.byteLength(text) <= SHORT_BYTES) writeSync(DESCRIPTORS.stdout, text);
+  else process.stdout.write(text);
+}
