@@ -296,5 +296,5 @@ corpusTest("a real table has the figures that Python's csv module gives", async 
       clocks: { select: "kernel_dispatch", each: "GRBM_COUNT >= GRBM_GUI_ACTIVE > 0" },
     },
   });
-  expect(report.runs[0].results.map(({ status }) => status)).toEqual(Array(4).fill("passed"));
+  expect(report.results.map(({ status }) => status)).toEqual(Array(4).fill("passed"));
 });
