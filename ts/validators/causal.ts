@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { RE2JS } from "re2js";
 import { messageOf, UsageError } from "../model/errors.js";
+import { MAX_EXAMPLES } from "../model/problem.js";
 import type { Table } from "../model/table.js";
 import { quote } from "../model/wording.js";
 import { type CausalOptions, causalOptions, type Prediction, parseOptions } from "./options.js";
@@ -128,7 +129,9 @@ function settle(
     transcript.stderr.push(INDENT + message);
     transcript.fail(
       message,
-      ...(outcomes.length > 0 ? outcomes.map(({ point }) => locate(point)) : [{ file }]),
+      ...(outcomes.length > 0
+        ? outcomes.slice(0, MAX_EXAMPLES).map(({ point }) => locate(point))
+        : [{ file }]),
     );
   }
   if (transcript.ok) transcript.stdout.push(`Causal profiling predictions validated: ${passed}`);
@@ -163,7 +166,9 @@ export async function validateCausal(
     for (const line of sampleLines(profile.tables("causal_sample"), samples)) stdout.push(line);
     stdout.push("", "Experiments:");
     const fewestShown = Math.min(numPoints, speedups.length || numPoints);
-    for (const curve of curves) if (curve.points.length >= fewestShown) stdout.push("", ...curveLines(curve));
+    for (const curve of curves)
+      if (curve.points.length >= fewestShown)
+        for (const line of ["", ...curveLines(curve)]) stdout.push(line);
     transcript.examined = comparisons.length;
     if (comparisons.length === 0) return transcript.finish(NOT_VALIDATED);
     stdout.push("", `Performing ${comparisons.length} validations...`, "");
