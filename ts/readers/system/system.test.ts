@@ -1,6 +1,8 @@
 import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { generateRun } from "../../../fixtures/index.js";
+import { withDatabase } from "../../../fixtures/sqlite.js";
 import {
   CALL_PATHS,
   type CallPath,
@@ -12,7 +14,7 @@ import {
 } from "../../../fixtures/system/index.js";
 import { check, inspect } from "../../index.js";
 import { corpusPath, corpusTest, scratchFolder } from "../../testing/environment.js";
-import { readOne } from "../../testing/runs.js";
+import { failures, readOne } from "../../testing/runs.js";
 
 test("a process's trace and profiles are one run, and its metadata is ignored", async () => {
   const folder = scratchFolder(systemFiles());
@@ -124,4 +126,27 @@ corpusTest("all real rocprof-sys output passes", async () => {
     .flatMap((run) => run.results)
     .filter(({ rule, examined }) => rule === "system/children-fit" && examined);
   expect(fits).toMatchObject([{ status: "passed", examined: 79 }]);
+});
+
+test("a database with the categories of rocprof-sys has its host regions checked as slices", async () => {
+  const path = generateRun(scratchFolder(), { formats: ["rocpd"], kernels: 3 }).pathOf("results.db");
+  const update = (table: string, change: string) =>
+    withDatabase(path, (database) => {
+      const sql = "SELECT name FROM sqlite_master WHERE type = 'table' AND name LIKE ?";
+      database.exec(`UPDATE ${database.get(sql, `rocpd_${table}%`)!.name} SET ${change}`);
+    });
+  update("info_process", "extdata = '{}'");
+  update("string", "string = 'rocm_hip_api' WHERE string LIKE 'HIP_RUNTIME_API%'");
+  update("string", "string = 'host' WHERE string LIKE 'MARKER%API'");
+  update("string", "string = 'rocm_' || lower(string) WHERE string GLOB '[A-Z][A-Z]*'");
+  expect((await inspect(path)).files[0]!.records).toMatchObject({
+    host: expect.any(Number),
+    kernel_dispatch: 3,
+  });
+  expect(await failures(path)).toEqual([]);
+  update(
+    "region",
+    `"end" = start - 1 WHERE event_id IN (SELECT e.id FROM rocpd_event e JOIN rocpd_string s ON s.id = e.category_id WHERE string = 'host')`,
+  );
+  expect(await failures(path)).toMatchObject([{ rule: "time/ordered" }]);
 });
