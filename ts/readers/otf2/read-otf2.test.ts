@@ -2,6 +2,8 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
+import { generateRun, workloadOf } from "../../../fixtures/index.js";
+import { complaints } from "../../../fixtures/verdict.js";
 import { pythonInterpreter } from "../../bridge/python/python.js";
 import { check, inspect, openRun } from "../../index.js";
 import { corpusPath, scratchFolder, testNeeding } from "../../testing/environment.js";
@@ -92,6 +94,32 @@ otf2Test("keeps the processes of a merged archive apart", async () => {
   const run = await openRun(archive([["Thread 7", "rank 0", call], ["Thread 9", "rank 1", call], kernel]));
   const domains = (await run.read()).sources.map((source) => source.tables.map((table) => table.domain));
   expect(domains).toEqual([["hip_api"], ["hip_api", "kernel_dispatch"]]);
+});
+
+otf2Test("what rocpd convert writes agrees with its database, until a time is changed", async () => {
+  const options = {
+    formats: ["rocpd"],
+    threads: 1,
+    domains: ["hip_api", "marker_api", "scratch_memory"],
+    edit({ hipCalls, scratch }) {
+      hipCalls[1].end = hipCalls[1].start;
+      scratch.at(-1).operation = "SCRATCH_MEMORY_ASYNC_RECLAIM";
+    },
+  };
+  function converted(shift: bigint) {
+    const { hipCalls, markers, scratch } = workloadOf(options);
+    hipCalls[2].end += shift;
+    // It has no calls that took no time, no messages, and a reclaim on the thread's own location.
+    const regions = Object.entries({ hip_api: hipCalls, marker_api: markers }).flatMap(([category, calls]) =>
+      calls.filter(({ start, end }) => start < end).map((c) => [category, c.operation, c.start, c.end]),
+    );
+    const reclaim = ["memory_allocation", "SCRATCH_MEMORY_NONE", scratch.at(-1).start, scratch.at(-1).end];
+    return generateRun(archive([["Thread 4100", "app", [...regions, reclaim]]]), options).folder;
+  }
+  expect(complaints(await check(converted(0n)), "error")).toEqual([]);
+  expect(complaints(await check(converted(1n)), "error")).toEqual([
+    expect.stringMatching(/end is \d+ in rocpd, \d+ in converted OTF2/),
+  ]);
 });
 
 otf2Test("an Enter without a Leave is an error at that event", async () => {

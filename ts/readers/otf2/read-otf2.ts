@@ -3,6 +3,7 @@ import tmp from "tmp-promise";
 import { API_DOMAINS, type Domain } from "../../model/domains/index.js";
 import { CONVERTED } from "../../model/format.js";
 import { toInt } from "../../model/int.js";
+import { carriesMessage } from "../../model/kinds.js";
 import type { TableData } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
 import { quote } from "../../model/wording.js";
@@ -49,9 +50,10 @@ class ProcessTables {
       this.complete = false;
       return;
     }
-    // `rocpd convert` files scratch memory under allocations.
-    const isScratch = !lane.isHost && /^SCRATCH_MEMORY_/.test(name);
-    const category = isScratch ? "scratch_memory" : (this.strings.get(enter.category!) ?? "none");
+    let category = this.strings.get(enter.category!) ?? "none";
+    // `rocpd convert` files scratch memory under allocations, and names a range by its function.
+    if (category === "memory_allocation" && name.startsWith("SCRATCH_MEMORY_")) category = "scratch_memory";
+    if (category === "marker_api" && carriesMessage(name)) this.reading.dialect = CONVERTED;
     if (!CATEGORIES.includes(category)) {
       const { unchecked } = this.reading;
       if (unchecked.size < MAX_UNKNOWN_NAMES) unchecked.add(`category ${category}`);
@@ -112,8 +114,9 @@ function tablesOf(archive: Archive, descriptor: number, reading: Reading): Table
     }
   }
   const tables = Array.from(processes.values(), (process) => process.finish());
-  // The clock of a merged file spans all its processes.
-  return tables.length > 1 ? tables : [[...archive.clocks.slice(0, 1).map(clockTable), ...tables.flat()]];
+  // The converter's clock spans all the databases that it was given, also those that left no event.
+  if (tables.length > 1 || reading.dialect === CONVERTED) return tables;
+  return [[...archive.clocks.slice(0, 1).map(clockTable), ...tables.flat()]];
 }
 
 export function readOtf2(reading: Reading): Promise<TableData[][]> {

@@ -38,7 +38,7 @@ export const CONVERTED_ALLOWANCES: readonly Allowance[] = [
     // Kernels are renamed or not as the conversion was told, whatever the run was.
     columns: ["name"],
     excuse({ ours, theirs, profile }) {
-      if (!isConverted(ours) || !ours.column("kernel_id")) return undefined;
+      if (!isConverted(ours) || !theirs.column("kernel_id")) return undefined;
       const symbols = profile.companion(theirs, "kernel_symbol");
       const own = new Map(
         Array.from({ length: symbols?.length ?? 0 }, (_, row) => [
@@ -49,9 +49,9 @@ export const CONVERTED_ALLOWANCES: readonly Allowance[] = [
       const labels = new Set(
         profile.tables("marker_api").flatMap((markers) => [...(markers.column("name")?.distinct() ?? [])]),
       );
-      return (name, other, row) =>
+      return (name, other, _, theirRow) =>
         name === "" ||
-        name === own.get(ours.cell("kernel_id", row)) ||
+        name === own.get(theirs.cell("kernel_id", theirRow)) ||
         labels.has(name as string) ||
         (!symbols && labels.has(other as string));
     },
@@ -91,7 +91,7 @@ export function isLostInConversion(table: Table, row: number, converted: Source)
   if (table.domain === "rocjpeg_api") return true;
   // The first converter lists a scratch free among the allocations, where it looks like that of a null pointer.
   if (table.domain === "memory_allocation") return /^0x0+$/.test(table.cell("address", row) ?? "");
-  const lacksSamples = converted.format === "csv" && !converted.tables.includes(table);
+  const lacksSamples = converted.format !== "perfetto" && !converted.tables.includes(table);
   return lacksSamples && API_DOMAINS.includes(table.domain) && table.cell("duration", row) === 0;
 }
 
