@@ -14,10 +14,13 @@ function declarationsOf(entry) {
   return [...read(entry).matchAll(/^export (?:type )?\{(.*?)\} from "(.*)\.js";$/gm)].flatMap(
     ([, names, module]) => {
       const statements = read(join(dirname(entry), `${module}.d.ts`)).split(/^(?=export |declare |import )/m);
-      return names.split(",").map((name) => {
-        const declares = new RegExp(`^export (\\w+ )+${name.trim().replace(/^type /, "")}\\b`);
-        return statements.filter((statement) => declares.test(statement)).join("") || `${name.trim()}\n`;
-      });
+      return names
+        .split(",")
+        .filter((name) => name.trim())
+        .map((name) => {
+          const declares = new RegExp(`^export (\\w+ )+${name.trim().replace(/^type /, "")}\\b`);
+          return statements.filter((statement) => declares.test(statement)).join("") || `${name.trim()}\n`;
+        });
     },
   );
 }

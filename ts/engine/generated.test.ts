@@ -5,6 +5,7 @@ import { parse } from "yaml";
 import * as z from "zod/mini";
 import { DOMAINS } from "../model/domains/index.js";
 import { FORMAT_LABELS, SDK_FORMATS } from "../model/format.js";
+import { BUILT_IN_RULES } from "../rules/index.js";
 import { configFileSchema } from "./config/schema.js";
 import { NAMED_SCHEMAS } from "./expect/schema.js";
 import { describeOption, listRules, type RuleSummary } from "./list-rules.js";
@@ -113,4 +114,10 @@ test("the table of upstream's suites names only rules and examples that exist", 
   expect(quotedIn(3).length).toBeGreaterThan(40);
   for (const id of new Set(quotedIn(2))) await listRules(id);
   for (const name of quotedIn(3)) expect(examples).toContain(`\n  ${name}:`);
+});
+
+test("each rule says what to do about a failure", () => {
+  // A validator's findings are about what the user expected, and say so themselves.
+  const lacking = BUILT_IN_RULES.filter(({ id, hint }) => !hint && !id.startsWith("validate/"));
+  expect(lacking.map(({ id }) => id)).toEqual([]);
 });

@@ -1,22 +1,12 @@
-import { existsSync, mkdirSync, rmSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { mkdirSync, rmSync } from "node:fs";
+import { resolve } from "node:path";
 import tmp from "tmp-promise";
+import { makeFolder } from "../engine/make-folder.js";
 import { messageOf, UsageError } from "../model/errors.js";
 import { Layout } from "./layout.js";
 import type { PlannedTest } from "./test-plan.js";
 
 const remove = (path: string) => rmSync(path, { recursive: true, force: true });
-
-/** Node's own `recursive` never returns where a folder is refused with ENOENT, as it is under /proc. */
-function makeFolder(path: string): void {
-  if (existsSync(path)) return;
-  makeFolder(dirname(path));
-  try {
-    mkdirSync(path);
-  } catch (error) {
-    if (!existsSync(path)) throw error;
-  }
-}
 
 /** The folders of one run of a spec. Nothing is made until a test needs it. */
 export class Workspace {

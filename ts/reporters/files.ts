@@ -1,6 +1,7 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { refuseToOverwrite } from "../engine/file-identity.js";
+import { makeFolder } from "../engine/make-folder.js";
 import type { CheckOptions } from "../engine/plan.js";
 import type { Report } from "../model/report.js";
 import { formatReport, type ReportFormat } from "./index.js";
@@ -27,6 +28,6 @@ export async function writeReport(
 ): Promise<void> {
   refuseToOverwrite(file, [...report.runs.flatMap(({ files }) => files), ...settingFiles(options)]);
   const text = await formatReport(report, format);
-  mkdirSync(dirname(file), { recursive: true });
+  makeFolder(dirname(file));
   writeFileSync(file, text);
 }

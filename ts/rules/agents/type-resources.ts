@@ -10,6 +10,7 @@ const RESOURCES = {
 export const typeResources = defineRule({
   id: "agents/type-resources",
   description: "A CPU has cores and no SIMDs or waves; a GPU has SIMDs and waves, and no cores.",
+  hint: "The driver's topology is wrong, or the columns are shifted. Compare with `rocminfo`.",
   needs: ["agent"],
   formats: SDK_FORMATS,
   check(context) {

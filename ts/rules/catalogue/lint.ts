@@ -11,11 +11,12 @@ const lintOf = oncePerRun(async (profile, { catalogue }: z.infer<typeof lintOpti
   return files.length > 0 ? lintFiles(files, { base: catalogue }) : undefined;
 });
 
-function lintRule(check: LintCheck, description: string, severity: Severity = "error") {
+function lintRule(check: LintCheck, description: string, hint: string, severity: Severity = "error") {
   const id = `catalogue/${check}`;
   return defineRule({
     id,
     description,
+    hint,
     severity,
     options: lintOptions,
     formats: ["catalogue"],
@@ -34,10 +35,35 @@ function lintRule(check: LintCheck, description: string, severity: Severity = "e
 }
 
 export const lintRules = [
-  lintRule("syntax", "Every counter of a catalogue has a block and an event, or an expression that parses."),
-  lintRule("references", "Every name in an expression is defined on each architecture of that expression."),
-  lintRule("cycles", "No derived counter is defined by itself."),
-  lintRule("duplicates", "No name is defined twice for one architecture."),
-  lintRule("shared-events", "No two basic counters of an architecture count the same event.", "warning"),
-  lintRule("evaluation", "The profiler's evaluator computes each expression as it reads."),
+  lintRule(
+    "syntax",
+    "Every counter of a catalogue has a block and an event, or an expression that parses.",
+    "`rocprof-check counters eval` tries an expression by itself.",
+  ),
+  lintRule(
+    "references",
+    "Every name in an expression is defined on each architecture of that expression.",
+    "Mend the spelling, or leave out the architectures that lack the counter.",
+  ),
+  lintRule(
+    "cycles",
+    "No derived counter is defined by itself.",
+    "The profiler cannot evaluate any counter of the cycle.",
+  ),
+  lintRule(
+    "duplicates",
+    "No name is defined twice for one architecture.",
+    "Remove one definition, or give it other architectures.",
+  ),
+  lintRule(
+    "shared-events",
+    "No two basic counters of an architecture count the same event.",
+    "Unless one is meant as an alias, an event number was copied by mistake.",
+    "warning",
+  ),
+  lintRule(
+    "evaluation",
+    "The profiler's evaluator computes each expression as it reads.",
+    "`rocprof-check counters eval` shows both values.",
+  ),
 ];

@@ -58,9 +58,11 @@ const samples = (dump: SpmDump) => dump.samples;
 export const spmRules = [
   spmRule("descriptor", () => 1, {
     description: "An SPM dump's descriptor is of version 1, and maps each event to a word of the segment.",
+    hint: "The descriptor and the events must be those of the run that wrote the dump.",
   }),
   spmRule("files", (dump) => dump.xccs.length, {
     description: "An SPM dump has one buffer file for each XCC of its descriptor.",
+    hint: "Copy the whole folder: the totals of a missing XCC are left out.",
   }),
   spmRule("segments", samples, {
     description: "Each SPM buffer is a whole number of segments.",

@@ -6,6 +6,7 @@ export const definitions = defineRule({
   id: "counters/definitions",
   description:
     "A counter that is no constant has a name, and a block if it is basic or an expression if it is derived; entries with one id agree.",
+  hint: "`rocprof-check counters lint` finds the fault in the catalogue or file of extra counters that the run used.",
   needs: ["counter"],
   formats: ["json", "rocpd", "sdk-json"],
   check(context) {

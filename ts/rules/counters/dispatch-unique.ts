@@ -43,6 +43,7 @@ function findRepeats(values: Table, onRepeat: (repeat: Row, first: Row) => void)
 export const dispatchUnique = defineRule({
   id: "counters/dispatch-unique",
   description: "A dispatch has each counter once, unless its kernel was replayed.",
+  hint: "Dispatch ids start again in every process and pass, so their files cannot be joined.",
   needs: ["counter_collection"],
   formats: SDK_FORMATS,
   check(context) {

@@ -16,6 +16,7 @@ function idsByAgent(counters: Table | undefined): Map<Int | undefined, Set<Int |
 export const references = defineRule({
   id: "counters/references",
   description: "Every value's counter id is defined, for its agent.",
+  hint: "Counter ids differ between agents and releases, so values cannot be moved from one file into another.",
   needs: ["counter_value"],
   formats: ["json", "rocpd", "sdk-json"],
   check(context) {

@@ -52,6 +52,7 @@ export const perfettoComplete = defineRule({
   id: "cross/perfetto-complete",
   description:
     "In a Perfetto trace every slice ends and agrees with its annotations, every name and track resolves, and no data was lost.",
+  hint: "A trace that outgrows its buffer loses records without a word. Raise --perfetto-buffer-size.",
   formats: ["perfetto", "otf2"],
   check(context) {
     for (const file of readFiles(context, ["perfetto", "otf2"])) {

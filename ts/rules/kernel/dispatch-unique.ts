@@ -6,6 +6,7 @@ import { isIncreasing } from "../shared/columns.js";
 export const dispatchUnique = defineRule({
   id: "kernel/dispatch-unique",
   description: "No dispatch id repeats among the kernel records of a process.",
+  hint: "Dispatch ids start again in every process and pass, so their files cannot be joined.",
   needs: ["kernel_dispatch"],
   formats: [...SDK_FORMATS, ...LEGACY_FORMATS],
   check(context) {

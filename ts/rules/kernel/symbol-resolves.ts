@@ -20,6 +20,7 @@ function whyUnresolved(
 export const symbolResolves = defineRule({
   id: "kernel/symbol-resolves",
   description: "Each kernel id is that of a symbol with a name.",
+  hint: "The profiler may have missed the symbols of code that was loaded before it started.",
   needs: ["kernel_dispatch", "counter_collection"],
   formats: ["json", "rocpd", "sdk-json"],
   check(context) {

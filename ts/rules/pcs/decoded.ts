@@ -38,6 +38,7 @@ function judgeText(table: Table): (row: number) => string | undefined {
 export const decoded = defineRule({
   id: "pcs/decoded",
   description: "A PC sample has an instruction and a comment exactly when its code object is known.",
+  hint: "The profiler decodes a sample only while its code object is loaded.",
   needs: SAMPLE_DOMAINS,
   check(context) {
     for (const table of context.tables())

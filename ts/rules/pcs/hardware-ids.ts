@@ -11,6 +11,7 @@ const LIMITS = [
 export const hardwareIds = defineRule({
   id: "pcs/hardware-ids",
   description: "A PC sample's chiplet, SIMD and wave slot exist on its agent.",
+  hint: "The sample was decoded for another architecture, or the list of agents is from another machine.",
   needs: SAMPLE_DOMAINS,
   formats: ["json"],
   check(context) {

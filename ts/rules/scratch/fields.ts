@@ -5,6 +5,7 @@ import { defineRule } from "../rule.js";
 export const fields = defineRule({
   id: "scratch/fields",
   description: "The queue id is above 0 and, where a size is recorded, a free has 0 and an allocation more.",
+  hint: "The file was edited after the run, or the profiler has a defect.",
   needs: ["scratch_memory"],
   formats: SDK_FORMATS,
   check(context) {

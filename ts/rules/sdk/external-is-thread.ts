@@ -13,6 +13,7 @@ export const externalIsThread = defineRule({
   id: "sdk/external-is-thread",
   description:
     "A call's external correlation id is its thread id, as the test tool sets it, and that of a kernel, copy or allocation is some thread's.",
+  hint: "The test tool pushes the thread id for each call, so the SDK lost or mixed up its external ids.",
   needs: [...JUDGED, "callback"],
   formats: ["sdk-json"],
   check(context) {

@@ -8,6 +8,7 @@ import { LAUNCHED_DOMAINS } from "../shared/calls.js";
 export const retired = defineRule({
   id: "sdk/retired",
   description: "Each correlation id is retired once, and no earlier than its records end.",
+  hint: "An id that is retired early is a defect in the SDK's counting of references.",
   options: z.strictObject({
     toleranceNs: z
       ._default(z.int().check(z.nonnegative()), 10_000)

@@ -6,6 +6,7 @@ export const tablesAgree = defineRule({
   id: "sdk/tables-agree",
   description:
     "The name tables of callbacks and of buffer records list the same operations for a kind that both have.",
+  hint: "An operation was added to only one of the SDK's two enumerations.",
 
   formats: ["sdk-json"],
   check(context) {

@@ -26,6 +26,7 @@ function faultOf(table: Table, row: number): string | undefined {
 export const rowConsistent = defineRule({
   id: "stats/row-consistent",
   description: "The figures of each statistics row fit one another, and no name repeats in a table.",
+  hint: "A spreadsheet may have rounded or re-sorted some of the columns.",
   needs: ["statistic", "domain_statistic"],
   check(context) {
     for (const table of context.tables()) {

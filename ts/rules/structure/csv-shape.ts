@@ -7,6 +7,7 @@ export const csvShape = defineRule({
   id: "structure/csv-shape",
   description:
     "The header is of a known dialect, and every row has as many cells, with numbers where they are due.",
+  hint: "Some releases write rows that do not fit their header, and spreadsheets round long numbers. `--output-format json` or `rocpd` avoids both.",
   formats: FORMATS,
   check(context) {
     for (const file of readFiles(context, FORMATS)) {

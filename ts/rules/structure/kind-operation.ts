@@ -15,6 +15,7 @@ export const kindOperation = defineRule({
   id: "structure/kind-operation",
   description:
     "Kind and operation resolve to names, and the kind belongs to the array or file that holds the record.",
+  hint: "The numbers of kinds and operations change between releases, so records cannot be moved from one file into another.",
   needs: TRACED_DOMAINS,
   formats: SDK_FORMATS,
   dependsOn: ["structure/sections"],

@@ -6,6 +6,7 @@ import { commonest, requirePositive } from "../shared/columns.js";
 export const processThread = defineRule({
   id: "structure/process-thread",
   description: "Thread and process ids are above 0, and one file has one process id.",
+  hint: "Each process needs files of its own: put %pid% in the profiler's -o.",
   needs: [...TRACED_DOMAINS, "counter_collection"],
   formats: SDK_FORMATS,
   check(context) {

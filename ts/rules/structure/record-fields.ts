@@ -8,6 +8,7 @@ const FORMATS = ["json", "rocpd", "sdk-json"] as const;
 export const recordFields = defineRule({
   id: "structure/record-fields",
   description: "Each record has the fields of its type and era, and a size above 0.",
+  hint: "A script that rewrote the JSON may have dropped the field, or turned a 64-bit integer into a float or a string.",
   formats: FORMATS,
   check(context) {
     for (const file of readFiles(context, FORMATS)) reportProblems(context, file, "missing-field");

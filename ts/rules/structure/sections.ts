@@ -8,6 +8,7 @@ export const sections = defineRule({
   id: "structure/sections",
   description:
     "The metadata with its process id and times, the agents, the name tables and the record containers exist.",
+  hint: "A script that trims or merges JSON files may have dropped the section. Check the file as the profiler wrote it.",
   formats: FORMATS,
   check(context) {
     for (const file of readFiles(context, FORMATS)) {

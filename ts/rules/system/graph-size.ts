@@ -4,6 +4,7 @@ import { examineFile, readFiles, reportProblems } from "../shared/problems.js";
 export const graphSize = defineRule({
   id: "system/graph-size",
   description: "Each rank of a timemory file has as many rows as it says it has.",
+  hint: "A script that filtered the rows left the count as it was.",
   formats: ["timemory"],
   check(context) {
     for (const file of readFiles(context, ["timemory"])) {

@@ -6,6 +6,7 @@ import { OverlapRepair } from "../shared/overlap-repair.js";
 export const ordered = defineRule({
   id: "time/ordered",
   description: "Each record starts after time 0 and ends no earlier than it starts.",
+  hint: "The runtime sometimes gives the profiler no time, or a wrong one. Leave such a record out of any sum of durations.",
   needs: [...TRACED_DOMAINS, "counter_collection", "slice"],
   check(context) {
     for (const table of context.tables()) {

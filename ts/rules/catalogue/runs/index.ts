@@ -16,6 +16,7 @@ export const availableRule = defineRule({
 export const requestedRule = defineRule({
   id: "counters/requested",
   description: "Every counter that the profiler's input file asks for exists on the architecture.",
+  hint: "`rocprof-check counters list --arch NAME` shows what the architecture has.",
   options: z.extend(runOptions, { input: z.optional(z.string()) }),
   async check(context) {
     if (context.options.input === undefined && context.tables("counter_request").length === 0) {
