@@ -53,7 +53,7 @@ export function packFloats(staged: Float64Array, rows: number): Offsets {
   let max = 1;
   for (let row = 0; row < rows; row++) {
     const value = staged[row]!;
-    if (value >>> 0 !== value) return staged.slice(0, rows);
+    if (!Object.is(value >>> 0, value)) return staged.slice(0, rows);
     if (value > max) max = value;
   }
   const narrow = allocate(max, 0, rows)!;
