@@ -51,7 +51,8 @@ export const HUGE_INPUTS: Record<string, Input> = {
     ...generated("100x with every call and kernel changed in the CSV", {
       ...usual(100),
       edit({ hipCalls, hsaCalls, dispatches }, format) {
-        if (format === "csv") for (const record of [...hipCalls, ...hsaCalls, ...dispatches]) record.end += 1n;
+        if (format === "csv")
+          for (const record of [...hipCalls, ...hsaCalls, ...dispatches]) record.end += 1n;
       },
     }),
     status: 1,

@@ -3,6 +3,7 @@ import type { Domain } from "../model/domains/index.js";
 import { messageOf, UsageError } from "../model/errors.js";
 import { whyUnread } from "../model/file.js";
 import { FORMAT_LABELS } from "../model/format.js";
+import { TRACED_DOMAINS } from "../model/kinds.js";
 import type { Profile } from "../model/profile.js";
 import type { RuleResult } from "../model/report.js";
 import { list } from "../model/wording.js";
@@ -33,7 +34,11 @@ export function withDefaultOptions(rule: Rule): PlannedRule {
 const MAX_NAMED_DOMAINS = 3;
 
 function whyNothingToExamine({ needs = [], formats }: Rule, profile: Profile): string {
-  const unread = profile.files.filter((file) => formats?.includes(file.format) ?? true).map(whyUnread);
+  // A file that lacks only an optional reader holds traced records, and cannot explain the lack of any others.
+  const isTraced = needs.length === 0 || needs.some((domain) => TRACED_DOMAINS.includes(domain));
+  const unread = profile.files
+    .filter((file) => formats?.includes(file.format) ?? true)
+    .map((file) => (isTraced || !file.problems.unavailable ? whyUnread(file) : undefined));
   const cause = unread.find((reason) => reason !== undefined);
   if (cause) return cause;
   if (formats && unread.length === 0) {

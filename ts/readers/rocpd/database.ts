@@ -16,6 +16,7 @@ import { withWindow } from "../byte-window.js";
 import { isGzip } from "../head.js";
 import { DamagedFile, Reading } from "../reader.js";
 import { declaredBytes, HEADER_BYTES, isSqlite, readAt } from "./header.js";
+import { loadSqlite } from "./sqlite.js";
 
 export type { Database };
 
@@ -91,7 +92,7 @@ async function stage(path: string, staged: string): Promise<void> {
 }
 
 async function useStaged<T>(staged: string, use: (database: Database) => T | Promise<T>): Promise<T> {
-  const { default: sqlite } = await import("node-sqlite3-wasm");
+  const sqlite = await loadSqlite();
   const database = new sqlite.Database(staged, { readOnly: true });
   try {
     // Without shared memory, a write-ahead log can be read only under an exclusive lock, which is on the staged path.

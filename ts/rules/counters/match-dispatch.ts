@@ -62,7 +62,7 @@ export const matchDispatch = defineRule({
   formats: SDK_FORMATS,
   dependsOn: ["cross/same-run"],
   check(context) {
-    context.skip("the run has counters, but no kernel trace");
+    context.skip("the run has counters, but no separate kernel records to compare them with");
     for (const records of context.tables()) {
       const kernels = context.profile.companion(records, "kernel_dispatch");
       // rocpd keeps one row for both, and makes it from the counter record if kernels were not traced.
