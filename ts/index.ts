@@ -1,4 +1,6 @@
 export { check } from "./engine/check.js";
+export type { Config } from "./engine/config/schema.js";
+export type { Expectation } from "./engine/expect/language.js";
 export { type FileSummary, type Inspection, inspect } from "./engine/inspect.js";
 export type { CheckOptions } from "./engine/plan.js";
 export { openRun, openRuns, type Run } from "./engine/run.js";
