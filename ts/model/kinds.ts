@@ -3,7 +3,7 @@ import type { Domain } from "./domains/index.js";
 const KIND_PATTERNS: readonly [Domain, RegExp][] = [
   ["hip_api", /^HIP_\w*API(_EXT)?$/],
   ["hsa_api", /^HSA_\w*API(_EXT)?$/],
-  ["marker_api", /^MARKER_\w*API(_EXT)?$/],
+  ["marker_api", /^MARKER(_\w*API(_EXT)?)?$/],
   ["rccl_api", /^RCCL_API(_EXT)?$/],
   ["rocdecode_api", /^ROCDECODE_API(_EXT)?$/],
   ["rocjpeg_api", /^ROCJPEG_API(_EXT)?$/],
@@ -13,7 +13,7 @@ const KIND_PATTERNS: readonly [Domain, RegExp][] = [
   ["scratch_memory", /^SCRATCH_MEMORY$/],
 ];
 
-/** The domain of a kind name such as `HIP_RUNTIME_API_EXT`, or of a statistics row such as `HIP_API`. */
+/** The domain of a kind name such as `HIP_RUNTIME_API_EXT`, or of a statistics row such as `HIP_API` or ROCm 6.2's `MARKER`. */
 export function domainOfKind(kind: string): Domain | undefined {
   return KIND_PATTERNS.find(([, pattern]) => pattern.test(kind))?.[0];
 }

@@ -197,6 +197,10 @@ const SUFFIXES: readonly [string, Domain | undefined][] = [
     [`${stem}_trace.csv`, domain],
     [`${stem}_stats.csv`, domain],
   ]),
+  // ROCm 6.2 leaves out the `_api`.
+  ["hip_stats.csv", "hip_api"],
+  ["hsa_stats.csv", "hsa_api"],
+  ["marker_stats.csv", "marker_api"],
   ["domain_stats.csv", "domain_statistic"],
   ["counter_collection.csv", "counter_collection"],
   ["counter_collection_trace.csv", "counter_collection"],

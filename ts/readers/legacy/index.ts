@@ -8,13 +8,15 @@ import { hasBanner, holdsRecord, RECORD_START } from "./text-signs.js";
 const CSV_NAME = /\.csv$/i;
 const TEXT_NAME = /\.(txt|log|out|stdout)$/i;
 
+const NAME_OF_BOTH = /(hip|hsa)_stats\.csv$/i;
 const CUT_HEADER = /^("?Index"?,"?KernelN|Dispatch_ID,GPU_ID)[^\r\n]*$/;
 const RESULTS_OF_A_PASS = /(^|[\\/])pmc_\d+[\\/]results_[^\\/]+\.csv$/;
 
 function isLegacyCsv({ path, baseName, named, head }: Candidate): boolean {
   const content = findLegacyHeader(head(), byteOrderMarkLength(head()))?.content;
   // rocprofv3's statistics have these columns and more, which a user may have cut off.
-  if (content === "statistics") return !parseCsvName(baseName) && (named || /stats/i.test(baseName));
+  const isOfRocprofv3 = parseCsvName(baseName) && !NAME_OF_BOTH.test(baseName);
+  if (content === "statistics") return !isOfRocprofv3 && (named || /stats/i.test(baseName));
   if (content) return true;
   return head().length === 0 ? RESULTS_OF_A_PASS.test(path) : CUT_HEADER.test(head().toString("latin1"));
 }

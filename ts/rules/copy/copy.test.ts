@@ -14,6 +14,14 @@ describeRule(directionAgents, {
   ],
   invalid: [
     {
+      name: "a bare direction, as ROCm 6.2 writes it",
+      records: {
+        agent: [CPU, GPU],
+        memory_copy: [{ operation: "DEVICE_TO_HOST", src_agent_label: "0", dst_agent_label: "1" }],
+      },
+      findings: ["its source, agent 0, is a CPU"],
+    },
+    {
       name: "a GPU as host",
       records: copied("HOST_TO_DEVICE", "1", "1"),
       findings: [{ message: "its source, agent 1, is a GPU", at: { line: 1 } }],

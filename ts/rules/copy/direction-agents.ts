@@ -14,7 +14,7 @@ export const directionAgents = defineRule({
     for (const table of context.tables()) {
       const directions = table
         .column("name")
-        ?.map((name) => /_(HOST|DEVICE)_TO_(HOST|DEVICE)$/.exec(name) ?? undefined);
+        ?.map((name) => /(HOST|DEVICE)_TO_(HOST|DEVICE)$/.exec(name) ?? undefined);
       const [sources, destinations] = [table.column("src_agent_type"), table.column("dst_agent_type")];
       if (!directions || !destinations) continue;
       context.scan(table, (row) => {

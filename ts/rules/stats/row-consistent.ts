@@ -8,6 +8,9 @@ function faultOf(table: Table, row: number): string | undefined {
   );
   const [mean, stddev] = [table.cell("mean", row), table.cell("stddev", row)];
   if (calls === undefined || total === undefined) return undefined;
+  // ROCm 6.2 lists each domain that was traced, also one without records.
+  const isIdleDomain = table.domain === "domain_statistic" && ![calls, total, min, max, stddev].some(Boolean);
+  if (isIdleDomain) return undefined;
   if (calls <= 0) return `it has ${calls} calls`;
   const slack = table.cell("time_precision", row) ?? 0;
   const exactMean = Number(total) / Number(calls);

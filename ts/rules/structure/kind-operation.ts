@@ -5,10 +5,11 @@ import { quote } from "../../model/wording.js";
 import { defineRule } from "../rule.js";
 
 /** Where a format gives only an operation's name, the name must at least be of its domain. */
-const OPERATION_PREFIXES: Partial<Record<Table["domain"], string>> = {
-  memory_copy: "MEMORY_COPY_",
-  memory_allocation: "MEMORY_ALLOCATION_",
-  scratch_memory: "SCRATCH_MEMORY_",
+const OPERATION_NAMES: Partial<Record<Table["domain"], RegExp>> = {
+  // ROCm 6.2 gives the bare direction.
+  memory_copy: /^(MEMORY_COPY_|(HOST|DEVICE)_TO_(HOST|DEVICE)$|NONE$)/,
+  memory_allocation: /^MEMORY_ALLOCATION_/,
+  scratch_memory: /^SCRATCH_MEMORY_/,
 };
 
 export const kindOperation = defineRule({
@@ -24,9 +25,9 @@ export const kindOperation = defineRule({
       const isNumbered = table.file.format === "json" || table.file.format === "sdk-json";
       const [kinds, operations] = [table.column("kind"), table.column("operation")];
       if (!isNumbered && !kinds) continue;
-      const prefix = OPERATION_PREFIXES[table.domain] ?? "";
+      const pattern = OPERATION_NAMES[table.domain] ?? /./s;
       const isForeignKind = kinds?.map((kind) => domainOfKind(kind) !== table.domain);
-      const isForeignOperation = operations?.map((name) => name === "" || !name.startsWith(prefix));
+      const isForeignOperation = operations?.map((name) => !pattern.test(name));
       const hasGaps = isNumbered && [kinds, operations].some((column) => !column || column.hasGaps());
       if (!hasGaps && !isForeignKind?.distinct().has(true) && !isForeignOperation?.distinct().has(true)) {
         context.examine(table.length);
