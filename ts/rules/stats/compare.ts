@@ -20,6 +20,9 @@ export function differingSums(table: Table, row: number, sums: Sums, source: str
 /** What is wrong with a row, given its records. The known overflow of the deviation is a warning of its own. */
 export function judgeRow(table: Table, row: number, figures: Figures): Omit<Violation, "at"> | undefined {
   const faults = differingSums(table, row, figures, "the records");
+  const lacking = subtract(table.cell("total", row) ?? 0, figures.total);
+  if (table.cell("calls", row) === figures.calls + 1 && lacking > 0 && !table.column("time_precision"))
+    faults.push(`one record of ${lacking} ns is missing`);
   if (faults.length > 0) return { message: faults.join("; ") };
   const [mean, stddev, variance] = (["mean", "stddev", "variance"] as const).map((name) =>
     table.cell(name, row),

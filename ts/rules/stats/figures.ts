@@ -24,6 +24,13 @@ export class Figures {
     this.smallSquares = typeof squares === "bigint" ? 0 : squares;
   }
 
+  /** The minimum and the maximum stay as they were. */
+  remove(duration: Int): void {
+    this.calls--;
+    this.total = subtract(this.total, duration);
+    this.largeSquares -= BigInt(duration) ** 2n;
+  }
+
   include(other: Figures): void {
     this.calls += other.calls;
     this.total = add(this.total, other.total);

@@ -1,13 +1,14 @@
 import { isDomain } from "../../model/domains/index.js";
 import type { Profile } from "../../model/profile.js";
-import type { Table } from "../../model/table.js";
+import type { Row, Table } from "../../model/table.js";
 import { count, quote } from "../../model/wording.js";
 import { isSummedBy } from "../legacy/statistics.js";
-import { defineRule, type RuleContext } from "../rule.js";
+import { defineRule, type RuleContext, type Violation } from "../rule.js";
 import { differingSums, judgeRow, sumsOf } from "./compare.js";
-import { figuresOf } from "./figures.js";
+import { type Figures, figuresOf } from "./figures.js";
 import { checkPercentages } from "./percentages.js";
 import { checkSummaryRows } from "./summary-rows.js";
+import { suspectsOf } from "./suspects.js";
 
 /** The records that statistics sum up: of their own source, or else of a format that keeps names and times as they were. */
 function recordsFor(stats: Table, domain: string | undefined, profile: Profile): Table | undefined {
@@ -29,6 +30,26 @@ function recordsFor(stats: Table, domain: string | undefined, profile: Profile):
   return isAltered ? undefined : records;
 }
 
+/** Each search reads all the records, and where many rows are wrong no one record is the cause. */
+const MAX_SEARCHES = 4;
+
+/** A row's fault, with the records that can be its cause, or else the first that it sums up. */
+function placed(
+  fault: Violation,
+  { table, row }: Row,
+  figures: Figures,
+  records: Table,
+  search: boolean,
+): Violation {
+  const suspects = search ? suspectsOf(table, row, figures, records) : [];
+  if (suspects.length === 0) return { ...fault, at: [{ table, row }, records.locate(figures.row)] };
+  const culprit = suspects.length > 1 ? "one of these records" : "this one record";
+  return {
+    message: `${fault.message}; ${culprit} would account for it`,
+    at: [{ table, row }, ...suspects.map((suspect) => records.locate(suspect))],
+  };
+}
+
 /** Says whether all was well. */
 function checkRows(context: RuleContext, table: Table): boolean {
   if (table.file.format === "summary")
@@ -36,6 +57,7 @@ function checkRows(context: RuleContext, table: Table): boolean {
   const records = recordsFor(table, table.cell("domain", 0), context.profile);
   if (!records) return true;
   let isSound = true;
+  let searches = 0;
   const unlisted = new Map(figuresOf(records).byName);
   for (let row = 0; row < table.length; row++) {
     const name = table.cell("name", row);
@@ -46,10 +68,11 @@ function checkRows(context: RuleContext, table: Table): boolean {
     unlisted.delete(name);
     if (!fault) continue;
     isSound &&= "severity" in fault;
-    context.report({
-      ...fault,
-      at: [{ table, row }, figures ? records.locate(figures.row) : { file: records.file.name }],
-    });
+    context.report(
+      figures
+        ? placed(fault, { table, row }, figures, records, !("severity" in fault) && searches++ < MAX_SEARCHES)
+        : { ...fault, at: [{ table, row }, { file: records.file.name }] },
+    );
   }
   for (const [name, { calls, row }] of table.complete ? unlisted : []) {
     const message = `${quote(name ?? "")} has ${count(calls, "record")}, but no row in the statistics`;
@@ -67,11 +90,14 @@ function checkDomains(context: RuleContext, table: Table): boolean {
   for (let row = 0; row < table.length; row++) {
     const domain = table.cell("domain", row);
     const records = recordsFor(table, domain, profile);
-    const detail = details.find(
+    const candidates = details.filter(
       (stats) => stats.complete && stats.cell("domain", 0) === domain && !stats.column("time_precision"),
     );
-    const differences =
-      !records && detail ? differingSums(table, row, sumsOf(detail), "the domain's own statistics") : [];
+    const detail = candidates.find((stats) => records && recordsFor(stats, domain, profile) === records);
+    const own = detail ?? candidates[0];
+    const differences = own ? differingSums(table, row, sumsOf(own), "the domain's own statistics") : [];
+    // Where the two agree and the records do not, the domain's own statistics report it, and more exactly.
+    if (detail && !differences[0] && differingSums(table, row, figuresOf(records!).all, "")[0]) continue;
     const fault = records
       ? judgeRow(table, row, figuresOf(records).all)
       : differences[0]
@@ -79,7 +105,11 @@ function checkDomains(context: RuleContext, table: Table): boolean {
         : undefined;
     if (!fault) continue;
     isSound &&= "severity" in fault;
-    context.report({ ...fault, at: [{ table, row }, { file: (records ?? detail)!.file.name }] });
+    context.report(
+      records
+        ? placed(fault, { table, row }, figuresOf(records).all, records, !("severity" in fault))
+        : { ...fault, at: [{ table, row }, { file: own!.file.name }] },
+    );
   }
   return checkListing(context, table, details) && isSound;
 }
@@ -93,6 +123,7 @@ function checkListing(context: RuleContext, table: Table, details: readonly Tabl
   const isDetailed = (row: number) =>
     detailed.some((stats) => stats.length > 0 && stats.cell("domain", 0) === table.cell("domain", row));
   const bare = [...Array(table.length).keys()]
+    .filter((row) => table.cell("calls", row) !== 0)
     .filter((row) => !isDetailed(row) || !isDomain(table.cell("domain", row) ?? ""))
     .map((row) => table.locate(row));
   // A file that is not there proves nothing, but one without rows does.

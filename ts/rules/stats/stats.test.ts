@@ -1,3 +1,4 @@
+import { editedRun } from "../../testing/runs.js";
 import { describeRule } from "../../vitest/describe-rule.js";
 import { matchRecords } from "./match-records.js";
 import { rowConsistent } from "./row-consistent.js";
@@ -17,11 +18,22 @@ const changed = (cells: object) => ({ statistic: [{ ...row, ...cells }] });
 
 describeRule(rowConsistent, {
   valid: [
+    {
+      name: "a domain without records, as ROCm 6.2 lists it",
+      records: {
+        domain_statistic: [{ name: "MARKER", calls: 0, total: 0, min: 0, max: 0, mean: Number.NaN }],
+      },
+    },
     { name: "equal durations", records: changed({ min: 20, max: 20, stddev: 0 }) },
     { name: "a rounded mean", records: changed({ calls: 3, mean: 13.333333, mean_precision: 5e-7 }) },
   ],
   invalid: [
     { name: "no calls", records: changed({ calls: 0 }), findings: ["0 calls"] },
+    {
+      name: "a domain with time but no calls",
+      records: { domain_statistic: [{ ...row, calls: 0 }] },
+      findings: ["0 calls"],
+    },
     {
       name: "a wrong mean",
       records: changed({ mean: 20.000001, mean_precision: 5e-7 }),
@@ -44,6 +56,7 @@ describeRule(rowConsistent, {
 const lasting = (...durations: number[]) =>
   durations.map((duration) => ({ name: "f", start: 100, end: 100 + duration }));
 const hip_api = lasting(10, 30);
+const four = { calls: 4, total: 80, stddev: 8.326664 };
 const shares = (...rows: number[][]) => ({
   statistic: rows.map(([total, percentage], index) => ({
     name: `f${index}`,
@@ -63,6 +76,15 @@ describeRule(matchRecords, {
     { name: "percentages alone", records: shares([2, 66.67], [1, 33.33]) },
   ],
   invalid: [
+    ...["hip", "hsa", "marker"].map((stem) => ({
+      name: `a lost record, by ROCm 6.2's ${stem}_stats.csv`,
+      path: () =>
+        editedRun(
+          { [`${stem}_api_trace.csv`]: (text) => text.replace(/\n.*/, "") },
+          { era: "6.2", formats: ["csv"], stats: true, kernels: 1, threads: 1 },
+        ),
+      findings: [/by the records|no \w+ record has this name/],
+    })),
     ...Object.entries({ calls: 3, total: 41, min: 9, max: 31, mean: 20.1, stddev: 14.142137 }).map(
       ([name, value]) => ({
         name: `a wrong ${name}`,
@@ -70,6 +92,22 @@ describeRule(matchRecords, {
         findings: [{ message: `${name} is ${value}, but`, at: { line: 1 } }],
       }),
     ),
+    ...Object.entries({ changed: lasting(10, 18, 31, 22), surplus: lasting(10, 18, 25, 22, 30) }).map(
+      ([how, calls]) => ({
+        name: `a ${how} record is pointed at, and once`,
+        records: {
+          hip_api: calls,
+          ...changed(four),
+          domain_statistic: [{ ...row, ...four, name: "HIP_API" }],
+        },
+        findings: [{ message: "this one record would account for it", at: { line: 3 } }],
+      }),
+    ),
+    {
+      name: "a lost record",
+      records: { hip_api: lasting(10, 18, 30), ...changed(four) },
+      findings: ["one record of 22 ns is missing"],
+    },
     {
       name: "a row for the wrong name",
       records: { hip_api, ...changed({ name: "g" }) },
