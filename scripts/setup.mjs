@@ -19,7 +19,7 @@ function isStale(product, sources) {
   return !existsSync(join(root, product)) || sources.some((source) => changed(source) > changed(product));
 }
 
-export function installPackages() {
+function installPackages() {
   if (!isStale("node_modules/.package-lock.json", ["package-lock.json"])) return;
   run("npm", ["ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund"], quietly);
 }

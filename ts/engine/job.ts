@@ -8,7 +8,7 @@ import { checkProfile } from "./check-profile.js";
 import { type CheckOptions, makePlan, neededDomains, type Plan } from "./plan.js";
 
 /** Hears how many of the files' bytes have been read. */
-export type ProgressListener = (done: number, total: number) => void;
+type ProgressListener = (done: number, total: number) => void;
 
 export interface JobOptions extends CheckOptions {
   onProgress?: ProgressListener | undefined;

@@ -4,7 +4,7 @@ import { ABORT_PATTERN } from "./patterns/abort.js";
 import type { Ending } from "./process/execute.js";
 import type { Patterns, PlannedTest } from "./test-plan.js";
 
-export type TestStatus = "passed" | "failed" | "skipped";
+type TestStatus = "passed" | "failed" | "skipped";
 
 /** The step that decided. */
 export type Cause =

@@ -18,7 +18,7 @@ export type ProblemKind =
   | "data-loss"
   | "stray-byte";
 
-export interface Problem {
+interface Problem {
   message: string;
   place: Place;
 }

@@ -22,7 +22,7 @@ export interface RuleCase {
 }
 
 /** A part of the message and, if given, of one of the locations. */
-export type ExpectedFinding = string | RegExp | { message: string | RegExp; at: Partial<Location> };
+type ExpectedFinding = string | RegExp | { message: string | RegExp; at: Partial<Location> };
 
 export interface RuleCases {
   valid: readonly RuleCase[];

@@ -76,7 +76,7 @@ export function rowsOf(sources: readonly Source[], dialect: Dialect): Row[] {
   ];
 }
 
-export function catalogueOf(sources: readonly Source[]): Catalogue {
+function catalogueOf(sources: readonly Source[]): Catalogue {
   const dialect = dialectOf(sources);
   return new Catalogue(dialect, rowsOf(sources, dialect));
 }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { scratchFolder } from "../../testing/environment.js";
-import { loadDocument } from "./document.js";
+import { readDocument } from "./document.js";
 import { importUserModule } from "./module.js";
 
 const schema = z.strictObject({
@@ -13,7 +13,7 @@ const schema = z.strictObject({
 });
 const fileWith = (content: string | Uint8Array, name = "a.yaml") =>
   join(scratchFolder({ [name]: content }), name);
-const load = (content: string | Uint8Array) => loadDocument(fileWith(content), schema);
+const load = (content: string | Uint8Array) => readDocument(fileWith(content)).parse(schema);
 
 test.each([
   ["YAML", "name: a\nany: [1, 9007199254740993]\n"],

@@ -85,8 +85,3 @@ export function readDocument(path: string): UserDocument {
   if (yaml.value === null) throw new UsageError(`${path} is empty`);
   return new UserDocument(path, yaml.value, dirname(resolve(path)), yaml);
 }
-
-/** Reads and validates a YAML or JSON file. Use `z.strictObject`, so that a misspelt key is an error. */
-export function loadDocument<T>(path: string, schema: $ZodType<T>): T {
-  return readDocument(path).parse(schema);
-}

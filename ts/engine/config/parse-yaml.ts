@@ -13,7 +13,7 @@ import { messageOf, UsageError } from "../../model/errors.js";
 import { toInt } from "../../model/int.js";
 import { shorten } from "../../model/wording.js";
 
-export const MAX_NESTING = 64;
+const MAX_NESTING = 64;
 const MAX_ALIASES = 1000;
 
 export interface ParsedYaml {

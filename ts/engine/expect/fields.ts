@@ -22,7 +22,7 @@ const MAX_LINKS = 8;
 const known = new Map<Selectable, Map<string, Field>>();
 
 /** The stored and derived columns of a domain. */
-export function fieldsOf(domain: Selectable): ReadonlyMap<string, Field> {
+function fieldsOf(domain: Selectable): ReadonlyMap<string, Field> {
   let fields = known.get(domain);
   if (!fields) {
     const stored = new Map<string, Field>();

@@ -3,7 +3,7 @@ import { DOMAINS } from "../../model/domains/index.js";
 import { FORMATS } from "../../model/format.js";
 import type { Assertions, Bounds, Expectation, Selectable } from "./language.js";
 
-export const SELECTABLE = [...Object.keys(DOMAINS), "run", "file"] as Selectable[];
+const SELECTABLE = [...Object.keys(DOMAINS), "run", "file"] as Selectable[];
 
 export function oneOrMore<T extends z.ZodMiniType>(item: T) {
   return z.union([item, z.array(item).check(z.minLength(1))]);

@@ -42,7 +42,7 @@ export const TIMED: Layout = {
 
 const caller: Layout = { thread_id: "thread", stream_id: { handle: "stream" } };
 
-export const TRACED: Layout = { ...TIMED, ...caller, kind: "kind_id", operation: "operation_id" };
+const TRACED: Layout = { ...TIMED, ...caller, kind: "kind_id", operation: "operation_id" };
 
 export const DISPATCH_INFO: Layout = {
   size: "dispatch_info_size",

@@ -2,7 +2,7 @@ import type { ColumnName } from "../../model/domains/index.js";
 import { findHeader, type Header } from "../csv/header.js";
 import { columnOf, keyOf } from "./fields.js";
 
-export type CsvContent = "dispatches" | "trace" | "samples" | "statistics";
+type CsvContent = "dispatches" | "trace" | "samples" | "statistics";
 
 export interface LegacyHeader extends Header {
   content: CsvContent;

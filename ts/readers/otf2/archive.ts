@@ -12,7 +12,7 @@ const SECONDS_PER_MEGABYTE = 5;
 /** Integers beyond 2^53 arrive as text. */
 type Exact = number | string;
 
-export interface ArchiveLocation {
+interface ArchiveLocation {
   id: Exact;
   name: number;
   group: number;

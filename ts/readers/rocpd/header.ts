@@ -12,7 +12,7 @@ export function isSqlite(head: Buffer): boolean {
   return head.toString("latin1", 0, SQLITE_MAGIC.length) === SQLITE_MAGIC;
 }
 
-export function pageSize(head: Buffer): number {
+function pageSize(head: Buffer): number {
   return head.readUInt16BE(16) === 1 ? 65536 : head.readUInt16BE(16);
 }
 

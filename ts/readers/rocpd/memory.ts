@@ -21,7 +21,7 @@ const OPERATIONS = new Map([
 ]);
 
 /** The kind, process and thread of a kernel, copy or allocation. */
-export function originOf(store: Store, owner: Owner, row: SqlRow) {
+function originOf(store: Store, owner: Owner, row: SqlRow) {
   const kind = owner.isRocprofv3 ? store.string(row.event_category_id) : undefined;
   return { kind, pid: owner.pid, thread: owner.thread(row.tid) };
 }

@@ -3,8 +3,8 @@ import type { Table } from "../../model/table.js";
 
 /** Where in its record a sample lies. */
 export const OUTSIDE = 0;
-export const AT_START = 1;
-export const IN_MIDDLE = 2;
+const AT_START = 1;
+const IN_MIDDLE = 2;
 
 const SHOULDER_NS = 1000;
 const MARGIN_NS = 5000;

@@ -8,7 +8,7 @@ import type { Severity } from "../../../model/report.js";
 import type { RunOptions } from "../options.js";
 import { agentsOf, architectureOf } from "./agents.js";
 
-export const NO_CATALOGUE = "no catalogue defines its counters; give --catalogue, or set ROCM_PATH";
+const NO_CATALOGUE = "no catalogue defines its counters; give --catalogue, or set ROCM_PATH";
 export const NO_ARCHITECTURE = "the run does not name its GPU's architecture; set the option `architecture`";
 
 export type Definition = Pick<Counter, "kind" | "block" | "expression"> & { isOwn?: true };
