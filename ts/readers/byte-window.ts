@@ -1,6 +1,6 @@
 import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
-import { isGzip, zlib } from "./head.js";
-import { GZIP_GRACE_BYTES, MAX_GZIP_RATIO, MAX_ITEM_BYTES } from "./limits.js";
+import { isGzip, whyNotItself, zlib } from "./head.js";
+import { EXPANSION_GRACE_BYTES, MAX_EXPANSION, MAX_ITEM_BYTES } from "./limits.js";
 import { DamagedFile, type Reading } from "./reader.js";
 
 const WINDOW_BYTES = 512 * 1024;
@@ -12,6 +12,11 @@ interface ByteSupply {
   /** Fills part of `target` and says how much; 0 at the end. */
   read(target: Buffer): number | Promise<number>;
   close(): void;
+}
+
+export function limitExpansion(expanded: number, stored: number, offset: number): void {
+  if (expanded > EXPANSION_GRACE_BYTES && expanded > MAX_EXPANSION * stored)
+    throw new DamagedFile(`refused: it expands more than ${MAX_EXPANSION} times`, { offset });
 }
 
 function plainSupply(descriptor: number, reading: Reading): ByteSupply {
@@ -43,9 +48,7 @@ function gzipSupply(descriptor: number, reading: Reading): ByteSupply {
         if (next.done) return 0;
         pending = next.value;
         total += pending.length;
-        if (total > GZIP_GRACE_BYTES && total > MAX_GZIP_RATIO * gunzip.bytesWritten) {
-          throw new DamagedFile(`refused: it expands more than ${MAX_GZIP_RATIO} times`, { offset: total });
-        }
+        limitExpansion(total, gunzip.bytesWritten, total);
       }
       const length = pending.copy(target);
       pending = pending.subarray(length);
@@ -72,6 +75,8 @@ export class ByteWindow {
   constructor(
     private readonly supply: ByteSupply,
     size: number,
+    /** The size of the whole file on the disk. */
+    readonly storedBytes = Number.POSITIVE_INFINITY,
   ) {
     this.bytes = Buffer.allocUnsafeSlow(size + PADDING);
     this.view = new DataView(this.bytes.buffer);
@@ -111,12 +116,15 @@ export async function withWindow<T>(reading: Reading, scan: (window: ByteWindow)
   const descriptor = openSync(reading.input.path, "r");
   const magic = Buffer.alloc(2);
   readSync(descriptor, magic, 0, 2, 0);
-  const size = isGzip(magic) ? WINDOW_BYTES : Math.min(fstatSync(descriptor).size + 1, WINDOW_BYTES);
+  const storedBytes = fstatSync(descriptor).size;
+  const size = isGzip(magic) ? WINDOW_BYTES : Math.min(storedBytes + 1, WINDOW_BYTES);
   const supply = (isGzip(magic) ? gzipSupply : plainSupply)(descriptor, reading);
   try {
-    const window = new ByteWindow(supply, size);
+    const window = new ByteWindow(supply, size, storedBytes);
     await window.slide(0);
     if (window.end === 0) throw new DamagedFile("truncated: the file is empty", { offset: 0 });
+    const obstacle = whyNotItself(window.bytes.subarray(0, window.end));
+    if (obstacle) throw new DamagedFile(obstacle, { offset: 0 });
     return await scan(window);
   } finally {
     supply.close();

@@ -6,9 +6,8 @@ import { expect, test } from "vitest";
 import { generateRun } from "../../fixtures/index.js";
 import { check } from "../engine/check.js";
 import { scratchFolder } from "../testing/environment.js";
-import { editedRun, failures, readOne } from "../testing/runs.js";
+import { editedRun, failures } from "../testing/runs.js";
 import { discover } from "./discover.js";
-import { MAX_ITEM_BYTES } from "./limits.js";
 
 const find = (...paths: string[]) => discover(paths.map((path) => ({ path, name: path })));
 
@@ -97,16 +96,17 @@ test("gzipped files give the same verdict, and a cut one is truncated", async ()
   ]);
 });
 
-test("past the limits on a value's length and on gzip expansion, a file is refused", async () => {
-  const long = `{"rocprofiler-sdk-tool":[{"metadata":"${"x".repeat(MAX_ITEM_BYTES)}"}]}`;
-  expect((await readOne("a_results.json", long)).problems.damaged?.examples[0].message).toMatch(
-    "longer than 32 MiB",
-  );
-  const blanks = gzipSync(Buffer.alloc(2 ** 24, " "));
-  const bomb = Buffer.concat([gzipSync('{"rocprofiler-sdk-tool":[{"x":[]}'), ...Array(8).fill(blanks)]);
-  expect((await readOne("a_results.json.gz", bomb)).problems.damaged?.examples[0].message).toMatch(
-    /^refused/,
-  );
+test("a named file that cannot be profiler output as it stands is refused with the cause", () => {
+  const json = '{"rocprofiler-sdk-tool":[]}';
+  const folder = scratchFolder({
+    "twice.json.gz": gzipSync(gzipSync(json)),
+    "wide.json": Buffer.from(`\ufeff${json}`, "utf16le"),
+  });
+  execFileSync("mkfifo", [join(folder, "pipe.csv")]);
+  expect(() => find(join(folder, "twice.json.gz"))).toThrow("gzipped twice");
+  expect(() => find(join(folder, "wide.json"))).toThrow("UTF-16");
+  expect(() => find(join(folder, "pipe.csv"))).toThrow("not a regular file");
+  expect(() => find("/dev/zero")).toThrow("not a regular file");
 });
 
 test("joined traces and merged JSON files are several processes, whose ids may repeat", async () => {

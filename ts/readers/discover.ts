@@ -1,8 +1,8 @@
-import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { accessSync, constants, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, normalize } from "node:path";
 import { messageOf, UsageError } from "../model/errors.js";
 import { type Format, LEGACY_FORMATS, SDK_FORMATS } from "../model/format.js";
-import { readHead } from "./head.js";
+import { readHead, whyNotItself } from "./head.js";
 import type { Candidate, Input } from "./reader.js";
 import { READERS } from "./registry.js";
 
@@ -38,6 +38,17 @@ function statOrNothing(path: string): Stats | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Why no reader claims a file, where that is more than its being another program's. */
+function whyUnclaimed(path: string, stats: Stats | undefined): string | undefined {
+  if (stats && !stats.isFile()) return "not a regular file; for a pipe, give `-` and use standard input";
+  try {
+    accessSync(path, constants.R_OK);
+  } catch (error) {
+    return `unreadable: ${messageOf(error)}`;
+  }
+  return whyNotItself(readHead(path));
 }
 
 /** A prefix can have the name of a folder beside it, so a run's name is no key. An execution of rocprof v1 or v2 has one format. */
@@ -130,7 +141,10 @@ export function discover(inputs: readonly Input[]): Discovery {
     }
     const input = { path: normalize(path), name: name === path ? normalize(name) : name };
     if (!stats.isFile() || !finder.offer(input, stats, true)) {
-      finder.ignored.push({ file: name, reason: "not profiler output of any known kind" });
+      finder.ignored.push({
+        file: name,
+        reason: whyUnclaimed(path, stats) ?? "not profiler output of any known kind",
+      });
     }
   }
   finder.adoptNamesakes();

@@ -7,6 +7,16 @@ export function isGzip(bytes: Uint8Array): boolean {
   return bytes[0] === 0x1f && bytes[1] === 0x8b;
 }
 
+/** What shows, in the first uncompressed bytes, that they are not the file as a profiler wrote it. */
+export function whyNotItself(head: Buffer): string | undefined {
+  const opening = head.toString("latin1", 0, 32);
+  if (isGzip(head)) return "it was gzipped twice; unpack it once";
+  if (/^(\xff\xfe|\xfe\xff)/.test(opening)) return "the text is UTF-16; save it as UTF-8";
+  return opening.startsWith("version https://git-lfs")
+    ? "this is a Git LFS pointer, not the file itself; run `git lfs pull`"
+    : undefined;
+}
+
 /** Loaded on demand, as it takes a tenth of the time that checking a small run does. */
 export function zlib(): typeof import("node:zlib") {
   return createRequire(import.meta.url)("node:zlib");

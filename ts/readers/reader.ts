@@ -43,6 +43,11 @@ export class DamagedFile extends Error {
   }
 }
 
+/** The refusal of a file that has more of something than a limit allows. */
+export function tooMany(limit: number, what: string, place: Place): DamagedFile {
+  return new DamagedFile(`refused: more than ${limit} ${what}`, place);
+}
+
 /** One file being read: where it is, and what the reader has learnt of it besides its records. */
 export class Reading {
   dialect: string | undefined;

@@ -1,16 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import type { ByteWindow } from "./byte-window.js";
-import { DamagedFile, type Reading } from "./reader.js";
+import type { Reading } from "./reader.js";
 
 /** Where the text of a file begins: after a byte-order mark, if it has one. */
-export function textStart({ bytes, end }: ByteWindow): number {
-  const opening = bytes.toString("latin1", 0, Math.min(end, 64));
-  if (/^(\xff\xfe|\xfe\xff)/.test(opening)) {
-    throw new DamagedFile("the text is UTF-16; save it as UTF-8", { offset: 0 });
-  }
-  if (opening.startsWith("version https://git-lfs")) {
-    throw new DamagedFile("this is a Git LFS pointer, not the file itself; run `git lfs pull`", { line: 1 });
-  }
+export function textStart({ bytes }: ByteWindow): number {
   return byteOrderMarkLength(bytes);
 }
 

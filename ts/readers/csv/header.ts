@@ -3,8 +3,7 @@ import { splitRow } from "./split.js";
 const SEPARATORS = [",", ";", "\t", "|"];
 
 /** A title and empty rows may stand above the header. */
-const MAX_LINES_ABOVE = 20;
-const MAX_HEADER_BYTES = 64 * 1024;
+export const MAX_LINES_ABOVE = 20;
 
 export interface Header {
   /** As written, without quotes. */
@@ -23,14 +22,13 @@ export function findHeader(
   bytes: Buffer,
   start: number,
   score: (lowerCaseNames: string[]) => number,
-  maxBytes = MAX_HEADER_BYTES,
 ): Header | undefined {
-  const text = bytes.toString("latin1", start, start + maxBytes);
+  const text = bytes.toString("latin1", start);
   const newline = text.includes("\n") || !text.includes("\r") ? "\n" : "\r";
   let best: Header | undefined;
   let bestScore = 0;
   let end = start;
-  for (const [index, line] of text.split(newline, MAX_LINES_ABOVE).entries()) {
+  for (const [index, line] of text.split(newline, MAX_LINES_ABOVE + 1).entries()) {
     end += line.length + 1;
     for (const separator of SEPARATORS) {
       const names = line.includes(separator) ? splitRow(line.replace(/\r+$/, ""), separator) : undefined;

@@ -9,7 +9,7 @@ import { withWindow } from "../byte-window.js";
 import { DamagedFile, type Reading } from "../reader.js";
 import { textStart } from "../text-bytes.js";
 import { allowNulls, convertedColumns, isConverted, splitConverted } from "./converted.js";
-import { findHeader, type Header } from "./header.js";
+import { findHeader, type Header, MAX_LINES_ABOVE } from "./header.js";
 import { CSV_KINDS, type CsvKind, parseCsvName } from "./kinds.js";
 import { RowScanner } from "./rows.js";
 import { type Columns, CounterSink, MixedCallSink, TableSink } from "./sinks.js";
@@ -92,12 +92,16 @@ export function readCsv(reading: Reading): Promise<TableData[][]> {
   return withWindow(reading, async (window) => {
     const bytes = window.bytes.subarray(0, window.end);
     const header = findKnownHeader(bytes, textStart(window));
-    const isCut =
-      window.finished && (header ? header.end > window.end : !/[\r\n]/.test(bytes.toString("latin1")));
-    if (isCut)
-      throw new DamagedFile("truncated: the file ends in its first line", { line: header?.line ?? 1 });
-    if (!header)
-      throw new DamagedFile("malformed: the header is that of no CSV file of rocprofv3", { line: 1 });
+    if (header ? header.end > window.end : !/[\r\n]/.test(bytes.toString("latin1"))) {
+      const cause = window.finished
+        ? "truncated: the file ends in its first line"
+        : "refused: the header is too long";
+      throw new DamagedFile(cause, { line: header?.line ?? 1 });
+    }
+    if (!header) {
+      const cause = `malformed: none of the first ${MAX_LINES_ABOVE + 1} lines is the header of a CSV file of rocprofv3`;
+      throw new DamagedFile(cause, { line: 1 });
+    }
     const named = parseCsvName(basename(reading.input.name).replace(/\.gz$/i, ""))?.domain;
     const converted = isConverted(header, reading.input.path);
     if (converted) reading.dialect = CONVERTED;

@@ -3,7 +3,8 @@ import type { ColumnWriter } from "../../model/table-builder.js";
 import { quote } from "../../model/wording.js";
 import { ByteCursor } from "../byte-cursor.js";
 import type { ByteWindow } from "../byte-window.js";
-import { DamagedFile, type Reading } from "../reader.js";
+import { MAX_CELLS } from "../limits.js";
+import { DamagedFile, type Reading, tooMany } from "../reader.js";
 import { noteBadUtf8 } from "../text-bytes.js";
 import { parseDecimal, parseInteger, precisionOf, whyNotInteger } from "./cells.js";
 import type { Header } from "./header.js";
@@ -39,9 +40,13 @@ const CR = 0x0d;
 /** A name with line breaks in it may span this many lines. */
 const MAX_LINES_PER_ROW = 100;
 
+/** The text that may be split in vain for such names. In a file of broken rows, each would be joined to the next 99. */
+const JOIN_ALLOWANCE = 4 * 1024 * 1024;
+
 /** Feeds the rows below a header to a sink: clean rows straight from the bytes, the others by way of strings. */
 export class RowScanner extends ByteCursor {
   private line: number;
+  private joinAllowance = JOIN_ALLOWANCE;
   private readonly separator: number;
   private readonly newline: number;
   private readonly writers: (ColumnWriter | undefined)[];
@@ -134,20 +139,23 @@ export class RowScanner extends ByteCursor {
     const firstEnd = this.lineEnd(start);
     const first = this.textUntil(start, firstEnd);
     let cells = splitRow(first, header.separator);
+    if (cells && cells.length > MAX_CELLS) throw tooMany(MAX_CELLS, "cells in one row", { line: this.line });
     let end = firstEnd;
     let lines = 1;
+    let joined = 0;
     let recovered = cells?.every((cell) => cell === "") ? [] : this.splitWhole(first);
     // Only a row that leaves a quote open, or is too short, can go on in the next line.
     const mayGoOn = first.includes('"') && (cells?.length ?? 0) < header.names.length;
-    while (!recovered && mayGoOn && lines < MAX_LINES_PER_ROW) {
+    while (!recovered && mayGoOn && lines < MAX_LINES_PER_ROW && joined < this.joinAllowance) {
       const next = this.lineEnd(end + 1);
       if (next >= window.end && !window.finished) return false;
       if (end + 1 >= window.end || this.splitWhole(this.textUntil(end + 1, next))) break;
       end = next;
       lines++;
+      joined += end - start;
       recovered = this.splitWhole(this.textUntil(start, end));
     }
-    if (!recovered) [end, lines] = [firstEnd, 1];
+    if (!recovered) [end, lines, this.joinAllowance] = [firstEnd, 1, this.joinAllowance - joined];
     cells = recovered ?? cells;
     const isLast = end >= window.end;
     if (recovered?.length === 0) {

@@ -1,4 +1,9 @@
-/** Splits a row as RFC 4180 does, allowing spaces around a cell. Undefined if its quotes do not pair up. */
+import { MAX_CELLS } from "../limits.js";
+
+/**
+ * Splits a row as RFC 4180 does, allowing spaces around a cell. Undefined if its quotes do not pair up.
+ * It stops one cell past the limit.
+ */
 export function splitRow(text: string, separator: string): string[] | undefined {
   const cells: string[] = [];
   for (let at = 0; ; at++) {
@@ -15,7 +20,7 @@ export function splitRow(text: string, separator: string): string[] | undefined 
       cells.push(text.slice(at, end < 0 ? text.length : end).trim());
       at = end < 0 ? text.length : end;
     }
-    if (at >= text.length) return cells;
+    if (at >= text.length || cells.length > MAX_CELLS) return cells;
   }
 }
 
@@ -29,7 +34,8 @@ export function splitAroundCell(
   width: number,
   free: number,
 ): string[] | undefined {
-  const pieces = text.split(separator);
+  const pieces = text.split(separator, MAX_CELLS + 1);
+  if (pieces.length > MAX_CELLS) return undefined;
   const after = pieces.length - (width - free - 1);
   const middle = pieces.slice(free, Math.max(after, 0)).join(separator);
   if (after <= free || !/^".*"$/s.test(middle)) return undefined;

@@ -5,15 +5,9 @@ import { ARRAYS } from "./layouts.js";
 import { type NameTable, resolveNames } from "./resolve.js";
 import { readTexts, resolveSamples, type SampleTexts } from "./samples.js";
 import { OPEN_ARRAY, OPEN_OBJECT } from "./scanner.js";
-import {
-  operationTable,
-  readAgents,
-  readMetadata,
-  readNameTable,
-  readSavedFiles,
-  readSummary,
-} from "./small-parts.js";
+import { operationTable, readAgents, readMetadata, readNameTable, readSavedFiles } from "./small-parts.js";
 import type { JsonStream } from "./stream.js";
+import { readSummary } from "./summary.js";
 
 const CONTAINERS = ["strings", "strings/correlation_id", "buffer_records", "callback_records"];
 const REQUIRED = [
@@ -86,7 +80,7 @@ export class ProcessReader {
         tables.push(readAgents(await json.value(), pointer, reading));
         return true;
       case "summary":
-        tables.push(...readSummary(await json.value(), pointer, reading));
+        tables.push(...(await readSummary(json, pointer, reading)));
         return true;
       case "strings/buffer_records":
       case "strings/callback_records": {

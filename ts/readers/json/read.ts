@@ -1,5 +1,6 @@
 import type { TableData } from "../../model/table.js";
-import { DamagedFile, type Reading } from "../reader.js";
+import { MAX_PROCESSES } from "../limits.js";
+import { DamagedFile, type Reading, tooMany } from "../reader.js";
 import { ProcessReader } from "./process.js";
 import { OPEN_ARRAY, OPEN_OBJECT } from "./scanner.js";
 import { type JsonStream, withJson } from "./stream.js";
@@ -21,16 +22,19 @@ export function readResults(reading: Reading): Promise<TableData[][]> {
     const processes: TableData[][] = [];
     const bare = new ProcessReader(json, "", reading);
     let isBare = false;
+    const keepProcess = async (pointer: string) => {
+      if (processes.length === MAX_PROCESSES)
+        throw tooMany(MAX_PROCESSES, "processes in one file", { pointer });
+      processes.push(await readProcess(json, pointer, reading));
+    };
     await json.members(async (key) => {
       if (key !== ROOT_KEY) {
         isBare ||= PROCESS_KEYS.includes(key);
         await bare.read(key);
       } else if ((await json.peek()) === OPEN_ARRAY) {
-        await json.items(async (index) =>
-          processes.push(await readProcess(json, `/${ROOT_KEY}/${index}`, reading)),
-        );
+        await json.items((index) => keepProcess(`/${ROOT_KEY}/${index}`));
       } else {
-        processes.push(await readProcess(json, `/${ROOT_KEY}`, reading));
+        await keepProcess(`/${ROOT_KEY}`);
       }
     });
     if (processes.length > 0) return processes;

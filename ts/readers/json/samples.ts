@@ -3,7 +3,7 @@ import { storedColumn, type TableData } from "../../model/table.js";
 import { addColumn } from "../../model/table-builder.js";
 import { findTable, lookupOf } from "../lookups.js";
 import { OPEN_ARRAY } from "./scanner.js";
-import type { JsonStream } from "./stream.js";
+import { eachValue, type JsonStream } from "./stream.js";
 import { asText } from "./values.js";
 
 /** What a sample's `inst_index` points into. */
@@ -11,16 +11,8 @@ export type SampleTexts = Record<"instruction" | "comment", (string | undefined)
 
 export async function readTexts(json: JsonStream): Promise<(string | undefined)[]> {
   const texts: (string | undefined)[] = [];
-  let text: string | undefined;
   if ((await json.peek()) !== OPEN_ARRAY) await json.skip();
-  else {
-    await json.records(
-      (scanner) => {
-        text = asText(scanner.value());
-      },
-      () => texts.push(text),
-    );
-  }
+  else await eachValue(json, (text) => texts.push(asText(text)));
   return texts;
 }
 

@@ -1,7 +1,7 @@
 import type { Int } from "../../model/int.js";
 import { ByteCursor, isDigit } from "../byte-cursor.js";
-import { MAX_NESTING } from "../limits.js";
-import { DamagedFile } from "../reader.js";
+import { MAX_JSON_VALUES, MAX_NESTING } from "../limits.js";
+import { DamagedFile, tooMany } from "../reader.js";
 
 /** Integers are exact; the writer prints non-finite numbers bare, so those are numbers too. */
 export type JsonValue = null | boolean | Int | string | JsonValue[] | JsonObject;
@@ -35,6 +35,8 @@ export function isObject(value: JsonValue | undefined): value is JsonObject {
 export class JsonScanner extends ByteCursor {
   /** Whether the string last passed held an escape. */
   escaped = false;
+  /** How many values the one that is being built has in it so far. */
+  private held = 0;
 
   fail(expected: string): never {
     if (this.pos >= this.window.end) throw OUT_OF_BYTES;
@@ -134,6 +136,9 @@ export class JsonScanner extends ByteCursor {
   }
 
   value(depth = 0): JsonValue {
+    if (depth === 0) this.held = 0;
+    else if (++this.held > MAX_JSON_VALUES)
+      throw tooMany(MAX_JSON_VALUES, "values in one JSON record", { offset: this.window.base + this.pos });
     const byte = this.peek();
     if (byte === QUOTE) return this.string();
     if (byte !== OPEN_ARRAY && byte !== OPEN_OBJECT) return this.scalar();
@@ -152,7 +157,9 @@ export class JsonScanner extends ByteCursor {
 
   /** The value at the cursor by way of `JSON.parse`, if it ends at the first `ending` in the window. Numbers are rounded. */
   quickValue(ending: string): JsonValue | undefined {
-    const at = this.bytes.subarray(0, this.window.end).indexOf(ending, this.pos);
+    // Too few bytes to pass the limit on values, even after the window has grown.
+    const reach = Math.min(this.window.end, this.pos + MAX_JSON_VALUES);
+    const at = this.bytes.subarray(0, reach).indexOf(ending, this.pos);
     if (at < 0) return undefined;
     try {
       const value = JSON.parse(this.bytes.toString("utf8", this.pos, at + ending.length));

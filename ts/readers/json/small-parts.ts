@@ -1,4 +1,3 @@
-import { domainOfKind } from "../../model/kinds.js";
 import type { TableData } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
 import type { Reading } from "../reader.js";
@@ -6,7 +5,7 @@ import { agentCells } from "./agents.js";
 import type { NameTable } from "./resolve.js";
 import type { JsonObject, JsonValue } from "./scanner.js";
 import type { JsonStream } from "./stream.js";
-import { asArray, asFloat, asInt, asObject, asText } from "./values.js";
+import { asArray, asInt, asObject, asText } from "./values.js";
 
 /** The `setting` table of a `config` object. A list becomes its items, joined by commas. */
 export function settingCells(config: JsonObject): { name: string; text: string }[] {
@@ -86,44 +85,4 @@ export function readSavedFiles(value: JsonValue, type: string, pointer: string):
     if (asText(name)) builder.addRow({ type, name: asText(name) }, index);
   });
   return builder.finish();
-}
-
-function figureCells(stats: JsonObject, pointer: string, reading: Reading) {
-  const cells = {
-    calls: asInt(stats.count),
-    total: asInt(stats.sum),
-    sum_of_squares: asInt(stats.sqr),
-    min: asInt(stats.min),
-    max: asInt(stats.max),
-    mean: asFloat(stats.mean),
-    stddev: asFloat(stats.stddev),
-    variance: asFloat(stats.variance),
-  };
-  if (Object.values(cells).includes(undefined)) {
-    const keys = "count, sum, sqr, min, max, mean, stddev and variance";
-    reading.problems.add("missing-field", `one of ${keys} is missing or of the wrong type`, { pointer });
-  }
-  return cells;
-}
-
-export function readSummary(value: JsonValue, pointer: string, reading: Reading): TableData[] {
-  const totals = new TableBuilder("domain_statistic", { by: "index", pointer });
-  const perDomain = asArray(value).map((item, index) => {
-    const name = asText(asObject(item).domain) ?? "";
-    const domain = domainOfKind(name) ?? name.toLowerCase();
-    const stats = asObject(asObject(item).stats);
-    totals.addRow({ name, domain, ...figureCells(stats, `${pointer}/${index}`, reading) }, index);
-    const rowsPointer = `${pointer}/${index}/stats/operations`;
-    const rows = new TableBuilder("statistic", { by: "index", pointer: rowsPointer });
-    asArray(stats.operations)
-      .map(asObject)
-      .forEach(({ key, value }, row) => {
-        rows.addRow(
-          { name: asText(key), domain, ...figureCells(asObject(value), `${rowsPointer}/${row}`, reading) },
-          row,
-        );
-      });
-    return rows.finish();
-  });
-  return [totals.finish(), ...perDomain];
 }

@@ -138,6 +138,17 @@ function scanRecords(
   }
 }
 
+/** Gives `visit` each item of an array of small items. */
+export function eachValue(json: JsonStream, visit: (item: JsonValue, index: number) => void): Promise<void> {
+  let item: JsonValue = null;
+  return json.records(
+    (scanner) => {
+      item = scanner.value();
+    },
+    (index) => visit(item, index),
+  );
+}
+
 /** Gives `walk` the file's one top-level value to consume, then checks that nothing follows it. */
 export function withJson<T>(reading: Reading, walk: (json: JsonStream) => Promise<T>): Promise<T> {
   return withWindow(reading, async (window) => {

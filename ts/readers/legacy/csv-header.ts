@@ -51,13 +51,7 @@ function contentOf(names: readonly string[]): CsvContent | undefined {
 }
 
 export function findLegacyHeader(bytes: Buffer, start: number): LegacyHeader | undefined {
-  // With a column for each channel of each cache counter, a header can pass the usual limit.
-  const header = findHeader(
-    bytes,
-    start,
-    (names) => Number(isOfRocprofv3(names) || !!contentOf(names)),
-    bytes.length,
-  );
+  const header = findHeader(bytes, start, (names) => Number(isOfRocprofv3(names) || !!contentOf(names)));
   if (!header || isOfRocprofv3(header.names)) return undefined;
   return { ...header, content: contentOf(header.names)! };
 }

@@ -1,5 +1,6 @@
 import type { Int } from "../../model/int.js";
-import { BYTES, FIXED64, type ProtoCursor, safeVarintAt, tag, VARINT } from "./proto.js";
+import { MAX_ANNOTATIONS } from "../limits.js";
+import { BYTES, FIXED64, PastLimit, type ProtoCursor, safeVarintAt, tag, VARINT } from "./proto.js";
 import type { Sequence, Track, Tracks } from "./state.js";
 
 export const BEGIN = 1;
@@ -91,7 +92,7 @@ export class TraceEvent {
     const { names, values, isDouble } = this;
     let { pos } = cursor;
     let count = this.annotations;
-    for (; pos < end && bytes[pos] === EVENT.annotation; count++) {
+    for (; pos < end && bytes[pos] === EVENT.annotation && count < MAX_ANNOTATIONS; count++) {
       const length = bytes[pos + 1]! & 0x7f;
       const isPadded = bytes[pos + 1]! >= 0x80;
       if (isPadded && view.getInt32(pos + 1, true) >>> 8 !== LENGTH_PADDING) break;
@@ -164,6 +165,7 @@ export class TraceEvent {
     cursor.close(end);
     if (name === undefined) return;
     const index = this.annotations++;
+    if (index >= MAX_ANNOTATIONS) throw new PastLimit(MAX_ANNOTATIONS, "annotations of one event");
     this.names[index] = name;
     this.values[index] = value;
     this.isDouble[index] = isDouble;

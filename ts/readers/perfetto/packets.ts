@@ -1,12 +1,12 @@
 import type { Int } from "../../model/int.js";
 import { TextPool } from "../../model/text-pool.js";
 import { list } from "../../model/wording.js";
-import { type ByteWindow, PADDING } from "../byte-window.js";
+import { type ByteWindow, limitExpansion, PADDING } from "../byte-window.js";
 import { zlib } from "../head.js";
-import { MAX_ITEM_BYTES } from "../limits.js";
-import { DamagedFile, type Reading } from "../reader.js";
+import { MAX_ITEM_BYTES, MAX_SEQUENCES } from "../limits.js";
+import { DamagedFile, type Reading, tooMany } from "../reader.js";
 import { TraceEvent } from "./event.js";
-import { BYTES, MalformedPacket, ProtoCursor, tag, VARINT } from "./proto.js";
+import { BYTES, MalformedPacket, PastLimit, ProtoCursor, tag, VARINT } from "./proto.js";
 import { Sequence, type Track, Tracks } from "./state.js";
 
 export interface TraceHandler {
@@ -50,6 +50,8 @@ export class PacketDecoder {
   /** Of the packet being decoded. */
   private offset = 0;
   private isInflating = false;
+  private inflatedBytes = 0;
+  private storedBytes = 0;
 
   constructor(
     private readonly handler: TraceHandler,
@@ -57,6 +59,7 @@ export class PacketDecoder {
   ) {}
 
   async decodeAll(window: ByteWindow): Promise<void> {
+    this.storedBytes = window.storedBytes;
     try {
       for (;;) {
         const consumed = this.decodePackets(
@@ -73,6 +76,7 @@ export class PacketDecoder {
         await window.slide(consumed);
       }
     } catch (error) {
+      if (error instanceof PastLimit) throw tooMany(error.limit, error.message, { offset: this.offset });
       if (!(error instanceof MalformedPacket)) throw error;
       throw new DamagedFile(`malformed trace: ${error.message}`, { offset: this.offset });
     }
@@ -160,7 +164,8 @@ export class PacketDecoder {
     const known = this.sequences.get(id);
     this.sequenceId = id;
     this.sequence = known ?? new Sequence(this.texts);
-    this.sequences.set(id, this.sequence);
+    if (this.sequences.set(id, this.sequence).size > MAX_SEQUENCES)
+      throw new PastLimit(MAX_SEQUENCES, "packet sequences");
     const isNew = !this.started.has(id);
     this.started.add(id);
     return isNew;
@@ -211,6 +216,13 @@ export class PacketDecoder {
     } catch {
       throw new MalformedPacket(`compressed packets are damaged, or expand beyond ${MAX_ITEM_BYTES} bytes`);
     }
+    this.inflatedBytes += inflated.length;
+    // In a gzipped trace the two expansions multiply, so the size on the disk counts too.
+    limitExpansion(
+      this.inflatedBytes,
+      Math.min(this.storedBytes, this.offset + end - cursor.pos),
+      this.offset,
+    );
     const bytes = Buffer.concat([inflated], inflated.length + PADDING);
     const inner = new ProtoCursor(bytes, new DataView(bytes.buffer, bytes.byteOffset, bytes.length));
     this.isInflating = true;

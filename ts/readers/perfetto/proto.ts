@@ -11,6 +11,16 @@ export function tag(field: number, wireType: number): number {
 
 export class MalformedPacket extends Error {}
 
+/** The decoder adds the packet's place, as it does to a `MalformedPacket`. */
+export class PastLimit extends Error {
+  constructor(
+    readonly limit: number,
+    what: string,
+  ) {
+    super(what);
+  }
+}
+
 /** Reads protobuf's wire format. After a varint or a fixed64, its halves are in `low` and `high`. */
 export class ProtoCursor {
   pos = 0;

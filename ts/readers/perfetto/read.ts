@@ -2,9 +2,11 @@ import { CONVERTED } from "../../model/format.js";
 import type { TableData } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
 import { withWindow } from "../byte-window.js";
+import { MAX_PROCESSES } from "../limits.js";
 import type { Reading } from "../reader.js";
 import { BEGIN, COUNTER, END, INSTANT, type TraceEvent } from "./event.js";
 import { PacketDecoder, type TraceHandler } from "./packets.js";
+import { PastLimit } from "./proto.js";
 import { RecordSlices } from "./records.js";
 import { TrackSamples } from "./samples.js";
 import { OtherSlices } from "./slices.js";
@@ -65,6 +67,8 @@ class TraceReader implements TraceHandler {
 
   config(): void {
     if (!this.current.hasEvents) return;
+    if (this.finished.length + 1 === MAX_PROCESSES)
+      throw new PastLimit(MAX_PROCESSES, "processes in one file");
     this.finished.push(this.current.finish());
     this.current = new ProcessTrace(this.reading);
   }

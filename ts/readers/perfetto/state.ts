@@ -1,6 +1,7 @@
 import { add, type Int, multiply } from "../../model/int.js";
 import type { TextPool } from "../../model/text-pool.js";
-import { BYTES, type ProtoCursor, tag, VARINT } from "./proto.js";
+import { MAX_TRACKS } from "../limits.js";
+import { BYTES, PastLimit, type ProtoCursor, tag, VARINT } from "./proto.js";
 
 export class Track {
   name: string | undefined = undefined;
@@ -32,7 +33,7 @@ export class Tracks {
     if (cached?.low === low && cached.high === high) return cached;
     const uuid = `${high}:${low}`;
     const track = this.byUuid.get(uuid) ?? new Track(low, high);
-    this.byUuid.set(uuid, track);
+    if (this.byUuid.set(uuid, track).size > MAX_TRACKS) throw new PastLimit(MAX_TRACKS, "tracks");
     this.recent[low & 255] = track;
     return track;
   }

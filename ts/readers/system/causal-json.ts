@@ -2,10 +2,10 @@ import type { Int } from "../../model/int.js";
 import type { TableData } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
 import type { JsonObject, JsonValue } from "../json/scanner.js";
-import { withJson } from "../json/stream.js";
+import { eachValue, withJson } from "../json/stream.js";
 import { asArray, asInt, asObject, asText } from "../json/values.js";
 import { DamagedFile, type Reading } from "../reader.js";
-import { eachValue, memberNamed } from "./json-walk.js";
+import { memberNamed } from "./json-walk.js";
 import { PathTable } from "./path-table.js";
 
 const ROOT_KEYS = ["rocprofsys", "omnitrace"];

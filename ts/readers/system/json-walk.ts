@@ -1,21 +1,9 @@
 import { list, quote } from "../../model/wording.js";
-import type { JsonValue } from "../json/scanner.js";
 import type { JsonStream } from "../json/stream.js";
 import { DamagedFile } from "../reader.js";
 
 export function pointerStep(key: string): string {
   return key.replaceAll("~", "~0").replaceAll("/", "~1");
-}
-
-/** Gives `visit` each item of an array of small items. */
-export function eachValue(json: JsonStream, visit: (item: JsonValue, index: number) => void): Promise<void> {
-  let item: JsonValue = null;
-  return json.records(
-    (scanner) => {
-      item = scanner.value();
-    },
-    (index) => visit(item, index),
-  );
 }
 
 /** Has `read` consume the member that the object at `pointer` must have, and skips the others. */

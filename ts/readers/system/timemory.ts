@@ -1,9 +1,9 @@
 import type { TableData } from "../../model/table.js";
 import { type JsonValue, OPEN_ARRAY } from "../json/scanner.js";
-import { type JsonStream, withJson } from "../json/stream.js";
+import { eachValue, type JsonStream, withJson } from "../json/stream.js";
 import { asFloat, asInt, asObject, asText } from "../json/values.js";
 import { DamagedFile, type Reading } from "../reader.js";
-import { eachValue, memberNamed, pointerStep } from "./json-walk.js";
+import { memberNamed, pointerStep } from "./json-walk.js";
 import { type Cells, PathTable } from "./path-table.js";
 
 /** Real call trees are a few hundred deep. */
@@ -111,7 +111,12 @@ class TimemoryReader {
     await json.members(async (key) => {
       if (key === "node") {
         below = this.keepNode(await json.value(), common, place);
-      } else if (key === "children" && below) {
+      } else if (key === "children") {
+        if (!below) {
+          const cause =
+            "malformed: children stand before their node, as when keys are sorted; keep timemory's order";
+          throw new DamagedFile(cause, { pointer });
+        }
         const { step, above, level } = below;
         await json.items((index) => {
           const child = `/children/${index}`;
