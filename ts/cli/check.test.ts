@@ -63,6 +63,17 @@ describe("the exit status", () => {
   });
 });
 
+test("what a rule logs goes to stderr, and leaves the report whole", () => {
+  const { cwd } = folderWith(GOOD, {
+    "c.yaml": "plugins: [rule.ts]",
+    "rule.ts": `import { defineRule } from "rocprof-check";
+      console.log("loaded");
+      export const chatty = defineRule({ id: "team/chatty", description: "It talks.", check: () => console.info("checked") });`,
+  });
+  const { stdout, stderr } = cli(["check", "out", "--config", "c.yaml", "--format", "json"], { cwd });
+  expect([JSON.parse(stdout).ok, stderr]).toEqual([true, "loaded\nchecked\n"]);
+});
+
 test("--require, --config and --catalogue reach the rules", () => {
   const { cwd } = folderWith(GOOD, { "c.yaml": "rules: {time: off}" });
   const catalogues = ["counter_defs.yaml", "extra_counters.yaml"].map((name) =>

@@ -11,6 +11,7 @@ import { addRunCommand } from "./commands/run.js";
 import { addSpmCommand } from "./commands/spm.js";
 import { addValidateCommands } from "./commands/validate.js";
 import { EXIT } from "./exit.js";
+import { sendConsoleToStderr } from "./streams.js";
 
 const program = new Command("rocprof-check")
   .description("Say whether the output of an AMD ROCm profiler can be trusted and, if not, why.")
@@ -46,5 +47,6 @@ function explain(error: unknown): void {
   process.exit(EXIT.nothingChecked);
 }
 
+sendConsoleToStderr();
 process.on("uncaughtException", explain);
 program.parseAsync().catch(explain);

@@ -15,3 +15,13 @@ export function printOnce(text: string): void {
   if (Buffer.byteLength(text) <= SHORT_BYTES) writeSync(DESCRIPTORS.stdout, text);
   else process.stdout.write(text);
 }
+
+/** Stdout holds only the report, whatever a user's rule, config or spec logs. */
+export function sendConsoleToStderr(): void {
+  const { Console } = console;
+  let own: Console | undefined;
+  Object.defineProperty(globalThis, "console", {
+    get: () => (own ??= new Console(process.stderr)),
+    set: (given: Console) => (own = given),
+  });
+}
