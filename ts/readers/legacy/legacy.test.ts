@@ -58,6 +58,7 @@ describe.each(NAMES)("%s", (name) => {
   test("gives the same records as every other dialect, however it was saved", async () => {
     await expectTheDispatches(name, text);
     await expectTheDispatches(name, `\uFEFF${text.replaceAll("\n", "\r\n")}`);
+    await expectTheDispatches(name, text.replaceAll("\n", "\r"));
     await expectTheDispatches(name, text.trimEnd());
     await expectTheDispatches(`${name}.gz`, gzipSync(text));
     await expectTheDispatches("any-name", text);
@@ -266,6 +267,33 @@ test("the rows of a dispatch's XCCs are one dispatch", async () => {
   );
   const whole = { select: "kernel_dispatch", count: 2, each: "SQ_WAVES == grid_size / wave_size" } as const;
   expect(await check(path, { strict: true, expect: { whole } })).toMatchObject({ ok: true });
+});
+
+/** A line of rocprofv2 for each `[dispatch id, waves]`. */
+const textOf = (...records: [number, number][]) =>
+  records
+    .map(
+      ([id, waves]) =>
+        `Dispatch_ID(${id}), GPU_ID(2), Queue_ID(1), Process_ID(7), Thread_ID(7), Grid_Size(256), Workgroup_Size(64), ` +
+        `Wave_Size(64), Kernel_Name("k"), Begin_Timestamp(${id}0), End_Timestamp(${id}5), SQ_WAVES(${waves}.000000)\n`,
+    )
+    .join("");
+
+test("the lines of a dispatch's XCCs are one dispatch", async () => {
+  const path = join(scratchFolder({ "a.txt": textOf([1, 3], [1, 1], [2, 2], [2, 2]) }), "a.txt");
+  const whole = { select: "kernel_dispatch", count: 2, each: "SQ_WAVES == 4" } as const;
+  const second = { select: "counter_value", where: "xcc == 1", total: "sum(value) == 3" } as const;
+  expect(await check(path, { strict: true, expect: { whole, second } })).toMatchObject({ ok: true });
+});
+
+test.each([
+  ["the only line is doubled", textOf([1, 4], [1, 4]), 2],
+  ["a later dispatch comes twice", textOf([1, 4], [2, 4], [2, 3]), 3],
+  ["one XCC's line is doubled", textOf([1, 3], [1, 1], [2, 2], [2, 2], [2, 2]), 4],
+])("a dispatch repeats if %s", async (_, text, line) => {
+  expect(await findingsOf({ "a.txt": text })).toContainEqual(
+    expect.stringContaining(`kernel/dispatch-unique:${line} `),
+  );
 });
 
 test("processes of one log keep their own dispatch ids, queues and counters", async () => {

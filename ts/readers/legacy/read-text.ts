@@ -9,6 +9,7 @@ import { DispatchTables } from "./dispatch-tables.js";
 import type { Cells } from "./fields.js";
 import { type Items, parseItems } from "./text-items.js";
 import { COUNTER_BANNER, RECORD_START } from "./text-signs.js";
+import { type DispatchLine, XccGroups } from "./text-xccs.js";
 import { TraceTables } from "./trace-tables.js";
 
 /** v1 indents a counter below its dispatch, and early v2 puts a comma before it. */
@@ -49,8 +50,11 @@ class LogScanner {
   private readonly tables = new DispatchTables();
   private readonly traces: TraceTables;
   private readonly samples = new TableBuilder("pc_sample", { by: "line" });
-  /** By counter: its code, and its last dispatch and value. */
-  private readonly counters = new Map<string, { code: number; dispatch: number; value: number }>();
+  private readonly groups = new XccGroups((lines) => this.keepDispatch(lines));
+  /** By counter: its code, and its last record and value. */
+  private readonly counters = new Map<string, { code: number; record: number; value: number }>();
+  /** The line on which the last dispatch record begins. */
+  private record = 0;
   private open: OpenDispatch | undefined;
   private countersAreDue = false;
   private previous: Items | undefined;
@@ -83,6 +87,7 @@ class LogScanner {
   };
 
   finish(): TableData[] {
+    this.groups.flush();
     const hasDispatches = this.tables.dispatches.length > 0;
     const traces = this.traces.finish().filter(({ domain }) => {
       if (domain !== "kernel_dispatch" || !hasDispatches) return true;
@@ -107,15 +112,26 @@ class LogScanner {
     if (fault) {
       this.badLine(fault, line);
     } else if (isDispatch) {
-      this.tables.dispatches.addRow(cells, line);
-      for (const [name, value] of items.counters) this.addCounter(name, value, line);
+      this.groups.add({ ...items, line });
       this.previous = items;
-      if (isNumbered) this.open = { tag: text.slice(0, start), lastLine: line };
+      if (!isNumbered) return;
+      // Its counters may follow on lines of their own.
+      this.groups.flush();
+      this.open = { tag: text.slice(0, start), lastLine: line };
     } else {
       for (const [key] of items.counters) this.reading.noteUnchecked(`key ${key}`);
       if ("kind" in cells) this.traces.add(cells, line);
       else this.samples.addRow(cells, line);
     }
+  }
+
+  private keepDispatch(lines: readonly DispatchLine[]): void {
+    this.tables.dispatches.addRow(lines[0]!.cells, lines[0]!.line);
+    lines.forEach(({ counters, line }, xcc) => {
+      this.record = line;
+      for (const [name, value] of counters)
+        this.addCounter(name, value, line, lines.length > 1 ? xcc : undefined);
+    });
   }
 
   /** The profilers end every line, but an editor may not: a last line is cut if it also falls short. */
@@ -146,17 +162,16 @@ class LogScanner {
     return true;
   }
 
-  private addCounter(name: string, text: string, line: number): void {
-    const { tables, counters } = this;
+  private addCounter(name: string, text: string, line: number, xcc?: number): void {
+    const { tables, counters, record } = this;
     const value = parseDecimal(text, ",");
-    const dispatch = tables.dispatches.length;
     const last = counters.get(name);
     if (value === undefined) {
       this.badLine(`${name} is ${quote(text)}, not a number`, line);
-    } else if (last?.dispatch !== dispatch) {
+    } else if (last?.record !== record) {
       const code = last?.code ?? tables.codeOf(name);
-      counters.set(name, { code, dispatch, value });
-      tables.addValue(code, value, line);
+      counters.set(name, { code, record, value });
+      tables.addValue(code, value, line, xcc);
     } else if (!Object.is(last.value, value)) {
       this.badLine(
         `the dispatch has ${name} already, as ${last.value}: is a record's first line missing?`,
@@ -166,6 +181,8 @@ class LogScanner {
   }
 
   private badLine(message: string, line: number): void {
+    // Faults are listed in the order of the file.
+    this.groups.flush();
     this.lastBadLine = line;
     this.reading.problems.add("bad-row", message, { line });
     this.tables.markIncomplete();
