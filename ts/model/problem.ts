@@ -16,7 +16,8 @@ export type ProblemKind =
   | "broken-reference"
   | "broken-trace"
   | "data-loss"
-  | "stray-byte";
+  | "stray-byte"
+  | "stray-end";
 
 interface Problem {
   message: string;

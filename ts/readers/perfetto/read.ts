@@ -26,7 +26,8 @@ class ProcessTrace {
   }
 
   finish(): TableData[] {
-    const tables = [...this.records.finish(), ...this.others.finish(), this.samples.finish()];
+    const records = this.records.finish();
+    const tables = [...records, ...this.others.finish(records.length > 0), this.samples.finish()];
     // A converted trace describes the converter's process too.
     return this.reading.dialect === CONVERTED ? tables : [...tables, this.process.finish()];
   }

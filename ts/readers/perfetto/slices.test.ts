@@ -70,10 +70,10 @@ test("a slice without an end is kept and reported, as is an end without a slice"
   const [begin, end] = slice("main", 5, 9) as [SystemEvent, SystemEvent];
   const { slices, problems } = await read(systemTrace([begin, { ...end, thread: 1 }]));
   expect(slices).toEqual([["main", 5, undefined, 0]]);
-  expect(problems["broken-trace"]?.examples.map(({ message }) => message)).toEqual([
-    'the slice "main" begins and never ends',
-    "a slice ends that never began",
-  ]);
+  expect(problems).toMatchObject({
+    "broken-trace": { examples: [{ message: 'the slice "main" begins and never ends' }] },
+    "stray-end": { examples: [{ message: expect.stringContaining("a slice ends that never began") }] },
+  });
 });
 
 test("the order of packets and the threads that write them change no slice", async () => {

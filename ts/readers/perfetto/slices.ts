@@ -53,7 +53,8 @@ export class OtherSlices {
     this.note(event, edge);
   }
 
-  finish(): TableData[] {
+  /** `isOfRocprofv3`: the trace has its records, each of which is written whole. */
+  finish(isOfRocprofv3: boolean): TableData[] {
     const [table, ends] = [this.begins.finish(), this.ends.finish()];
     const [startTimes, endTimes] = [storedColumn(table, "start"), storedColumn(ends, "end")];
     const timeOf = (edge: number) => (edge >= 0 ? startTimes!.get(edge) : endTimes!.get(~edge))!;
@@ -92,7 +93,8 @@ export class OtherSlices {
       endOf[row] === NEVER ? undefined : timeOf(endOf[row] === AT_ONCE ? row : ~endOf[row]!),
     );
     if (writtenEnds.size > 0) addColumn(table, "written_end", (row) => writtenEnds.get(row));
-    this.noteUnpaired(table, endOf, ends, sliceOf);
+    this.noteOpenSlices(table, endOf);
+    this.noteStrayEnds(ends, sliceOf, isOfRocprofv3);
     return this.arguments ? [table, this.arguments.finish(sliceOf)] : [table];
   }
 
@@ -106,15 +108,21 @@ export class OtherSlices {
     this.arguments?.add(edge, event);
   }
 
-  private noteUnpaired(table: TableData, endOf: Int32Array, ends: TableData, sliceOf: Int32Array): void {
-    const { problems } = this.reading;
-    const [names, begunAt, endedAt] = [storedColumn(table, "name"), offsetsOf(table), offsetsOf(ends)];
+  private noteOpenSlices(table: TableData, endOf: Int32Array): void {
+    const [names, offsets] = [storedColumn(table, "name"), offsetsOf(table)];
     for (let row = endOf.indexOf(NEVER); row >= 0; row = endOf.indexOf(NEVER, row + 1)) {
       const message = `the slice ${quote(names?.get(row) ?? "")} begins and never ends`;
-      problems.add("broken-trace", message, { offset: begunAt.get(row)! });
+      this.reading.problems.add("broken-trace", message, { offset: offsets.get(row)! });
     }
-    for (let end = sliceOf.indexOf(NEVER); end >= 0; end = sliceOf.indexOf(NEVER, end + 1)) {
-      problems.add("broken-trace", "a slice ends that never began", { offset: endedAt.get(end)! });
-    }
+  }
+
+  /** rocprof-sys writes an end for every pop, and holds more pops than pushes to be fine. */
+  private noteStrayEnds(ends: TableData, sliceOf: Int32Array, isOfRocprofv3: boolean): void {
+    const cause = isOfRocprofv3
+      ? ""
+      : ", as when a region was entered before tracing started, or popped twice";
+    const [kind, offsets] = [isOfRocprofv3 ? "broken-trace" : "stray-end", offsetsOf(ends)] as const;
+    for (let end = sliceOf.indexOf(NEVER); end >= 0; end = sliceOf.indexOf(NEVER, end + 1))
+      this.reading.problems.add(kind, `a slice ends that never began${cause}`, { offset: offsets.get(end)! });
   }
 }

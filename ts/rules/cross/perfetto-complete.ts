@@ -60,6 +60,7 @@ export const perfettoComplete = defineRule({
       // What is broken after a loss only follows from it.
       reportProblems(context, file, file.problems["data-loss"] ? "data-loss" : "broken-trace");
       reportProblems(context, file, "stray-byte", "warning");
+      if (!file.problems["data-loss"]) reportProblems(context, file, "stray-end", "warning");
     }
     for (const { tables } of context.profile.sources.filter(({ format }) => format === "perfetto")) {
       const slices = tables.filter((table) => table.length > 0 && table.stores("correlation_id"));

@@ -56,7 +56,6 @@ describeRule(nesting, {
 
 test.each([
   ["a slice that never ends", systemTrace(EVENTS.toSpliced(9, 1)), 'the slice "main" begins and never ends'],
-  ["an end that never began", systemTrace(EVENTS.slice(1)), "a slice ends that never began"],
   ["lost data", systemTrace(EVENTS.slice(1), { discardedChunks: 2 }), "ROCPROFSYS_PERFETTO_BUFFER_SIZE_KB"],
 ])("%s is one error", async (_, bytes, message) => {
   expect(await failures(file("perfetto-trace.proto", bytes)())).toMatchObject([
@@ -65,6 +64,16 @@ test.each([
       findings: [{ message: expect.stringContaining(message), locations: [{ offset: expect.any(Number) }] }],
     },
   ]);
+});
+
+test("a region that was entered before tracing started is a warning, and the rest is judged", async () => {
+  const { runs, ok } = await check(trace(EVENTS.slice(1))());
+  const { results } = runs[0]!;
+  expect(ok).toBe(true);
+  expect(results.flatMap(({ findings }) => findings)).toMatchObject([
+    { severity: "warning", message: expect.stringContaining("a slice ends that never began") },
+  ]);
+  expect(results.find(({ rule }) => rule === nesting.id)?.status).toBe("passed");
 });
 
 test("a zero byte between packets is a warning with its offset", async () => {
