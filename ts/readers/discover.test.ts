@@ -32,6 +32,50 @@ test("other programs' files are ignored, even under our names", () => {
   expect(find(folder).runs.map(({ files }) => files.length)).toEqual([count]);
 });
 
+test.each(["out_", ""])(
+  "a user's own file is ignored, even under the prefix '%s' of a run",
+  async (start) => {
+    const { folder } = generateRun(scratchFolder(), {
+      prefix: start.slice(0, -1),
+      formats: ["csv"],
+      stats: false,
+    });
+    const { files } = find(folder).runs[0];
+    const own = {
+      [`${start}results.json`]: '{\n  "metadata": {"init_time": 1.5}\n}',
+      "bench_results.json": '[{"init_time": 1.5}]',
+      "host_results.json": '{"cpu_cores_count": 8}',
+      [`${start}kernel_stats.csv`]: 'kernel,calls,total_ms\r\n"f(int, int)",2,0.5\r\n',
+      [`._${start}results.pftrace`]: "\0\x05\x16\x07",
+    };
+    for (const [name, text] of Object.entries(own)) writeFileSync(join(folder, name), text);
+    expect(find(folder).runs).toMatchObject([{ files }]);
+  },
+);
+
+test("a file that lost its header is still part of its run", async () => {
+  const folder = editedRun({ "kernel_trace.csv": (text) => text.replace(/.*\n/, "") }, { formats: ["csv"] });
+  expect(await failures(folder)).toMatchObject([{ rule: "structure/readable" }]);
+});
+
+test("in a folder with no file of a known name, renamed files are known by their content", () => {
+  const run = generateRun(scratchFolder());
+  const others = {
+    "empty.csv": "",
+    "my_kernel_stats.csv": "a,b\n",
+    "input.json": '{"jobs":[{"pmc":["A"]}]}',
+  };
+  const folder = scratchFolder(others);
+  expect(() => find(folder)).toThrow("no profiler output was found there");
+  const names = {
+    "kernel_trace.csv": "kernel_trace_v2.csv",
+    "results.json": "a.json",
+    "results.pftrace": "b.pb",
+  };
+  for (const [ending, name] of Object.entries(names)) renameSync(run.pathOf(ending), join(folder, name));
+  expect(find(folder).runs.map(({ files }) => files[0].format)).toEqual(["json", "perfetto", "csv"]);
+});
+
 test("a ruined file beside the rest of its run is an error, and the rest is still checked", async () => {
   for (const ending of ["results.json", "kernel_trace.csv", "results.pftrace"]) {
     const [run] = (await check(editedRun({ [ending]: () => "something, else, entirely\n1,2,3\n" }))).runs;

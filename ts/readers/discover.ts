@@ -2,6 +2,7 @@ import { accessSync, constants, readdirSync, realpathSync, type Stats, statSync 
 import { basename, dirname, join, normalize } from "node:path";
 import { messageOf, UsageError } from "../model/errors.js";
 import { type Format, LEGACY_FORMATS, SDK_FORMATS } from "../model/format.js";
+import { parseCsvName } from "./csv/kinds.js";
 import { readHead, whyNotItself } from "./head.js";
 import type { Candidate, Input } from "./reader.js";
 import { READERS } from "./registry.js";
@@ -56,6 +57,9 @@ function runKey({ name, format }: FoundFile, prefix: string): string {
   return `${dirname(name)}\0${prefix}\0${LEGACY_FORMATS.includes(format) ? format : ""}`;
 }
 
+const MAY_BE_RENAMED = /\.(csv|json|pb)(\.gz)?$/i;
+const SDK_READERS = READERS.filter(({ format }) => SDK_FORMATS.includes(format));
+
 class Finder {
   readonly runs = new Map<string, FoundRun>();
   ignored: Discovery["ignored"] = [];
@@ -63,7 +67,11 @@ class Finder {
   private readonly claimed = new Set<string>();
 
   /** Says whether there was profiler output in it. */
-  searchFolder(folder: string, visited = new Set<string>()): boolean {
+  private searchFolder(
+    folder: string,
+    offer: (path: string, stats?: Stats) => boolean,
+    visited = new Set<string>(),
+  ): boolean {
     let names: string[];
     try {
       const real = realpathSync(folder);
@@ -76,15 +84,28 @@ class Finder {
     }
     let found = false;
     for (const name of inNaturalOrder(names, String)) {
+      // macOS leaves a file's attributes under its name, after `._`.
+      if (name.startsWith("._")) continue;
       const path = join(folder, name);
       const stats = statOrNothing(path);
-      if (stats?.isDirectory()) found = this.searchFolder(path, visited) || found;
-      else if (!stats || stats.isFile()) found = this.offer({ path, name: path }, stats, false) || found;
+      if (stats?.isDirectory()) found = this.searchFolder(path, offer, visited) || found;
+      else if (!stats || stats.isFile()) found = offer(path, stats) || found;
     }
     return found;
   }
 
-  offer(input: Input, stats: Stats | undefined, named: boolean): boolean {
+  /** Names come first, so that a user's own tables are left alone. Where they find nothing, the files may have been renamed. */
+  search(folder: string): boolean {
+    const byName = (path: string, stats?: Stats) => this.offer({ path, name: path }, stats, false);
+    const byContent = (path: string, stats?: Stats) =>
+      Boolean(stats?.size) &&
+      MAY_BE_RENAMED.test(path) &&
+      !parseCsvName(basename(path).replace(/\.gz$/i, "")) &&
+      this.offer({ path, name: path }, stats, true, SDK_READERS);
+    return this.searchFolder(folder, byName) || this.searchFolder(folder, byContent);
+  }
+
+  offer(input: Input, stats: Stats | undefined, named: boolean, readers = READERS): boolean {
     let head: Buffer | undefined;
     const candidate: Candidate = {
       ...input,
@@ -93,14 +114,14 @@ class Finder {
       head: () => (head ??= readHead(input.path)),
     };
     const file = { ...input, bytes: stats?.size ?? 0 };
-    for (const reader of READERS) {
+    for (const reader of readers) {
       const prefix = reader.claim(candidate);
       if (prefix === undefined) continue;
       this.add({ ...file, format: reader.format }, prefix);
       return true;
     }
     for (const reader of READERS) {
-      const prefix = reader.claimByName?.(candidate.baseName);
+      const prefix = reader.claimByName?.(candidate);
       if (prefix !== undefined) this.namesakes.push({ file: { ...file, format: reader.format }, prefix });
     }
     return false;
@@ -133,7 +154,7 @@ export function discover(inputs: readonly Input[]): Discovery {
     const stats = statOrNothing(path);
     if (!stats) throw new UsageError(`${name}: no such file or directory`);
     if (stats.isDirectory()) {
-      if (finder.searchFolder(path)) continue;
+      if (finder.search(path)) continue;
       // A shell pattern such as out/* also names folders that hold only the parts of another file.
       if (inputs.some((other) => other.path.startsWith(`${path}.`))) continue;
       const cause = finder.ignored.find(({ file }) => file === path)?.reason;

@@ -71,8 +71,8 @@ export interface Reader {
   readonly format: Format;
   /** If the file is of this format, the prefix that it shares with the other files of its run. */
   claim(candidate: Candidate): string | undefined;
-  /** The prefix of a file that has this format's name. Whatever it holds, it joins a run of that prefix, if there is one. */
-  claimByName?(baseName: string): string | undefined;
+  /** The prefix of a file that has this format's name. However ruined, it joins a run of that prefix, if there is one. */
+  claimByName?(candidate: Candidate): string | undefined;
   /** The tables of each process in the file, parents first. Throws `DamagedFile`. */
   read(reading: Reading): Promise<TableData[][]>;
 }

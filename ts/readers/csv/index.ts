@@ -2,6 +2,22 @@ import { type Reader, withoutExtension } from "../reader.js";
 import { byteOrderMarkLength } from "../text-bytes.js";
 import { parseCsvName } from "./kinds.js";
 import { findKnownHeader, readCsv } from "./read.js";
+import { splitRow } from "./split.js";
+
+/** A sound table about a profile, under a header that is not the profiler's: a user's own digest of the run. */
+function isDerivedTable(head: Buffer): boolean {
+  const [names, cells] = head
+    .toString("latin1", byteOrderMarkLength(head))
+    .split(/\r?\n/, 2)
+    .map((line) => splitRow(line, ","));
+  return (
+    names !== undefined &&
+    names.length === cells?.length &&
+    names.some((name) => /name|kernel|function|counter|dispatch|calls|duration/i.test(name)) &&
+    !names.some((name) => /^[\d.]+$/.test(name)) &&
+    !findKnownHeader(head, byteOrderMarkLength(head))
+  );
+}
 
 const csvReader: Reader = {
   format: "csv",
@@ -15,7 +31,10 @@ const csvReader: Reader = {
     if (prefix !== undefined) return named || isCutEarly ? prefix : undefined;
     return head().length === 0 && /\.csv$/i.test(baseName) ? withoutExtension(baseName) : undefined;
   },
-  claimByName: (baseName) => parseCsvName(baseName)?.prefix,
+  claimByName({ baseName, head }) {
+    const prefix = parseCsvName(baseName)?.prefix;
+    return prefix === undefined || isDerivedTable(head()) ? undefined : prefix;
+  },
   read: readCsv,
 };
 

@@ -3,12 +3,18 @@ import { ROOT_KEY, readResults } from "./read.js";
 
 const SUFFIX = "results.json";
 
+/** Not `init_time` or `cpu_cores_count`, which a benchmark's own results may have. */
+const OWN_KEY = /"(rocprofiler-sdk-tool|buffer_records|fini_time|logical_node_id)"\s*:/;
+
 function looksLikeResults(head: Buffer): boolean {
   const text = head.toString("latin1");
-  return (
-    /^\W{0,3}\s*\{/.test(text) &&
-    /"(rocprofiler-sdk-tool|buffer_records|init_time|cpu_cores_count)"\s*:/.test(text)
-  );
+  return /^\W{0,3}\s*\{/.test(text) && OWN_KEY.test(text);
+}
+
+/** Many programs write a `results.json`. It has keys, and none of rocprofv3's. */
+function isOtherJson(head: Buffer): boolean {
+  const text = head.toString("latin1");
+  return /^\W{0,3}[\s[]*\{\s*"[^"]*"\s*:/.test(text) && !OWN_KEY.test(text);
 }
 
 const resultsReader: Reader = {
@@ -20,7 +26,10 @@ const resultsReader: Reader = {
       `{"${ROOT_KEY}":`.startsWith(head().toString("latin1", 0, 64)) && /\.json$/i.test(baseName);
     return isCutEarly || looksLikeResults(head()) ? (prefix ?? withoutExtension(baseName)) : undefined;
   },
-  claimByName: (baseName) => prefixBefore(baseName, SUFFIX),
+  claimByName({ baseName, head }) {
+    const prefix = prefixBefore(baseName, SUFFIX);
+    return prefix === undefined || isOtherJson(head()) ? undefined : prefix;
+  },
   read: readResults,
 };
 

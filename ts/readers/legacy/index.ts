@@ -28,7 +28,7 @@ const csvReader: Reader = {
     const { baseName, named } = candidate;
     return (named || CSV_NAME.test(baseName)) && isLegacyCsv(candidate) ? runPrefix(baseName) : undefined;
   },
-  claimByName: (baseName) => (CSV_NAME.test(baseName) ? runPrefix(baseName) : undefined),
+  claimByName: ({ baseName }) => (CSV_NAME.test(baseName) ? runPrefix(baseName) : undefined),
   read: async (reading) => (await import("./read-csv.js")).readLegacyCsv(reading),
 };
 

@@ -24,7 +24,7 @@ const rocpdReader: Reader = {
     if (!(named || /\.(db|rocpd|sqlite3?)$/i.test(baseName)) || !isRocpd(candidate)) return undefined;
     return prefixBefore(baseName, SUFFIX) ?? withoutExtension(baseName);
   },
-  claimByName: (baseName) => prefixBefore(baseName, SUFFIX),
+  claimByName: ({ baseName }) => prefixBefore(baseName, SUFFIX),
   read: async (reading) => (await import("./read.js")).readRocpd(reading),
 };
 

@@ -12,7 +12,7 @@ const summaryReader: Reader = {
     const stem = withoutExtension(baseName);
     return prefixBefore(stem, "summary") ?? stem.replace(/_[^_]*$/, "");
   },
-  claimByName: (baseName) => prefixBefore(baseName, "summary.txt"),
+  claimByName: ({ baseName }) => prefixBefore(baseName, "summary.txt"),
   read: async (reading) => (await import("./summary.js")).readSummary(reading),
 };
 
