@@ -23,8 +23,31 @@ describeRule(sameRun, {
       name: "different domains at different times",
       formats: { json: { marker_api: [call(1)] }, csv: { hip_api: [call(9)] } },
     },
+    {
+      name: "kernels of another thread, whose calls were not traced",
+      formats: {
+        json: { kernel_dispatch: [call(1, { thread: 6 }), call(2, { thread: 6 })] },
+        csv: { hip_api: [call(9)] },
+      },
+    },
   ],
   invalid: [
+    {
+      name: "kernels of another thread than their calls",
+      formats: {
+        json: { kernel_dispatch: [call(1, { thread: 6 }), call(2, { thread: 6 })] },
+        csv: { hip_api: [call(1), call(2)] },
+      },
+      findings: ["no thread in common with the calls"],
+    },
+    {
+      name: "copies that are over before any call",
+      formats: {
+        json: { hip_api: [call(9)] },
+        csv: { memory_copy: [1, 2].map((at) => call(at, { correlation_id: 9 })) },
+      },
+      findings: ["records end at 250, and the calls with their ids begin at 900"],
+    },
     {
       name: "two process ids",
       formats: calls([call(1, { pid: 7 })], [call(1, { pid: 8 })]),

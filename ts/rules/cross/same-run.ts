@@ -5,8 +5,10 @@ import { CONVERTED, SDK_FORMATS } from "../../model/format.js";
 import type { Int } from "../../model/int.js";
 import { TRACED_DOMAINS } from "../../model/kinds.js";
 import type { Location } from "../../model/location.js";
+import { indexOf, NO_ROW } from "../../model/row-index.js";
 import type { Table } from "../../model/table.js";
 import { defineRule } from "../rule.js";
+import { LAUNCHED_DOMAINS } from "../shared/calls.js";
 import { commonest } from "../shared/columns.js";
 
 /** What a file says of the execution that wrote it. */
@@ -52,6 +54,26 @@ function shareNoValue(a: Table, b: Table, name: "thread" | "start"): boolean {
   return ![...theirs.distinct()].some((value) => values.has(value));
 }
 
+/** Work is set off by a call of its own thread, and cannot be over before the first call. One record alone may just be wrong. */
+function launchConflict(work: Witness, calls: Witness): string | undefined {
+  const launched = work.tables.find((table) =>
+    LAUNCHED_DOMAINS.some((domain) => domain === subjectOf(table)),
+  );
+  const issuing = calls.tables.find(({ domain }) => domain === "hip_api" || domain === "hsa_api");
+  if (!launched || !issuing || !work.span || !calls.span) return undefined;
+  const isEarlier = work.span.max < calls.span.min;
+  if (!isEarlier && !shareNoValue(launched, issuing, "thread")) return undefined;
+  // Only ids that match say that these calls are meant: a collection period may have left out the true ones.
+  const [ids, callIds] = [launched.column("correlation_id"), issuing.column("correlation_id")];
+  let named = 0;
+  for (let row = 0; ids && callIds && row < ids.length && named < 2; row++)
+    named += Number(indexOf(callIds).first([ids], row) !== NO_ROW);
+  if (named < 2) return undefined;
+  return isEarlier
+    ? `the ${launched.domain} records end at ${work.span.max}, and the calls with their ids begin at ${calls.span.min}`
+    : `the ${launched.domain} records have no thread in common with the calls that have their ids`;
+}
+
 function conflictOf(a: Witness, b: Witness): string | undefined {
   if (a.pid && b.pid && a.pid !== b.pid) return `one is of process ${a.pid}, the other of process ${b.pid}`;
   // Different domains, such as markers and kernels, need not overlap in time.
@@ -62,7 +84,8 @@ function conflictOf(a: Witness, b: Witness): string | undefined {
       )
       .map((theirs) => [ours, theirs] as const),
   );
-  if (pairs.length === 0 || !a.span || !b.span) return undefined;
+  if (pairs.length === 0) return launchConflict(a, b) ?? launchConflict(b, a);
+  if (!a.span || !b.span) return undefined;
   if (a.span.max < b.span.min || b.span.max < a.span.min) {
     return `one spans ${a.span.min} to ${a.span.max}, the other ${b.span.min} to ${b.span.max}`;
   }
