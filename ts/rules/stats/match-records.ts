@@ -1,4 +1,5 @@
 import { isDomain } from "../../model/domains/index.js";
+import type { Location } from "../../model/location.js";
 import type { Profile } from "../../model/profile.js";
 import type { Row, Table } from "../../model/table.js";
 import { count, quote } from "../../model/wording.js";
@@ -28,6 +29,12 @@ function recordsFor(stats: Table, domain: string | undefined, profile: Profile):
       ? domain === "kernel_dispatch"
       : format === "otf2" || (format === "rocpd" && domain === "marker_api");
   return isAltered ? undefined : records;
+}
+
+/** A doubled row is stats/row-consistent's to report, and would make the table's sums and shares look wrong too. */
+function repeatsName(table: Table): boolean {
+  const names = table.column("name");
+  return names !== undefined && !names.hasGaps() && names.distinct().size < table.length;
 }
 
 /** Each search reads all the records, and where many rows are wrong no one record is the cause. */
@@ -81,6 +88,14 @@ function checkRows(context: RuleContext, table: Table): boolean {
   return isSound && unlisted.size === 0;
 }
 
+/** The row of a domain's own statistics that has a minimum or maximum which the domain's row lacks, or else their file. */
+function extremeOf(own: Table, domains: Table, row: number): Location {
+  const sums = sumsOf(own);
+  const name = (["min", "max"] as const).find((extreme) => sums[extreme] !== domains.cell(extreme, row));
+  const found = [...Array(own.length).keys()].find((at) => name && own.cell(name, at) === sums[name]);
+  return found === undefined ? { file: own.file.name } : own.locate(found);
+}
+
 function checkDomains(context: RuleContext, table: Table): boolean {
   const { profile } = context;
   const details = profile.sourceOf(table).standalone
@@ -94,10 +109,16 @@ function checkDomains(context: RuleContext, table: Table): boolean {
       (stats) => stats.complete && stats.cell("domain", 0) === domain && !stats.column("time_precision"),
     );
     const detail = candidates.find((stats) => records && recordsFor(stats, domain, profile) === records);
-    const own = detail ?? candidates[0];
+    const own = [detail, ...candidates].find((stats) => stats && !repeatsName(stats));
     const differences = own ? differingSums(table, row, sumsOf(own), "the domain's own statistics") : [];
     // Where the two agree and the records do not, the domain's own statistics report it, and more exactly.
-    if (detail && !differences[0] && differingSums(table, row, figuresOf(records!).all, "")[0]) continue;
+    if (
+      detail &&
+      detail === own &&
+      !differences[0] &&
+      differingSums(table, row, figuresOf(records!).all, "")[0]
+    )
+      continue;
     const fault = records
       ? judgeRow(table, row, figuresOf(records).all)
       : differences[0]
@@ -108,7 +129,7 @@ function checkDomains(context: RuleContext, table: Table): boolean {
     context.report(
       records
         ? placed(fault, { table, row }, figuresOf(records).all, records, !("severity" in fault))
-        : { ...fault, at: [{ table, row }, { file: own!.file.name }] },
+        : { ...fault, at: [{ table, row }, extremeOf(own!, table, row)] },
     );
   }
   return checkListing(context, table, details) && isSound;
@@ -158,7 +179,7 @@ export const matchRecords = defineRule({
       );
       if (hasRecords || table.column("percentage")) context.examine(table.length);
       // A wrong total would make every percentage look wrong too.
-      if ((table.domain === "statistic" ? checkRows : checkDomains)(context, table))
+      if ((table.domain === "statistic" ? checkRows : checkDomains)(context, table) && !repeatsName(table))
         checkPercentages(context, table);
     }
   },

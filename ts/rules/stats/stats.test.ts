@@ -73,6 +73,10 @@ describeRule(matchRecords, {
       records: { hip_api, statistic: [row], domain_statistic: [{ ...row, name: "HIP_API" }] },
     },
     { name: "records in another format", formats: { json: { hip_api }, csv: { statistic: [row] } } },
+    {
+      name: "a doubled row, which is left to stats/row-consistent",
+      records: { statistic: [0, 1].map(() => ({ ...row, percentage: 100 })), domain_statistic: [row] },
+    },
     { name: "percentages alone", records: shares([2, 66.67], [1, 33.33]) },
   ],
   invalid: [
@@ -117,6 +121,14 @@ describeRule(matchRecords, {
       name: "a domain against its own statistics",
       records: { statistic: [row], domain_statistic: [{ ...row, calls: 3 }] },
       findings: ["calls is 3, but 2 by the domain's own"],
+    },
+    {
+      name: "the row whose maximum its domain does not know",
+      records: {
+        statistic: [row, { ...row, name: "g", max: 31 }],
+        domain_statistic: [{ ...row, calls: 4, total: 80 }],
+      },
+      findings: [{ message: "max is 30, but 31", at: { line: 2 } }],
     },
     {
       name: "a domain whose own statistics are empty",
