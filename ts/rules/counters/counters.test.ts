@@ -95,7 +95,13 @@ describeRule(allZero, {
 });
 
 const collected = (
-  ...records: { dispatch_id: number; counter?: string; start?: number; correlation_id?: number }[]
+  ...records: {
+    dispatch_id: number;
+    counter?: string;
+    start?: number;
+    end?: number;
+    correlation_id?: number;
+  }[]
 ) => ({
   counter_collection: records.map(({ counter, ...record }) => record),
   counter_value: records.map(({ counter = "A" }, parent) => ({ counter, parent })),
@@ -109,7 +115,7 @@ describeRule(dispatchUnique, {
     },
     {
       name: "a replay at another time",
-      records: collected({ dispatch_id: 1, start: 5 }, { dispatch_id: 1, start: 9 }),
+      records: collected({ dispatch_id: 1, start: 5, end: 6 }, { dispatch_id: 1, start: 9, end: 10 }),
     },
   ],
   invalid: [
@@ -126,6 +132,13 @@ describeRule(dispatchUnique, {
         { dispatch_id: 3 },
       ),
       findings: ["has this counter already"],
+    },
+    {
+      name: "a row that is at odds with the others of its dispatch",
+      records: collected(
+        ...[4, 5, 5].map((start, index) => ({ dispatch_id: 1, start, counter: `C${index}` })),
+      ),
+      findings: [{ message: "start is 4 in this row, 5 in another row of the dispatch", at: { line: 1 } }],
     },
     {
       name: "everything twice",
@@ -182,6 +195,10 @@ describeRule(matchDispatch, {
     },
   ],
   notApplicable: [
-    { name: "no kernel trace", records: { counter_collection: [dispatch] }, reason: "no kernel trace" },
+    {
+      name: "no kernel trace",
+      records: { counter_collection: [dispatch] },
+      reason: "no separate kernel records",
+    },
   ],
 });
