@@ -12,6 +12,10 @@ export type ColumnData =
 /** Stored NaN means a missing cell, so a NaN read from a file is kept as this. */
 export const STORED_NAN = -Number.MAX_VALUE;
 
+export function floatCell(stored: number): number | undefined {
+  return Number.isNaN(stored) ? undefined : stored === STORED_NAN ? Number.NaN : stored;
+}
+
 export interface Bounds<T> {
   min: T;
   max: T;
@@ -122,8 +126,7 @@ class FloatColumn extends Column<number> {
   }
 
   get(row: number): number | undefined {
-    const value = this.chunks[row >>> CHUNK_BITS]![row & CHUNK_MASK]!;
-    return Number.isNaN(value) ? undefined : value === STORED_NAN ? Number.NaN : value;
+    return floatCell(this.chunks[row >>> CHUNK_BITS]![row & CHUNK_MASK]!);
   }
 
   override isCopyOf(other: Column<unknown>): boolean {

@@ -9,7 +9,7 @@ import {
   packFloats,
   SEE_BIG,
 } from "./chunk.js";
-import { type Cell, type ColumnData, STORED_NAN } from "./column.js";
+import { type Cell, type ColumnData, floatCell, STORED_NAN } from "./column.js";
 import { type ColumnName, type ColumnType, columnType, type Domain } from "./domains/index.js";
 import type { Int } from "./int.js";
 import type { Addressing, TableData } from "./table.js";
@@ -93,7 +93,7 @@ export class ColumnWriter {
     const chunk = row >>> CHUNK_BITS;
     const slot = row & CHUNK_MASK;
     if (chunk === this.cursor.sealedChunks) return this.peek(slot) as Int | undefined;
-    return this.type === "float" ? this.floats[chunk]![slot] : cellOf(this.packed[chunk]!, slot);
+    return this.type === "float" ? floatCell(this.floats[chunk]![slot]!) : cellOf(this.packed[chunk]!, slot);
   }
 
   /** The open row's cell. */
@@ -101,7 +101,7 @@ export class ColumnWriter {
     const value = this.staged[slot]!;
     if (Number.isNaN(value)) return undefined;
     if (this.type === "text") return this.pool.values[value];
-    if (this.type === "float") return value === STORED_NAN ? Number.NaN : value;
+    if (this.type === "float") return floatCell(value);
     return value === SEE_BIG ? this.big[slot] : value;
   }
 

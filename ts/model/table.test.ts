@@ -89,6 +89,33 @@ test("rows keep their cells across chunks, also in a column that starts late", (
   expect(cellsAt(length - 1)).toEqual([`C${(length - 1) % 3}`, (length - 1) / 4, length - 1]);
 });
 
+test.each([
+  ["start", [undefined, 0, -1, 255, 2 ** 32, 2 ** 53 - 1, 2n ** 60n, 2n ** 60n + 1n]],
+  ["value", [undefined, 0, -0, -1, 0.5, 255, 256, 65_536, 2 ** 32 - 1, 2 ** 32, Number.NaN, 1 / 0]],
+] as const)(
+  "a full chunk of one %s, or of all but one, gives back its cells while and after it is built",
+  (name, pool) => {
+    const cell = fc.constantFrom<Int | undefined>(...pool);
+    const place = fc.constantFrom(0, 1, 4000, CHUNK_ROWS - 1, CHUNK_ROWS);
+    fc.assert(
+      fc.property(cell, cell, place, (usual, odd, oddRow) => {
+        const builder = new TableBuilder("counter_value", { by: "line" });
+        const writer = builder.writer(name);
+        const cellAt = (row: number) => (row === oddRow ? odd : usual);
+        for (let row = 0; row <= CHUNK_ROWS; row++) {
+          writer.set(cellAt(row));
+          builder.endRow(row);
+        }
+        const rows = [0, 1, 2, 4000, CHUNK_ROWS - 2, CHUNK_ROWS - 1, CHUNK_ROWS];
+        expect(rows.map((row) => writer.numberAt(row))).toEqual(rows.map(cellAt));
+        const column = storedColumn(builder.finish(), name);
+        expect(rows.map((row) => column?.get(row))).toEqual(rows.map(cellAt));
+      }),
+      seeded,
+    );
+  },
+);
+
 test("a NaN that was read is not a missing cell, and a column never set is absent", () => {
   const [values] = syntheticProfile({
     json: { counter_value: [{ value: Number.NaN, thread: undefined }, {}] },

@@ -7,6 +7,7 @@ import { TableBuilder } from "../../model/table-builder.js";
 import { trickle } from "../../testing/trickle.js";
 import { DamagedFile } from "../reader.js";
 import { Shape } from "./shape.js";
+import { readNameTable } from "./small-parts.js";
 import { JsonStream } from "./stream.js";
 
 const seeded = { seed: 11, numRuns: 300 };
@@ -130,6 +131,42 @@ test("records fill their columns whatever their keys' order, spacing and extras"
         );
       },
     ),
+    seeded,
+  );
+});
+
+test("a table of names is what JSON.parse reads, also where a name or the next value looks like its end", async () => {
+  const name = fc.oneof(text, fc.constantFrom("]}]", '"]}]', "\\"));
+  const table = fc.array(fc.record({ kind: name, operations: fc.array(name, { maxLength: 3 }) }), {
+    maxLength: 3,
+  });
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(table, { maxLength: 3 }),
+      fc.constantFrom(undefined, 1),
+      fc.integer({ min: 4, max: 400 }),
+      async (tables, indent, size) => {
+        const source = JSON.stringify(tables, undefined, indent);
+        const read: unknown[] = [];
+        await scan(source, size, (json) => json.items(async () => read.push(await readNameTable(json))));
+        expect(read).toEqual(JSON.parse(source));
+      },
+    ),
+    seeded,
+  );
+});
+
+test("an array is passed as empty only if it is, wherever the window's edge falls", async () => {
+  const arrays = fc.array(fc.constantFrom("[]", "[ ]", "[[]]", "[0]", '["]"]'), { maxLength: 12 });
+  await fc.assert(
+    fc.asyncProperty(arrays, windowSize, async (items, size) => {
+      const source = `[${items.join()}]`;
+      const read: unknown[] = [];
+      await scan(source, size, (json) =>
+        json.items(async () => read.push(json.scanner.passEmptyArray() ? [] : await json.value())),
+      );
+      expect(read).toEqual(JSON.parse(source));
+    }),
     seeded,
   );
 });

@@ -15,8 +15,8 @@ const Trace = protobuf
       optional bytes unknownBytes = 900; optional fixed32 unknownFixed = 901;
     }
     message Event { optional uint32 type = 9; optional uint64 nameId = 10; optional string name = 23; repeated Annotation annotations = 4; optional sint32 unknown = 99; }
-    message Annotation { optional string name = 10; optional uint64 uint = 3; optional int64 int = 4; optional double double = 5; optional string text = 6; }
-    message Interned { repeated Name names = 2; }
+    message Annotation { optional uint64 nameId = 1; optional string name = 10; optional uint64 uint = 3; optional int64 int = 4; optional double double = 5; optional string text = 6; }
+    message Interned { repeated Name names = 2; repeated Name annotationNames = 3; }
     message Name { optional uint64 id = 1; optional string name = 2; }
     message Clocks { repeated Clock clocks = 1; }
     message Clock { optional uint32 id = 1; optional uint64 timestamp = 2; optional bool incremental = 3; }`)
@@ -83,6 +83,50 @@ test("events equal what a protobuf library encoded, wherever the window's edge f
           annotations.map(({ name }) => name),
           annotations.map((entry) => exact(Object.values(entry)[1])),
         ]),
+      );
+    }),
+    seeded,
+  );
+});
+
+/** A field as older writers put it, with its length in four bytes, or with the shortest length. */
+function field(number: number, bytes: Uint8Array, isPadded: boolean): Uint8Array {
+  const writer = protobuf.Writer.create().uint32(number * 8 + 2);
+  if (!isPadded) return writer.bytes(bytes).finish();
+  const length = [0, 7, 14, 21].map((shift) => ((bytes.length >> shift) & 0x7f) | (shift < 21 ? 0x80 : 0));
+  return Buffer.concat([writer.finish(), Uint8Array.from(length), bytes]);
+}
+
+test("annotations with interned names equal what a protobuf library decodes, however their lengths are written", async () => {
+  const Annotation = Trace.root.lookupType("Annotation");
+  const known = [1, 2, 127, 128, 300];
+  const annotationNames = known.map((id) => ({ id, name: `name ${id}` }));
+  const nameId = fc.constantFrom(...known, 5);
+  const interned = fc.oneof(
+    fc.record({ nameId, uint: timestamp.map(String) }),
+    fc.record({ nameId, int: timestamp.map((value) => String(BigInt.asIntN(64, value))) }),
+    fc.record({ nameId, text: fc.string({ maxLength: 300, size: "max" }) }),
+    fc.record({ nameId, uint: fc.nat(), text }),
+  );
+  const events = fc.array(fc.array(fc.tuple(interned, fc.boolean()), { maxLength: 6 }), { maxLength: 4 });
+  await fc.assert(
+    fc.asyncProperty(events, fc.boolean(), fc.integer({ min: 2, max: 60 }), async (given, isPadded, size) => {
+      const written = given.map((annotations) => {
+        const fields = annotations.map(([entry, pad]) =>
+          field(4, Annotation.encode(Annotation.fromObject(entry)).finish(), pad),
+        );
+        return field(1, field(11, Buffer.concat(fields), isPadded), isPadded);
+      });
+      const bytes = Buffer.concat([encode([{ interned: { annotationNames } }]), ...written]);
+      const theirs = Trace.toObject(Trace.decode(bytes), { longs: String, arrays: true }).packet.slice(1);
+      expect((await decode(bytes, size)).map((event) => event.slice(3))).toEqual(
+        theirs.map(({ event }) => {
+          const named = event.annotations.filter(({ nameId }) => known.includes(Number(nameId)));
+          return [
+            named.map(({ nameId }) => `name ${nameId}`),
+            named.map(({ uint, int, text }) => text ?? toInt(BigInt(uint ?? int))),
+          ];
+        }),
       );
     }),
     seeded,

@@ -59,6 +59,13 @@ test.each([
   expect([row!.name, row!.threads]).toEqual([name, threads]);
 });
 
+test("a call tree whose keys were sorted is refused, not read without its children", async () => {
+  const node = { prefix: "main", depth: 1 };
+  const graph = [[{ children: [{ children: [], node }], node }]];
+  const { problems } = await readOne("x.json", JSON.stringify({ timemory: { x: { graph } } }));
+  expect(problems.damaged?.examples[0].message).toMatch("children stand before their node");
+});
+
 test("a call tree may be far deeper than other JSON", async () => {
   let paths: CallPath[] = [];
   for (let depth = 0; depth < 400; depth++)
