@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { messageOf, UsageError } from "../model/errors.js";
+import { isExpected, messageOf } from "../model/errors.js";
 import { plain } from "../reporters/plain.js";
 import { addBaselineCommand } from "./commands/baseline.js";
 import { addCheckCommand } from "./commands/check.js";
@@ -41,9 +41,8 @@ function explain(error: unknown): void {
     process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.nothingChecked;
     return;
   }
-  const isExpected = error instanceof UsageError || (error instanceof Error && "syscall" in error);
   const lines = messageOf(error).split("\n").map(plain).join("\n");
-  process.stderr.write(`rocprof-check: ${isExpected ? "" : "internal error: "}${lines}\n`);
+  process.stderr.write(`rocprof-check: ${isExpected(error) ? "" : "internal error: "}${lines}\n`);
   process.exit(EXIT.nothingChecked);
 }
 

@@ -8,7 +8,3 @@ export function collect(value: string, previous: string[] = []): string[] {
 export function textOrJson(): Option {
   return new Option("--format <format>", "how to print").choices(["text", "json"]).default("text");
 }
-
-export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
-}

@@ -1,14 +1,9 @@
-import { describePlace, type Location } from "../model/location.js";
+import { describeLocation, type Location } from "../model/location.js";
 import type { Finding } from "../model/report.js";
 
 /** A finding, with the rule that reports it in a check. */
 export interface RuleFinding extends Finding {
   rule: string;
-}
-
-export function describeLocation(location: Location): string {
-  const place = describePlace(location);
-  return place ? `${location.file}, ${place}` : location.file;
 }
 
 /** A catalogue or an input file is too damaged to be read. */

@@ -1,3 +1,4 @@
+import { didYouMean } from "../model/suggest.js";
 import { count, quote } from "../model/wording.js";
 import type { Catalogue } from "./catalogue/catalogue.js";
 import { ExpressionError } from "./errors.js";
@@ -5,7 +6,6 @@ import { compute, DivisionByZero, type Position, type Values } from "./expressio
 import { dependencyOrder } from "./expression/order.js";
 import { parseExpression } from "./expression/parse.js";
 import { DIMENSIONS, type Dialect, type Expression, namesIn } from "./expression/syntax.js";
-import { suggestName } from "./suggest.js";
 
 /** One value, one per instance, or a grid of them whose first dimension is the outermost. */
 export type CounterInput =
@@ -67,7 +67,7 @@ function stepsOf(root: Expression, known: ReadonlyMap<string, Values>, options: 
     if (known.has(name)) return [];
     const counter = catalogue.counter(architecture, name);
     if (!counter) {
-      const advice = suggestName(
+      const advice = didYouMean(
         name,
         catalogue.counters(architecture).map((other) => other.name),
       );

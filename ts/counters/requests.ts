@@ -1,11 +1,11 @@
 import { UsageError } from "../model/errors.js";
 import type { Location } from "../model/location.js";
+import { didYouMean } from "../model/suggest.js";
 import type { Input } from "../readers/reader.js";
 import type { Catalogue } from "./catalogue/catalogue.js";
 import { readText } from "./catalogue/source.js";
 import { parsePseudoXml } from "./pseudo-xml.js";
 import { recognise } from "./recognise.js";
-import { suggestName } from "./suggest.js";
 
 /** A counter that a profiler's input file asks for. */
 export interface CounterRequest {
@@ -75,7 +75,7 @@ export function whyUnavailable(
   const counters = architectures.flatMap((architecture) => catalogue.counters(architecture));
   return (
     missing +
-    suggestName(
+    didYouMean(
       name,
       counters.flatMap((other) => (other.kind === "constant" ? [] : other.name)),
     )

@@ -1,15 +1,11 @@
-import { DOMAINS, type Domain, isDomain } from "../model/domains/index.js";
+import { type Domain, knownDomain } from "../model/domains/index.js";
 import type { Profile } from "../model/profile.js";
-import { didYouMean } from "../model/suggest.js";
 import type { ProfileRecord, Table } from "../model/table.js";
 import type { RuleContext, Violation } from "../rules/rule.js";
 import { Outcome, type ReportedRule } from "./outcome.js";
 
-/** A user's rule runs without a type check, and a misspelt domain would merely have no records. */
-function known<D extends Domain>(domain: D): D {
-  if (isDomain(domain)) return domain;
-  throw new TypeError(`there is no domain "${domain}"${didYouMean(String(domain), Object.keys(DOMAINS))}`);
-}
+/** A user's rule runs without a type check, and a misspelt name would merely find nothing. */
+const crash = (problem: string) => new TypeError(problem);
 
 /** What one rule sees of one run. */
 export class Context extends Outcome implements RuleContext {
@@ -21,11 +17,16 @@ export class Context extends Outcome implements RuleContext {
     super(planned, profile.name);
   }
 
-  records = <D extends Domain>(domain: D): Iterable<ProfileRecord<D>> => this.walk(known(domain));
+  records = <D extends Domain>(domain: D): Iterable<ProfileRecord<D>> =>
+    this.walk(knownDomain<D>(domain, crash));
 
   tables = (...domains: readonly Domain[]): Table[] =>
     this.profile
-      .tables(...(domains.length > 0 ? domains.map(known) : (this.planned.rule.needs ?? [])))
+      .tables(
+        ...(domains.length > 0
+          ? domains.map((name) => knownDomain(name, crash))
+          : (this.planned.rule.needs ?? [])),
+      )
       .filter(this.isJudged);
 
   scan = (table: Table, judge: (row: number) => string | Violation | undefined): void => {

@@ -1,10 +1,9 @@
-import { DOMAINS, type Domain, isDomain } from "../model/domains/index.js";
+import { type Domain, knownDomain } from "../model/domains/index.js";
 import { UsageError } from "../model/errors.js";
 import type { Profile } from "../model/profile.js";
 import type { RunReport } from "../model/report.js";
-import { didYouMean } from "../model/suggest.js";
 import type { ProfileRecord } from "../model/table.js";
-import { list } from "../model/wording.js";
+import { listFew } from "../model/wording.js";
 import { discover, type FoundRun } from "../readers/discover.js";
 import { type PathInput, resolveInputs } from "../readers/inputs.js";
 import { readRun } from "../readers/read-run.js";
@@ -39,10 +38,7 @@ export class Run {
 
   /** Each record of a domain once, from the richest format that has it. Integers are bigints. */
   async records<D extends Domain>(domain: D): Promise<ProfileRecord<D>[]> {
-    if (!isDomain(domain)) {
-      throw new UsageError(`there is no domain "${domain}"${didYouMean(domain, Object.keys(DOMAINS))}`);
-    }
-    const tables = (await this.read([domain])).preferred(domain);
+    const tables = (await this.read([knownDomain(domain)])).preferred(domain);
     return tables.flatMap((table) => Array.from({ length: table.length }, (_, row) => table.record<D>(row)));
   }
 
@@ -69,8 +65,10 @@ export async function openRun(paths: PathInput | readonly PathInput[]): Promise<
   const found = (await resolveInputs(paths)).map((input) => {
     const { runs } = discover([input]);
     if (runs.length === 1) return runs[0]!;
-    const names = [...runs.slice(0, 3).map((run) => run.name), ...(runs.length > 3 ? ["more"] : [])];
-    throw new UsageError(`${input.name} holds ${runs.length} runs (${list(names)}); name the files of one`);
+    const names = runs.map((run) => run.name);
+    throw new UsageError(
+      `${input.name} holds ${runs.length} runs (${listFew(names, 3)}); name the files of one`,
+    );
   });
   if (!found[0]) throw new UsageError("no path was given");
   const files = new Map(found.flatMap((run) => run.files).map((file) => [file.path, file]));

@@ -6,3 +6,12 @@ export class UsageError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+export function isSystemError(error: unknown): error is NodeJS.ErrnoException {
+  return error instanceof Error && "syscall" in error;
+}
+
+/** False for a defect of this program. */
+export function isExpected(error: unknown): boolean {
+  return error instanceof UsageError || isSystemError(error);
+}

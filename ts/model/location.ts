@@ -17,3 +17,8 @@ export function describePlace({ pointer, line, offset, table, row }: Place): str
   if (table !== undefined) return row === undefined ? `table ${table}` : `table ${table}, row ${row}`;
   return offset === undefined ? "" : `byte ${offset}`;
 }
+
+export function describeLocation(location: Location): string {
+  const place = describePlace(location);
+  return place ? `${location.file}, ${place}` : location.file;
+}

@@ -22,3 +22,9 @@ export function list(items: readonly string[], conjunction = "and"): string {
     ? items.join("")
     : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;
 }
+
+/** `a, b and 7 more`. One more than `most` is still named, as that is no longer. */
+export function listFew(items: readonly string[], most: number, conjunction = "and"): string {
+  const named = items.length > most + 1 ? [...items.slice(0, most), `${items.length - most} more`] : items;
+  return list(named, conjunction);
+}

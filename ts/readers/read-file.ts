@@ -1,12 +1,9 @@
+import { isSystemError } from "../model/errors.js";
 import type { FileData } from "../model/file.js";
 import type { TableData } from "../model/table.js";
 import type { FoundFile } from "./discover.js";
 import { DamagedFile, Reading, type ReadOptions } from "./reader.js";
 import { READERS } from "./registry.js";
-
-function isSystemError(error: unknown): error is NodeJS.ErrnoException {
-  return error instanceof Error && "syscall" in error;
-}
 
 /** Never throws for what is in the file: damage becomes the file's one problem. */
 export async function readFile(

@@ -1,5 +1,5 @@
 import { isFailure, type Report, type RuleResult } from "../model/report.js";
-import { count, list } from "../model/wording.js";
+import { count, listFew } from "../model/wording.js";
 
 /** A rule that says more different things than this, over a job's runs, is shown for one run only. */
 const MAX_VARIANTS = 3;
@@ -50,15 +50,10 @@ export function groupResults(report: Report): ResultGroup[] {
   return groups.sort((a, b) => Number(isFailure(b.result)) - Number(isFailure(a.result)));
 }
 
-/** `a, b and 7 more`. */
-function someOf(names: readonly string[], most = MAX_NAMED_RUNS): string {
-  return list(names.length > most + 1 ? [...names.slice(0, most), `${names.length - most} more`] : names);
-}
-
 /** Says which runs a group is about, unless the report has only one. */
 export function whereFound({ runs: [first, ...others] }: ResultGroup, report: Report): string | undefined {
   if (report.runs.length < 2) return undefined;
   if (first === undefined) return "In the runs together";
   if (others.length === 0) return `In ${first}`;
-  return `In ${first}, and in ${count(others.length, "more run")} (${someOf(others)})`;
+  return `In ${first}, and in ${count(others.length, "more run")} (${listFew(others, MAX_NAMED_RUNS)})`;
 }

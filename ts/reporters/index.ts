@@ -1,7 +1,6 @@
 import { UsageError } from "../model/errors.js";
 import type { Report } from "../model/report.js";
-import { didYouMean } from "../model/suggest.js";
-import { list } from "../model/wording.js";
+import { offer } from "../model/suggest.js";
 import { unicodeEscape } from "./plain.js";
 import { formatText } from "./text.js";
 
@@ -23,8 +22,7 @@ export const REPORT_FORMATS = Object.keys(REPORTERS) as ReportFormat[];
 
 export function knownFormat(format: string): ReportFormat {
   if (Object.hasOwn(REPORTERS, format)) return format as ReportFormat;
-  const advice = didYouMean(format, REPORT_FORMATS) || `; use ${list(REPORT_FORMATS, "or")}`;
-  throw new UsageError(`there is no report format "${format}"${advice}`);
+  throw new UsageError(`there is no report format "${format}"${offer(format, REPORT_FORMATS)}`);
 }
 
 export async function formatReport(report: Report, format: ReportFormat = "text"): Promise<string> {

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { UsageError } from "../model/errors.js";
-import { didYouMean } from "../model/suggest.js";
+import { describeMistake, validate } from "../model/mistake.js";
 
 // Each option is a flag of upstream's script, in camel case.
 
@@ -57,26 +57,7 @@ export type CausalOptions = z.infer<typeof causalOptions>;
 export type Prediction = z.infer<typeof prediction>;
 export type RocpdOptions = z.infer<typeof rocpdOptions>;
 
-/** What is wrong with a value, in a few words. */
-export function explainIssue(issue: z.core.$ZodIssue, known: readonly string[] = []): string {
-  if (issue.code === "unrecognized_keys")
-    return `${issue.keys[0]} is unknown${didYouMean(issue.keys[0]!, known)}`;
-  const key = issue.path.join(".") || "the whole";
-  if (issue.code === "invalid_type") return `${key} is missing or not of type ${issue.expected}`;
-  if (issue.code === "invalid_value") return `${key} must be one of ${issue.values.join(", ")}`;
-  if (issue.code === "too_small" || issue.code === "too_big")
-    return `${key} is ${issue.code.replace("_", " ")}`;
-  return `${key} ${issue.code === "custom" ? issue.message : "has the wrong type"}`;
-}
-
 /** A misspelt option would drop an expectation without a word, and plain JavaScript has no type check. */
-export function parseOptions<Schema extends z.ZodMiniObject>(
-  schema: Schema,
-  options: unknown,
-): z.infer<Schema> {
-  const parsed = schema.safeParse(options);
-  if (parsed.success) return parsed.data;
-  const { issues } = parsed.error;
-  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0]!;
-  throw new UsageError(`the option ${explainIssue(issue, Object.keys(schema.shape))}`);
+export function parseOptions<T>(schema: z.ZodMiniType<T>, options: unknown): T {
+  return validate(schema, options, (mistake) => new UsageError(`options: ${describeMistake(mistake)}`));
 }

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
+import { describeMistake, validate } from "../model/mistake.js";
 import { withJson } from "../readers/json/stream.js";
 import { DamagedFile, Reading } from "../readers/reader.js";
-import { explainIssue } from "./options.js";
 
 /** What each comparison demands of the order of the result and the expected value, which is NaN if they have none. */
 export const COMPARISONS = {
@@ -40,7 +40,5 @@ export type QueryRule = z.infer<typeof query>;
 /** Throws `DamagedFile`. */
 export async function readTableRules(path: string): Promise<TableRule[]> {
   const value = await withJson(new Reading({ path, name: path }, { domains: [] }), (json) => json.value());
-  const parsed = ruleFile.safeParse(value);
-  if (parsed.success) return parsed.data.required_tables;
-  throw new DamagedFile(explainIssue(parsed.error.issues[0]!));
+  return validate(ruleFile, value, (mistake) => new DamagedFile(describeMistake(mistake))).required_tables;
 }

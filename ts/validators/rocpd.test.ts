@@ -114,13 +114,13 @@ test("a query writes nothing, and one that runs away is stopped", async () => {
 
 test.each([
   ["{", "truncated"],
-  ["{}", "required_tables is missing"],
+  ["{}", "required_tables: it is missing"],
   [[], "No validation rules loaded"],
   [
     [{ name: "a", name_prefix: "a", required_columns: [] }],
-    "required_tables.0 must have either name or name_prefix",
+    "required_tables[0]: must have either name or name_prefix",
   ],
-  [onCalls(query(COUNT, 1, "above")), "comparison must be one of equals"],
+  [onCalls(query(COUNT, 1, "above")), 'comparison: expected "equals"'],
 ])("the rule file %j exits with 1", async (tables, message) => {
   expect(await setUp(tables).judge()).toMatchObject({
     exitCode: 1,

@@ -111,7 +111,9 @@ describe("perfetto", () => {
   });
 
   test("a misspelt option is refused", async () => {
-    await expect(judge({ lables: ["main"] } as PerfettoOptions)).rejects.toThrow(/lables is unknown.*labels/);
+    await expect(judge({ lables: ["main"] } as PerfettoOptions)).rejects.toThrow(
+      /lables: unknown key.*labels/,
+    );
   });
 
   corpusTest("a real trace has the rows and annotations that Perfetto's trace processor finds", async () => {

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
-import { messageOf, UsageError } from "../../model/errors.js";
+import { isExpected, messageOf, UsageError } from "../../model/errors.js";
+import { describeMistake, type Mistake, validate } from "../../model/mistake.js";
 import { plain } from "../../reporters/plain.js";
 
 export type Method = (params: unknown, showProgress: () => void) => Promise<unknown>;
@@ -36,11 +37,8 @@ export function method<Shape extends z.core.$ZodShape>(
   handle: (params: z.infer<z.ZodMiniObject<Shape>>, showProgress: () => void) => unknown,
 ): Method {
   const schema = z.object(shape);
-  return async (params, showProgress) => {
-    const parsed = schema.safeParse(params);
-    if (parsed.success) return handle(parsed.data, showProgress);
-    throw new UsageError(`${parsed.error.issues[0]!.path.join(".")} has the wrong type`);
-  };
+  const refuse = (mistake: Mistake) => new UsageError(describeMistake(mistake));
+  return async (params, showProgress) => handle(validate(schema, params, refuse), showProgress);
 }
 
 function adopt({ cwd, env }: z.infer<typeof Request>): void {
@@ -62,8 +60,10 @@ export async function answer(
     const result = await (await findMethod(request.method))(request.params, showProgress);
     return encode({ ...envelope, result: result ?? null });
   } catch (error) {
-    const isExpected = error instanceof UsageError || (error instanceof Error && "syscall" in error);
     const message = messageOf(error).split("\n").map(plain).join("\n");
-    return encode({ ...envelope, error: { code: ERROR_CODES[isExpected ? "usage" : "internal"], message } });
+    return encode({
+      ...envelope,
+      error: { code: ERROR_CODES[isExpected(error) ? "usage" : "internal"], message },
+    });
   }
 }

@@ -1,9 +1,8 @@
 import * as z from "zod/mini";
-import { DOMAINS, isDomain } from "../../model/domains/index.js";
+import { knownDomain } from "../../model/domains/index.js";
 import { UsageError } from "../../model/errors.js";
-import { describePlace } from "../../model/location.js";
+import { describeLocation } from "../../model/location.js";
 import type { Profile } from "../../model/profile.js";
-import { didYouMean } from "../../model/suggest.js";
 import { typesOf, writeColumns } from "./columns.js";
 import { fileCache } from "./file-cache.js";
 import { Found } from "./params.js";
@@ -14,19 +13,16 @@ import { SLICE_TYPES, sliceRows } from "./slices.js";
 function refuseDamage({ files }: Profile): void {
   for (const { name, problems } of files) {
     const damage = problems.damaged?.examples[0];
-    if (!damage) continue;
-    const place = describePlace(damage.place);
-    throw new UsageError(`${name}${place && `, ${place}`}: ${damage.message}`);
+    if (damage)
+      throw new UsageError(`${describeLocation({ file: name, ...damage.place })}: ${damage.message}`);
   }
 }
 
 export const tableMethods = {
   table: method(
     { run: Found, domain: z.string(), file: z.string() },
-    async ({ run, domain, file }, onProgress) => {
-      if (!isDomain(domain)) {
-        throw new UsageError(`there is no domain "${domain}"${didYouMean(domain, Object.keys(DOMAINS))}`);
-      }
+    async ({ run, domain: name, file }, onProgress) => {
+      const domain = knownDomain(name);
       const profile = await fileCache.read(run, { domains: [domain] }, onProgress);
       const tables = profile.preferred(domain);
       if (tables.length === 0) refuseDamage(profile);

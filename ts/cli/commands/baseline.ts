@@ -2,8 +2,8 @@ import { type Command, InvalidArgumentError } from "commander";
 import type { BaselineOptions } from "../../engine/baseline/index.js";
 import { count, list } from "../../model/wording.js";
 import { formatReport } from "../../reporters/index.js";
-import { plain } from "../../reporters/plain.js";
 import { EXIT } from "../exit.js";
+import { printLines } from "../print.js";
 
 const DEFAULT_TOLERANCE = 20;
 
@@ -39,8 +39,6 @@ export function addBaselineCommand(program: Command): void {
         return;
       }
       const { expectations, runs } = result;
-      process.stdout.write(
-        `Wrote ${plain(options.output)} from ${count(runs, "run")}: ${list(expectations)}.\n`,
-      );
+      printLines([`Wrote ${options.output} from ${count(runs, "run")}: ${list(expectations)}.`]);
     });
 }

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { type FileSummary, inspect } from "../../engine/inspect.js";
-import { plain } from "../../reporters/plain.js";
 import { EXIT } from "../exit.js";
-import { printJson, textOrJson } from "../options.js";
+import { textOrJson } from "../options.js";
+import { printJson, printLines } from "../print.js";
 
 function linesOf({
   file,
@@ -41,7 +41,7 @@ export function addInspectCommand(program: Command): void {
     .action(async (paths: string[], { format }: { format: string }) => {
       const inspection = await inspect(paths);
       if (format === "json") printJson(inspection);
-      else process.stdout.write(`${inspection.files.flatMap(linesOf).map(plain).join("\n")}\n`);
+      else printLines(inspection.files.flatMap(linesOf));
       if (inspection.files.some((file) => file.error)) process.exitCode = EXIT.faultFound;
     });
 }

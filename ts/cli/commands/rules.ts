@@ -1,13 +1,10 @@
 import type { Command } from "commander";
 import type { OptionSummary, RuleSummary } from "../../engine/list-rules.js";
-import { plain } from "../../reporters/plain.js";
-import { printJson, textOrJson } from "../options.js";
+import { textOrJson } from "../options.js";
+import { aligned, printJson, printLines } from "../print.js";
 
 function tableOf(rules: readonly RuleSummary[]): string[] {
-  const width = Math.max(...rules.map(({ id }) => id.length));
-  return rules.map(
-    ({ id, severity, description }) => `${id.padEnd(width)}  ${severity.padEnd(7)}  ${description}`,
-  );
+  return aligned(rules.map(({ id, severity, description }) => [id, severity, description]));
 }
 
 function detailsOf(rule: RuleSummary, describeOption: (option: OptionSummary) => string): string[] {
@@ -38,6 +35,6 @@ export function addRulesCommand(program: Command): void {
       const rules = await listRules(id, { config });
       if (format === "json") return printJson({ schemaVersion: 1, rules });
       const lines = rules[0]?.id === id && rules[0] ? detailsOf(rules[0], describeOption) : tableOf(rules);
-      process.stdout.write(`${lines.map(plain).join("\n")}\n`);
+      printLines(lines);
     });
 }

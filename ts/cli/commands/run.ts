@@ -2,7 +2,8 @@ import { constants } from "node:os";
 import type { Command } from "commander";
 import type { PlannedTest, Selection, Spec } from "../../harness/index.js";
 import { EXIT } from "../exit.js";
-import { collect, printJson, textOrJson } from "../options.js";
+import { collect, textOrJson } from "../options.js";
+import { printJson } from "../print.js";
 
 interface Flags extends Selection {
   jobs?: number;

@@ -2,17 +2,18 @@ import type { Catalogue, Counter, CounterKind } from "../../counters/catalogue/c
 import { diffCatalogues } from "../../counters/catalogue/diff.js";
 import { loadCatalogue } from "../../counters/catalogue/load.js";
 import { catalogueOrInstalled } from "../../counters/catalogue/locate.js";
-import { CatalogueError, describeLocation, ExpressionError } from "../../counters/errors.js";
+import { CatalogueError, ExpressionError } from "../../counters/errors.js";
 import { evaluate } from "../../counters/evaluate.js";
 import type { Dialect } from "../../counters/expression/syntax.js";
 import { lintCatalogue } from "../../counters/lint/lint.js";
 import { whyUnavailable } from "../../counters/requests.js";
 import { UsageError } from "../../model/errors.js";
+import { describeLocation } from "../../model/location.js";
 import { count } from "../../model/wording.js";
 import { EXIT } from "../exit.js";
-import { printJson } from "../options.js";
+import { aligned, printJson, printLines } from "../print.js";
 import { parseAssignments } from "./assignments.js";
-import { aligned, findingLines, printLines } from "./print.js";
+import { findingLines } from "./finding-lines.js";
 
 interface Flags {
   arch?: string;

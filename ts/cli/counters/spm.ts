@@ -9,7 +9,8 @@ import {
   spmSamples,
 } from "../../counters/spm/decode.js";
 import { EXIT } from "../exit.js";
-import { findingLines, printLines } from "./print.js";
+import { printLines } from "../print.js";
+import { findingLines } from "./finding-lines.js";
 
 export interface SpmFlags {
   descriptor?: string;

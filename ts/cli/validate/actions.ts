@@ -1,15 +1,11 @@
 import type { OptionValues } from "commander";
 import { UsageError } from "../../model/errors.js";
-import { plain } from "../../reporters/plain.js";
 import type { CausalOptions, Prediction, RocpdOptions, TimemoryOptions } from "../../validators/options.js";
 import { CANNOT_JUDGE, type Validation } from "../../validators/validation.js";
+import { printLines } from "../print.js";
 
 const NO_DATABASE = 64;
 const WORDS_OF_PREDICTION = 5;
-
-function print(stream: NodeJS.WriteStream, lines: readonly string[]): void {
-  if (lines.length > 0) stream.write(`${lines.map(plain).join("\n")}\n`);
-}
 
 function predictionsOf(words: readonly string[] = []): Prediction[] {
   const form =
@@ -61,7 +57,7 @@ export async function runValidator(name: keyof typeof ACTIONS, flags: OptionValu
     if (!(error instanceof UsageError)) throw error;
     return { exitCode: CANNOT_JUDGE, stdout: [], stderr: [`rocprof-check: ${error.message}`] };
   });
-  print(process.stdout, stdout);
-  print(process.stderr, stderr);
+  printLines(stdout, process.stdout);
+  printLines(stderr, process.stderr);
   process.exitCode = exitCode;
 }

@@ -1,6 +1,6 @@
+import { didYouMean } from "../../model/suggest.js";
 import { list, quote } from "../../model/wording.js";
 import { ExpressionError } from "../errors.js";
-import { suggestName } from "../suggest.js";
 import type { Dialect } from "./syntax.js";
 
 /** The longest shipped expression has under 100. The limit bounds the depth of every walk over one. */
@@ -73,7 +73,7 @@ export class Tokens {
 
   oneOf<T extends string>(words: readonly T[]): T {
     const word = words.find((candidate) => this.accept(candidate));
-    return word ?? this.unexpected(list(words, "or"), this.next.text && suggestName(this.next.text, words));
+    return word ?? this.unexpected(list(words, "or"), this.next.text && didYouMean(this.next.text, words));
   }
 
   /** The source from `first` to the last token taken. */

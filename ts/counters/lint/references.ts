@@ -1,7 +1,7 @@
+import { didYouMean } from "../../model/suggest.js";
 import { shorten } from "../../model/wording.js";
 import { CONSTANTS } from "../catalogue/constants.js";
 import { nodesOf } from "../expression/syntax.js";
-import { suggestName } from "../suggest.js";
 import type { Fault } from "./findings.js";
 import type { Scope } from "./scope.js";
 
@@ -18,7 +18,7 @@ export function* referenceFaults(scope: Scope, isExtraAlone: boolean): Iterable<
         const advice = () =>
           isExtraAlone
             ? "; if these are extra counters, name their catalogue before this file"
-            : suggestName(
+            : didYouMean(
                 name,
                 [...scope.definitions.keys(), ...CONSTANTS[scope.dialect]].filter(
                   (other) => other !== counter,

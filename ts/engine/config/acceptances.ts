@@ -1,5 +1,6 @@
 import { messageOf } from "../../model/errors.js";
 import type { Location } from "../../model/location.js";
+import type { KeyPath } from "../../model/mistake.js";
 import type { Finding } from "../../model/report.js";
 import { quote } from "../../model/wording.js";
 import type { Rule } from "../../rules/rule.js";
@@ -7,7 +8,6 @@ import { searcher } from "../expect/operators.js";
 import { Outcome, type ReportedRule } from "../outcome.js";
 import type { Candidate, JobCheck } from "../plan.js";
 import type { UserDocument } from "./document.js";
-import type { KeyPath } from "./explain.js";
 import type { Layer } from "./layers.js";
 import { idsMatching } from "./rule-settings.js";
 import type { Acceptance, TextFilter } from "./schema.js";

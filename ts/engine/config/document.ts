@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import { isAlias, isMap, isNode, isScalar, isSeq, visit } from "yaml";
 import type { $ZodType } from "zod/v4/core";
 import { UsageError } from "../../model/errors.js";
-import { describePath, type KeyPath, validate } from "./explain.js";
+import { describeMistake, type KeyPath, validate } from "../../model/mistake.js";
 import { type ParsedYaml, parseYaml } from "./parse-yaml.js";
 
 const MAX_MEGABYTES = 4;
@@ -45,7 +45,10 @@ export class UserDocument {
   /** An error that names the file, the line and the key. */
   error(path: KeyPath, problem: string): UsageError {
     const line = this.lineOf(path);
-    const parts = [line ? `${this.name}, line ${line}` : this.name, describePath(path), problem];
+    const parts = [
+      line ? `${this.name}, line ${line}` : this.name,
+      describeMistake({ path, message: problem }),
+    ];
     return new UsageError(parts.filter(Boolean).join(": "));
   }
 

@@ -5,11 +5,11 @@ import { loadPythonChecks } from "../../bridge/python/checks.js";
 import { DOMAINS } from "../../model/domains/index.js";
 import { UsageError } from "../../model/errors.js";
 import { FORMATS } from "../../model/format.js";
+import { describeMistake, type KeyPath, validate } from "../../model/mistake.js";
 import { didYouMean } from "../../model/suggest.js";
 import { BUILT_IN_RULES } from "../../rules/index.js";
 import type { Rule } from "../../rules/rule.js";
 import type { Candidate } from "../plan.js";
-import { describePath, type KeyPath, validate } from "./explain.js";
 import type { Layer } from "./layers.js";
 
 const ID = /^(?!expect\/|config\/)[a-z0-9][a-z0-9_-]*\/[a-z0-9][a-z0-9_-]*$/;
@@ -33,14 +33,12 @@ interface OwnRule extends Candidate {
 }
 
 function checked(value: unknown): Rule {
-  validate(ruleSchema, value, ({ path, message }) => {
-    const parts = [
-      `the rule ${(value as Rule | null)?.id ?? "without an id"} is malformed`,
-      describePath(path),
-      message,
-    ];
-    return new UsageError(parts.filter(Boolean).join(": "));
-  });
+  const id = (value as Rule | null)?.id ?? "without an id";
+  validate(
+    ruleSchema,
+    value,
+    (mistake) => new UsageError(`the rule ${id} is malformed: ${describeMistake(mistake)}`),
+  );
   return value as Rule;
 }
 

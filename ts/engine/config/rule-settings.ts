@@ -1,12 +1,13 @@
 import { resolve } from "node:path";
 import { type $ZodObject, safeParse } from "zod/v4/core";
 import { messageOf } from "../../model/errors.js";
+import { type KeyPath, validate } from "../../model/mistake.js";
+import { offer } from "../../model/suggest.js";
 import { BUILT_IN_RULES } from "../../rules/index.js";
 import type { Rule } from "../../rules/rule.js";
 import type { Candidate } from "../plan.js";
 import { matchRuleIds } from "../select.js";
 import type { UserDocument } from "./document.js";
-import { type KeyPath, offer, validate } from "./explain.js";
 import type { Layer } from "./layers.js";
 import type { RuleSetting } from "./schema.js";
 

@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { DOMAINS, isDomain } from "../../model/domains/index.js";
+import { knownDomain } from "../../model/domains/index.js";
 import { UsageError } from "../../model/errors.js";
-import { didYouMean } from "../../model/suggest.js";
 import { BUILT_IN_RULES } from "../../rules/index.js";
 import { expectationRule } from "../expect/index.js";
 import { expectationsSchema } from "../expect/schema.js";
@@ -20,10 +19,10 @@ function expectationsOf(
   document: UserDocument,
 ): Candidate[] {
   const required = [require ?? []].flat().flatMap((entry, index) =>
-    splitList(entry).map((domain) => {
+    splitList(entry).map((name) => {
       const path = ["require", index].slice(0, Array.isArray(require) ? 2 : 1);
-      if (isDomain(domain)) return expectationRule(`require-${domain}`, { select: domain }, document, path);
-      throw document.error(path, `there is no domain "${domain}"${didYouMean(domain, Object.keys(DOMAINS))}`);
+      const domain = knownDomain(name, (problem) => document.error(path, problem));
+      return expectationRule(`require-${domain}`, { select: domain }, document, path);
     }),
   );
   const named = Object.entries(expect ?? {}).map(([name, given]) =>

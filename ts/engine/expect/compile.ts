@@ -1,5 +1,5 @@
+import type { KeyPath } from "../../model/mistake.js";
 import type { UserDocument } from "../config/document.js";
-import type { KeyPath } from "../config/explain.js";
 import { type Matcher, matcherOf } from "./condition.js";
 import { typeOfColumn } from "./fields.js";
 import { type Formula, type Input, reading } from "./formula.js";

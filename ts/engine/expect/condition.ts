@@ -1,5 +1,5 @@
 import type { Int } from "../../model/int.js";
-import { list } from "../../model/wording.js";
+import { list, listFew } from "../../model/wording.js";
 import { demand, type Formula } from "./formula.js";
 import type { Bounds, Condition } from "./language.js";
 import { ARITHMETIC, ORDERINGS, searcher } from "./operators.js";
@@ -14,12 +14,7 @@ export interface Matcher {
   test(value: Value): boolean;
 }
 
-const MAX_LISTED = 8;
-
-export function listFew(items: readonly string[], conjunction = "and"): string {
-  const more = items.length > MAX_LISTED ? [`${items.length - MAX_LISTED} more`] : [];
-  return list([...items.slice(0, MAX_LISTED), ...more], conjunction);
-}
+export const MAX_LISTED = 8;
 
 const LIMITS = {
   min: { words: "at least", holds: ORDERINGS[">="]! },
@@ -67,6 +62,7 @@ function anyOf(choices: readonly Matcher[]): Matcher {
   return {
     text: listFew(
       choices.map(({ text }) => text),
+      MAX_LISTED,
       "or",
     ),
     test: (value) => values.has(canonical(value)) || others.some((choice) => choice.test(value)),

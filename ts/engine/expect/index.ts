@@ -1,7 +1,7 @@
 import { isDomain } from "../../model/domains/index.js";
+import type { KeyPath } from "../../model/mistake.js";
 import type { Rule } from "../../rules/rule.js";
 import type { UserDocument } from "../config/document.js";
-import type { KeyPath } from "../config/explain.js";
 import { detached } from "../findings.js";
 import { notApplicable, Outcome } from "../outcome.js";
 import { type Candidate, GUARD_ID, type JobCheck } from "../plan.js";

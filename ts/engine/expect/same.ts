@@ -1,4 +1,5 @@
-import { listFew } from "./condition.js";
+import { listFew } from "../../model/wording.js";
+import { MAX_LISTED } from "./condition.js";
 import type { Formula } from "./formula.js";
 import type { Frame } from "./frame.js";
 import { Figures, type Tally } from "./tallies.js";
@@ -26,7 +27,10 @@ export class Trait implements Tally {
     const { text } = this.formula;
     const [own, others] = [this.values(), usual.values()];
     const onlyIn = (a: Set<Value>, b: Set<Value>) =>
-      listFew([...a].filter((value) => !b.has(value)).map((value) => showValue(value, text)));
+      listFew(
+        [...a].filter((value) => !b.has(value)).map((value) => showValue(value, text)),
+        MAX_LISTED,
+      );
     const [extra, lacking] = [onlyIn(own, others), onlyIn(others, own)];
     if (this.figures) return `${text} is ${extra}, but ${lacking} for ${usualGroup}`;
     const differences = [lacking && `lacks ${text} ${lacking}`, extra && `has ${text} ${extra}`];

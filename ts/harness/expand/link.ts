@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { offer } from "../../engine/config/explain.js";
+import { offer } from "../../model/suggest.js";
 import type { PlannedTest } from "../test-plan.js";
 import type { Draft } from "./draft.js";
 

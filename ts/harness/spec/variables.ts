@@ -1,5 +1,6 @@
 import type { UserDocument } from "../../engine/config/document.js";
-import { type KeyPath, offer } from "../../engine/config/explain.js";
+import type { KeyPath } from "../../model/mistake.js";
+import { offer } from "../../model/suggest.js";
 import { literalPattern } from "../patterns/dialect.js";
 
 /** Each value is found only if it is used. */

@@ -1,4 +1,6 @@
+import { UsageError } from "../errors.js";
 import type { Int } from "../int.js";
+import { didYouMean } from "../suggest.js";
 import * as counters from "./counters.js";
 import * as legacy from "./legacy.js";
 import * as rocprofv3 from "./rocprofv3.js";
@@ -58,4 +60,13 @@ export function columnsOf(domain: Domain): ColumnName[] {
 
 export function isDomain(name: string): name is Domain {
   return Object.hasOwn(DOMAINS, name);
+}
+
+/** For a name that a user gave. */
+export function knownDomain<D extends Domain = Domain>(
+  name: D | string,
+  refuse = (problem: string): Error => new UsageError(problem),
+): D {
+  if (isDomain(name)) return name as D;
+  throw refuse(`there is no domain "${name}"${didYouMean(String(name), Object.keys(DOMAINS))}`);
 }

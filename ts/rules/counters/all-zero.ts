@@ -1,12 +1,6 @@
-import type { Table } from "../../model/table.js";
 import { list, shorten } from "../../model/wording.js";
 import { defineRule } from "../rule.js";
-
-function isAllZero(table: Table): boolean {
-  const values = table.column("value");
-  for (let row = 0; row < table.length; row++) if (values?.get(row) !== 0) return false;
-  return true;
-}
+import { isAllZero } from "../shared/counter-values.js";
 
 export const allZero = defineRule({
   id: "counters/all-zero",

@@ -38,3 +38,9 @@ export function firstChildRows(values: Table): Uint32Array {
 export function valuesOf(records: Table, profile: Profile): Table | undefined {
   return profile.tables("counter_value").find((values) => values.parent === records);
 }
+
+export function isAllZero(table: Table): boolean {
+  const values = table.column("value");
+  for (let row = 0; row < table.length; row++) if (values?.get(row) !== 0) return false;
+  return true;
+}

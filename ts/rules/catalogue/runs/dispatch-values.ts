@@ -1,16 +1,12 @@
-import { type Cell, type Column, computedColumn } from "../../../model/column.js";
+import { type Column, computedColumn } from "../../../model/column.js";
 import { NO_ROW, RowIndex } from "../../../model/row-index.js";
 import type { Table } from "../../../model/table.js";
+import { isIncreasing } from "../../shared/columns.js";
 
 export const BY_XCC = "each value is that of one XCC, not of the whole dispatch";
 
 /** Together they tell one execution of a kernel from another, in a replay or a merged file too. */
 const IDENTITY = ["dispatch_id", "pid", "replay_pass", "start"] as const;
-
-function isIncreasing(ids: Column<Cell>): boolean {
-  for (let row = 1; row < ids.length; row++) if (!(ids.get(row)! > ids.get(row - 1)!)) return false;
-  return true;
-}
 
 /** Some counters of one dispatch at a time, in arrays that are reused. A counter's slot is its index in `names`. */
 export class DispatchValues {

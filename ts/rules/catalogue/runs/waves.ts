@@ -1,6 +1,7 @@
 import { NO_ROW } from "../../../model/row-index.js";
 import type { Table } from "../../../model/table.js";
 import type { RuleContext } from "../../rule.js";
+import { isAllZero } from "../../shared/counter-values.js";
 import { agentsOf } from "./agents.js";
 import { BY_XCC, DispatchValues } from "./dispatch-values.js";
 
@@ -8,13 +9,6 @@ import { BY_XCC, DispatchValues } from "./dispatch-values.js";
 const WAVE_COUNTERS = ["SQ_WAVES", "SQ_WAVES_sum", "Wavefronts"];
 const CYCLE_COUNTERS = ["SQ_WAVE_CYCLES", "SQ_WAVE_CYCLES_sum"];
 const AXES = ["x", "y", "z"] as const;
-
-/** A file of nothing but zeros has one cause, which `counters/all-zero` reports. */
-function isAllZero(table: Table): boolean {
-  const values = table.column("value");
-  for (let row = 0; row < table.length; row++) if (values?.get(row)) return false;
-  return true;
-}
 
 function tablesWith({ profile, skip }: RuleContext, ...groups: string[][]): Table[] {
   const tables = profile.preferred("counter_value").filter((table) => {
@@ -24,6 +18,7 @@ function tablesWith({ profile, skip }: RuleContext, ...groups: string[][]): Tabl
   const needed = groups.map(([name]) => name).join(" with ");
   const whole = tables.filter((table) => !table.stores("xcc"));
   skip(whole.length > 0 ? "every counter is 0" : tables[0] ? BY_XCC : `the run did not collect ${needed}`);
+  // A file of nothing but zeros has one cause, which `counters/all-zero` reports.
   return whole.filter((table) => !isAllZero(table));
 }
 

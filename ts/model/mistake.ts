@@ -1,6 +1,7 @@
+// Puts what zod finds wrong with a config, a spec or a call's options into a user's words.
 import { type $ZodIssue, type $ZodObject, type $ZodRawIssue, type $ZodType, safeParse } from "zod/v4/core";
-import { didYouMean } from "../../model/suggest.js";
-import { list, shorten } from "../../model/wording.js";
+import { didYouMean, MAX_CHOICES, offer } from "./suggest.js";
+import { list, shorten } from "./wording.js";
 
 export type KeyPath = readonly PropertyKey[];
 
@@ -23,7 +24,6 @@ const KINDS: Record<string, string> = {
   null: "nothing",
 };
 
-const MAX_LISTED = 16;
 const MAX_SHOWN = 60;
 
 function show(value: unknown): string {
@@ -31,12 +31,6 @@ function show(value: unknown): string {
   if (typeof value === "string") return `"${shorten(value, MAX_SHOWN)}"`;
   if (Array.isArray(value)) return "a list";
   return typeof value === "object" || typeof value === "function" ? KINDS[typeof value]! : String(value);
-}
-
-/** The nearest of the names or, if none is near and they are few, all of them. */
-export function offer(name: string, names: readonly string[]): string {
-  const choices = names.length > 0 && names.length <= MAX_LISTED ? `; use ${list([...names], "or")}` : "";
-  return didYouMean(name, names) || choices;
 }
 
 /** What a branch of a union wanted, if the value is not even of its kind. */
@@ -54,7 +48,7 @@ function wording(issue: $ZodRawIssue): string | undefined {
   const { input } = issue;
   if (input === undefined && issue.code !== "custom") return "it is missing";
   const expected = (kinds: string[]) =>
-    kinds.length > MAX_LISTED && typeof input === "string"
+    kinds.length > MAX_CHOICES && typeof input === "string"
       ? `${show(input)} is not known`
       : `expected ${list([...new Set(kinds)], "or")}, found ${show(input)}`;
   switch (issue.code) {
@@ -105,8 +99,12 @@ export function validate<T>(schema: $ZodType<T>, value: unknown, refuse: (mistak
   throw refuse(mistakeOf(result.error.issues));
 }
 
-/** `expect.copies.where[0]` */
-export function describePath(path: KeyPath): string {
+/** `expect.copies.where[0]: it is missing` */
+export function describeMistake({ path, message }: Mistake): string {
+  return path.length > 0 ? `${describePath(path)}: ${message}` : message;
+}
+
+function describePath(path: KeyPath): string {
   const steps = path.map((key) =>
     typeof key === "number" ? `[${key}]` : `.${shorten(String(key), MAX_SHOWN)}`,
   );
