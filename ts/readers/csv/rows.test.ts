@@ -111,6 +111,14 @@ describe("a file as a spreadsheet or an editor saves it gives the same records",
   });
 });
 
+test("a name of several lines is recovered from the first column too", async () => {
+  const names = ["two\nlines", "ends\n", "a\nb\nc", "plain"];
+  const header = '"Name","Calls","TotalDurationNs","AverageNs","Percentage","MinNs","MaxNs","StdDev"\n';
+  const lines = names.map((name) => `"${name}",1,5,5.000000,25.00,5,5,0.00000000e+00\n`);
+  const { rows, problems } = await readOne("a_marker_api_stats.csv", header + lines.join(""));
+  expect([problems, rows("statistic").map(({ name }) => name)]).toEqual([{}, names]);
+});
+
 describe("what cannot be read is named, with its line", () => {
   test.each([
     [

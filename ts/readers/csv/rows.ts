@@ -149,7 +149,7 @@ export class RowScanner extends ByteCursor {
     while (!recovered && mayGoOn && lines < MAX_LINES_PER_ROW && joined < this.joinAllowance) {
       const next = this.lineEnd(end + 1);
       if (next >= window.end && !window.finished) return false;
-      if (end + 1 >= window.end || this.splitWhole(this.textUntil(end + 1, next))) break;
+      if (end + 1 >= window.end || this.isOwnRow(this.textUntil(end + 1, next))) break;
       end = next;
       lines++;
       joined += end - start;
@@ -171,6 +171,12 @@ export class RowScanner extends ByteCursor {
     this.pos = Math.min(end + 1, window.end);
     this.line += lines;
     return true;
+  }
+
+  /** Where the name comes first, its last line has all the cells of a row, but only the closing quote. */
+  private isOwnRow(text: string): boolean {
+    const first = this.splitWhole(text)?.[0];
+    return first !== undefined && (text.startsWith('"') || !first.endsWith('"'));
   }
 
   /** The cells of a whole row, with a number wherever the last one is due. */
