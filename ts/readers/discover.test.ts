@@ -53,6 +53,19 @@ test.each(["out_", ""])(
   },
 );
 
+test("beside rocprofv3's output, a table is rocprof v1's or v2's only if it is written as they write it", () => {
+  const digests = {
+    "timeline.csv": "Dispatch_Id,Kernel_Name,GPU_ID,Start_Timestamp,End_Timestamp\n1,f,0,0.0,9.5\n",
+    "top_stats.csv": "Name,Calls,TotalDurationNs,AverageNs,Percentage\nf,1,5,5,100\n",
+  };
+  const folder = scratchFolder({ ...digests, "v1.stats.csv": digests["top_stats.csv"] });
+  const names = (...paths: string[]) => find(...paths).runs.map(({ name }) => basename(name));
+  expect(names(folder)).toEqual(["timeline", "top_stats", "v1"]);
+  generateRun(folder, { formats: ["csv"], kernels: 1 });
+  expect(names(folder)).toEqual(["out", "v1"]);
+  expect(names(folder, join(folder, "timeline.csv"))).toEqual(["out", "timeline", "v1"]);
+});
+
 test("a file that lost its header is still part of its run", async () => {
   const folder = editedRun({ "kernel_trace.csv": (text) => text.replace(/.*\n/, "") }, { formats: ["csv"] });
   expect(await failures(folder)).toMatchObject([{ rule: "structure/readable" }]);

@@ -64,6 +64,7 @@ class Finder {
   readonly runs = new Map<string, FoundRun>();
   ignored: Discovery["ignored"] = [];
   private readonly namesakes: { file: FoundFile; prefix: string }[] = [];
+  private readonly digests: { file: FoundFile; prefix: string }[] = [];
   private readonly claimed = new Set<string>();
 
   /** Says whether there was profiler output in it. */
@@ -117,7 +118,9 @@ class Finder {
     for (const reader of readers) {
       const prefix = reader.claim(candidate);
       if (prefix === undefined) continue;
-      this.add({ ...file, format: reader.format }, prefix);
+      const found = { ...file, format: reader.format };
+      if (!named && reader.mayBeDigest?.(candidate)) this.digests.push({ file: found, prefix });
+      else this.add(found, prefix);
       return true;
     }
     for (const reader of READERS) {
@@ -125,6 +128,15 @@ class Finder {
       if (prefix !== undefined) this.namesakes.push({ file: { ...file, format: reader.format }, prefix });
     }
     return false;
+  }
+
+  /** What may be a digest counts as output only in a folder that has none of rocprofv3's. */
+  adoptDigests(): void {
+    const files = [...this.runs.values()].flatMap((run) => run.files);
+    const folders = new Set(
+      files.filter(({ format }) => SDK_FORMATS.includes(format)).map(({ name }) => dirname(name)),
+    );
+    for (const { file, prefix } of this.digests) if (!folders.has(dirname(file.name))) this.add(file, prefix);
   }
 
   /** A file named as part of a run is part of it, however ruined. Alone, it may be any program's. */
@@ -168,6 +180,7 @@ export function discover(inputs: readonly Input[]): Discovery {
       });
     }
   }
+  finder.adoptDigests();
   finder.adoptNamesakes();
   const { runs, ignored } = finder;
   if (runs.size === 0)

@@ -73,6 +73,8 @@ export interface Reader {
   claim(candidate: Candidate): string | undefined;
   /** The prefix of a file that has this format's name. However ruined, it joins a run of that prefix, if there is one. */
   claimByName?(candidate: Candidate): string | undefined;
+  /** Whether a file that it claims could as well be a user's digest of rocprofv3's output. Beside that, it is left alone. */
+  mayBeDigest?(candidate: Candidate): boolean;
   /** The tables of each process in the file, parents first. Throws `DamagedFile`. */
   read(reading: Reading): Promise<TableData[][]>;
 }

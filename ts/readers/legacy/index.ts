@@ -2,7 +2,7 @@ import { parseCsvName } from "../csv/kinds.js";
 import type { Candidate, Reader } from "../reader.js";
 import { byteOrderMarkLength } from "../text-bytes.js";
 import { findLegacyHeader } from "./csv-header.js";
-import { runPrefix } from "./names.js";
+import { runPrefix, summedDomain } from "./names.js";
 import { hasBanner, holdsRecord, RECORD_START } from "./text-signs.js";
 
 const CSV_NAME = /\.csv$/i;
@@ -29,6 +29,11 @@ const csvReader: Reader = {
     return (named || CSV_NAME.test(baseName)) && isLegacyCsv(candidate) ? runPrefix(baseName) : undefined;
   },
   claimByName: ({ baseName }) => (CSV_NAME.test(baseName) ? runPrefix(baseName) : undefined),
+  mayBeDigest({ baseName, head }) {
+    const header = findLegacyHeader(head(), byteOrderMarkLength(head()));
+    if (header?.content === "statistics") return !summedDomain(baseName);
+    return header?.content === "dispatches" && !CUT_HEADER.test(header.names.join());
+  },
   read: async (reading) => (await import("./read-csv.js")).readLegacyCsv(reading),
 };
 
