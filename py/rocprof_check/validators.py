@@ -151,9 +151,17 @@ def validate_rocpd(
     database: StrPath,
     *,
     validation_rules: StrPath | Sequence[StrPath],
+    gpu_category_to_skip: Sequence[str] = (),
+    missing_metrics: Sequence[str] = (),
     timeout: float | None = None,
     strict: bool = False,
 ) -> Validation:
     """Checks a database, which it only reads, against rule files. `timeout` is in seconds for each query."""
-    options = {"validationRules": _as_list(validation_rules), "timeout": timeout, "strict": strict}
+    options = {
+        "validationRules": _as_list(validation_rules),
+        "gpuCategoryToSkip": gpu_category_to_skip,
+        "missingMetrics": missing_metrics,
+        "timeout": timeout,
+        "strict": strict,
+    }
     return _validate("rocpd", options, path=database)

@@ -46,6 +46,9 @@ const DAY_SECONDS = 86_400;
 
 export const rocpdOptions = z.strictObject({
   validationRules: z.array(z.string()),
+  gpuCategoryToSkip: texts,
+  /** Upstream asks amd-smi for these, but a database may be judged far from its GPU. */
+  missingMetrics: texts,
   /** Seconds for each query. */
   timeout: z.optional(z.number().check(z.gt(0), z.lte(DAY_SECONDS))),
   strict: flag,

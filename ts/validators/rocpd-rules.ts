@@ -20,6 +20,8 @@ const query = z.object({
   comparison: z._default(z.enum(Object.keys(COMPARISONS) as (keyof typeof COMPARISONS)[]), "equals"),
   description: z.string(),
   error_message: z.string(),
+  requires: z.nullish(z.string()),
+  gpu_category_to_skip: z.nullish(z.array(z.string())),
 });
 
 const table = z

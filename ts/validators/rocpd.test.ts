@@ -85,6 +85,20 @@ test("each fault is reported, and the rest is still judged", async () => {
   ]);
 });
 
+test("a query is skipped only for the GPU that it is tagged with", async () => {
+  const { judge } = setUp(
+    onCalls(
+      { ...query(COUNT, 0), requires: "mm_activity" },
+      { ...query(COUNT, 1), gpu_category_to_skip: ["apu", "radeon"] },
+    ),
+  );
+  const other = await judge({ missingMetrics: ["power"], gpuCategoryToSkip: ["instinct"] });
+  expect([other.exitCode, other.failures.length, other.examined]).toEqual([65, 2, 3]);
+  const own = await judge({ missingMetrics: ["mm_activity"], gpuCategoryToSkip: ["radeon"] });
+  expect([own.exitCode, own.examined]).toEqual([0, 1]);
+  expect(own.stdout).toContain("⏭️  Skipping 'holds' on 'calls' (requires 'mm_activity', not available)");
+});
+
 test("a query writes nothing, and one that runs away is stopped", async () => {
   const temporary = scratchFolder();
   const { judge, database, folder } = setUp(

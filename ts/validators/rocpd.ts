@@ -27,11 +27,21 @@ function withTableName(query: string, table: string): string {
   return query.replaceAll("{table_name}", () => (/^\w+$/.test(table) ? table : quoteName(table)));
 }
 
+/** Why a query does not apply to the GPU that the options describe, if it does not. */
+function whySkipped(
+  { requires, gpu_category_to_skip }: QueryRule,
+  options: RocpdOptions,
+): string | undefined {
+  if (requires && options.missingMetrics?.includes(requires)) return `requires '${requires}', not available`;
+  const category = gpu_category_to_skip?.find((name) => options.gpuCategoryToSkip?.includes(name));
+  return category && `not for the GPU category '${category}'`;
+}
+
 class DatabaseJudge {
   constructor(
     private readonly file: string,
     private readonly queries: Queries,
-    private readonly strict: boolean,
+    private readonly options: RocpdOptions,
     private readonly transcript: Transcript,
   ) {}
 
@@ -45,7 +55,8 @@ class DatabaseJudge {
     );
     for (const rule of rules) {
       const { name, name_prefix: prefix } = rule;
-      transcript.examined += 1 + rule.validation_queries.length;
+      transcript.examined +=
+        1 + rule.validation_queries.filter((query) => !whySkipped(query, this.options)).length;
       transcript.stdout.push("", `Validating table: ${name || `${prefix}*`}`);
       const tables = names.filter((table) => (name ? table === name : table.startsWith(prefix!)));
       const absence = name ? `Required table '${name}' not found` : `No tables found with prefix '${prefix}'`;
@@ -73,6 +84,11 @@ class DatabaseJudge {
       return this.fail(table, `Table '${table}' has ${rows} rows, minimum required: ${rule.min_rows}`);
     stdout.push(`✅ Row count check passed for '${table}': ${rows} rows (minimum: ${rule.min_rows})`);
     for (const query of rule.validation_queries) {
+      const reason = whySkipped(query, this.options);
+      if (reason) {
+        stdout.push(`⏭️  Skipping '${query.description}' on '${table}' (${reason})`);
+        continue;
+      }
       const failure = `Failed to execute validation query on '${table}'`;
       await this.judgeQuery(table, query).catch(this.failing(table, failure, `Query: ${query.query}`));
     }
@@ -80,7 +96,10 @@ class DatabaseJudge {
 
   private async judgeQuery(table: string, rule: QueryRule): Promise<void> {
     const { comparison, expected_result: expected } = rule;
-    const [first, surplus] = await this.queries.rows(withTableName(rule.query, table), this.strict ? 2 : 1);
+    const [first, surplus] = await this.queries.rows(
+      withTableName(rule.query, table),
+      this.options.strict ? 2 : 1,
+    );
     const actual = first && ("count" in first ? first.count : Object.values(first)[0]);
     // No row at all satisfies only the expectation of none.
     const isCompared = first !== undefined || expected === null;
@@ -131,7 +150,8 @@ async function loadRules(files: readonly string[], transcript: Transcript): Prom
 
 /** Checks a database, which it only reads, against rule files in upstream's JSON form. */
 export async function validateRocpd(database: string, given: RocpdOptions): Promise<Validation> {
-  const { validationRules, timeout = USUAL_SECONDS, strict = false } = parseOptions(rocpdOptions, given);
+  const options = parseOptions(rocpdOptions, given);
+  const { validationRules, timeout = USUAL_SECONDS } = options;
   const transcript = new Transcript();
   const giveUp = (message: string) => {
     transcript.stdout.push(`❌ ${message}`);
@@ -147,7 +167,7 @@ export async function validateRocpd(database: string, given: RocpdOptions): Prom
   if (!existsSync(database)) return giveUp(`Error: Database file '${database}' not found`);
   const queries = new Queries(database, timeout);
   try {
-    await new DatabaseJudge(database, queries, strict, transcript).judge(rules);
+    await new DatabaseJudge(database, queries, options, transcript).judge(rules);
     return transcript.finish(NOT_VALID);
   } catch (error) {
     if (error instanceof DamagedFile || error instanceof QueryError)

@@ -89,6 +89,8 @@ export function addValidateCommands(program: Command): void {
   validator(program, "rocpd", "check a rocpd database against JSON rule files", "-db rocpd.db -r rules.json")
     .option("--database <file>", "the database, which is only read; also -db")
     .option("-r, --validation-rules <file...>", "the rule files")
+    .option("--gpu-category-to-skip [category...]", "skip the queries that are tagged with one of these")
+    .option("--missing-metrics [metric...]", "skip the queries that require one of these")
     .option("--timeout <seconds>", "the time limit of each query (default: 20)", number)
     .option("--strict", "demand that no query returns more than one row")
     .synonyms.set("-db", "--database");

@@ -80,7 +80,11 @@ export function expandValidation(
     );
   if (rocpd)
     tests.push(
-      validator("rocpd", "--database", rocpd.file, ["-r", ...rocpd.rules.map((file) => site.path(file))]),
+      validator("rocpd", "--database", rocpd.file, [
+        "-r",
+        ...rocpd.rules.map((file) => site.path(file)),
+        ...rocpd.args,
+      ]),
     );
   if (declared.check)
     tests.push(

@@ -157,7 +157,7 @@ const validationTest = z.strictObject({
   args,
   timemory: z.strictObject({ file: text, metric: text, args }).optional(),
   perfetto: z.strictObject({ file: text, metric: texts.optional(), args }).optional(),
-  rocpd: z.strictObject({ file: text, rules: texts }).optional(),
+  rocpd: z.strictObject({ file: text, rules: texts, args }).optional(),
   exists: texts.default([]),
   check,
   ...judging,
