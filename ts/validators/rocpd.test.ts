@@ -85,6 +85,11 @@ test("each fault is reported, and the rest is still judged", async () => {
   ]);
 });
 
+test("double quotes hold text unless they name a column, as in Python", async () => {
+  const where = `WHERE "name" IN ("main", "it's") AND length('"main"') = 6`;
+  expect(await setUp(onCalls(query(`${COUNT} ${where}`, 1))).judge()).toMatchObject({ failures: [] });
+});
+
 test("a query is skipped only for the GPU that it is tagged with", async () => {
   const { judge } = setUp(
     onCalls(

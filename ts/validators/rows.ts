@@ -8,6 +8,8 @@ export interface LabelledRow {
   label: string;
   count: Int | undefined;
   depth: number;
+  /** What the file has before the label, where it has its own. */
+  indent?: string | undefined;
 }
 
 /** With the first record that it stands for. */
@@ -36,7 +38,8 @@ export function expectedRows(
 /** Deeper than this, a label is indented no further: a trace whose slices never end is as deep as it is long. */
 const MAX_INDENT = 1000;
 
-export function indented({ label, depth }: LabelledRow): string {
+export function indented({ label, depth, indent }: LabelledRow): string {
+  if (indent !== undefined) return indent + label;
   return depth > 0 ? `${"  ".repeat(Math.min(depth - 1, MAX_INDENT))}|_${label}` : label;
 }
 

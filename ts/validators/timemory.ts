@@ -37,6 +37,7 @@ function rowsOf(profile: Profile, metric: string): FoundRow[] {
       label: table.cell("name", row)!,
       count: table.cell("calls", row),
       depth,
+      indent: table.cell("indent", row),
       at: { table, row },
     });
   }

@@ -238,3 +238,12 @@ test("numbers are spelt as Python spells them", () => {
   ]);
   expect([10, 0.5, 1e16, 1.5e-5].map(floatText)).toEqual(["10.0", "0.5", "1e+16", "1.5e-05"]);
 });
+
+test("a timemory row is judged by its prefix as written, and by its depth apart from that", async () => {
+  const graph = [{ prefix: "|0>>> |_solve", depth: 2, entry: { laps: 1 } }];
+  const path = written(JSON.stringify({ timemory: { wall_clock: { ranks: [{ graph }] } } }));
+  const judge = async (depth: number) =>
+    messages(await validateTimemory(path, { metric: "wall_clock", ...rows(["solve", 1, depth]) }));
+  expect(await judge(1)).toEqual(["Mismatched depth for |_solve: 2 vs. 1"]);
+  expect(await judge(2)).toEqual(["Mismatched prefix: |_solve vs.   |_solve"]);
+});

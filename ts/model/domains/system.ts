@@ -35,8 +35,8 @@ export const recordDomains = {
     /** The end that its writer gave it, where that is not the one that Perfetto shows. */
     written_end: "int",
   },
-  /** A row of timemory's flat layout. */
-  timemory_row: callPath,
+  /** A row of timemory's flat layout. `indent` is what was written before its name to show the depth. */
+  timemory_row: { ...callPath, indent: "text" },
   /** A node of timemory's tree layout. `level` is its nesting in the file, which a flat profile does not call depth. */
   timemory_node: { ...callPath, level: "int" },
   causal_experiment: experiment,

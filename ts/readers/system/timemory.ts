@@ -13,7 +13,7 @@ const TREE_KEYS = ["graph", "mpi", "upc", "dmp"];
 const ROOT_NAME = "unknown-hash=0";
 
 /** `|1>>> |_name` for thread 1, `|0|1>>> ` with its rank, `>>> ` where threads were merged. */
-const FLAT_PREFIX = /^(?:(?:\| *([\d:]+) *){0,3}>>> ?)?(?: *\|_)?/;
+const FLAT_PREFIX = /^(?:(?:\| *([\d:]+) *){0,3}>>> ?)?( *\|_)?/;
 
 function figuresOf(entry: JsonValue | undefined): Cells {
   const { laps, accum, value } = asObject(entry);
@@ -89,10 +89,10 @@ class TimemoryReader {
 
   private keepRow(row: JsonValue, common: Cells, pointer: string): void {
     const { prefix, depth } = identify(row, pointer);
-    const [decoration, thread] = FLAT_PREFIX.exec(prefix)!;
+    const [decoration, thread, indent = ""] = FLAT_PREFIX.exec(prefix)!;
     const threads = thread?.replace(/^0+(?=\d)/, "") ?? common.threads;
     const name = prefix.slice(decoration.length);
-    this.rows.add({ ...common, name, depth, threads, ...figuresOf(asObject(row).entry) }, pointer);
+    this.rows.add({ ...common, name, indent, depth, threads, ...figuresOf(asObject(row).entry) }, pointer);
   }
 
   /** A file of one process may leave out the list of ranks. */
