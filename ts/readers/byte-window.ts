@@ -1,4 +1,4 @@
-import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, createReadStream, openSync, readSync, statSync } from "node:fs";
 import { isGzip, whyNotItself, zlib } from "./head.js";
 import { EXPANSION_GRACE_BYTES, MAX_EXPANSION, MAX_ITEM_BYTES } from "./limits.js";
 import { DamagedFile, type Reading } from "./reader.js";
@@ -113,14 +113,16 @@ export class ByteWindow {
 
 /** Gives `scan` a window on the start of a file that is not empty. */
 export async function withWindow<T>(reading: Reading, scan: (window: ByteWindow) => Promise<T>): Promise<T> {
+  const stats = statSync(reading.input.path);
+  // Opening a pipe waits for its writer, and a device may never end.
+  if (!stats.isFile()) throw new DamagedFile("unreadable: not a regular file");
   const descriptor = openSync(reading.input.path, "r");
   const magic = Buffer.alloc(2);
   readSync(descriptor, magic, 0, 2, 0);
-  const storedBytes = fstatSync(descriptor).size;
-  const size = isGzip(magic) ? WINDOW_BYTES : Math.min(storedBytes + 1, WINDOW_BYTES);
+  const size = isGzip(magic) ? WINDOW_BYTES : Math.min(stats.size + 1, WINDOW_BYTES);
   const supply = (isGzip(magic) ? gzipSupply : plainSupply)(descriptor, reading);
   try {
-    const window = new ByteWindow(supply, size, storedBytes);
+    const window = new ByteWindow(supply, size, stats.size);
     await window.slide(0);
     if (window.end === 0) throw new DamagedFile("truncated: the file is empty", { offset: 0 });
     const obstacle = whyNotItself(window.bytes.subarray(0, window.end));

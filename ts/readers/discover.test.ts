@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
@@ -8,6 +8,9 @@ import { check } from "../engine/check.js";
 import { scratchFolder } from "../testing/environment.js";
 import { editedRun, failures } from "../testing/runs.js";
 import { discover } from "./discover.js";
+import { readFile, readFiles } from "./read-file.js";
+
+const NOBODY = 65_534;
 
 const find = (...paths: string[]) => discover(paths.map((path) => ({ path, name: path })));
 
@@ -104,6 +107,13 @@ test("a ruined file beside the rest of its run is an error, and the rest is stil
   }
 });
 
+test("a JSON file with text before it is malformed at its start, also when it is alone", async () => {
+  const folder = editedRun({ "results.json": (text) => `// my run\n${text}` }, { formats: ["json"] });
+  expect(await failures(folder)).toMatchObject([
+    { findings: [{ message: expect.stringMatching(/^malformed JSON/), locations: [{ offset: 0 }] }] },
+  ]);
+});
+
 test("a named file is recognised by its content", () => {
   const run = generateRun(scratchFolder());
   const formats = ["results.json", "kernel_trace.csv", "results.pftrace"].map((ending, index) => {
@@ -164,6 +174,40 @@ test("a named file that cannot be profiler output as it stands is refused with t
   expect(() => find(join(folder, "wide.json"))).toThrow("UTF-16");
   expect(() => find(join(folder, "pipe.csv"))).toThrow("not a regular file");
   expect(() => find("/dev/zero")).toThrow("not a regular file");
+  symlinkSync("self", join(folder, "self"));
+  expect(() => find(join(folder, "self"))).toThrow("unreadable: ELOOP");
+});
+
+test("a pipe or a device that is handed straight to a reader is refused unopened", async () => {
+  const pipe = join(scratchFolder(), "pipe");
+  execFileSync("mkfifo", [pipe]);
+  for (const path of [pipe, "/dev/zero"]) {
+    const { problems } = await readFile({ path, name: path, format: "perfetto", bytes: 0 }, { domains: [] });
+    expect(problems.damaged?.examples[0].message).toBe("unreadable: not a regular file");
+  }
+});
+
+test("a file or folder without permission is named, and the rest is checked", async () => {
+  const folder = editedRun();
+  const closed = join(folder, "private");
+  chmodSync(folder, 0o755);
+  mkdirSync(closed, { mode: 0 });
+  chmodSync(join(folder, "out_results.json"), 0);
+  // The superuser may read anything.
+  const isRoot = process.geteuid?.() === 0;
+  if (isRoot) process.seteuid(NOBODY);
+  try {
+    const { runs, ignored } = find(folder);
+    expect(ignored).toEqual([{ file: closed, reason: expect.stringMatching(/^EACCES/) }]);
+    expect(() => find(join(closed, "a_results.json"))).toThrow("unreadable: EACCES");
+    const read = await readFiles(runs[0].files, { domains: [] });
+    expect(read.flatMap(({ problems }) => problems.damaged?.examples ?? [])).toMatchObject([
+      { message: expect.stringMatching(/^unreadable: EACCES.*out_results.json/) },
+    ]);
+  } finally {
+    if (isRoot) process.seteuid(0);
+    chmodSync(closed, 0o700);
+  }
 });
 
 test("joined traces and merged JSON files are several processes, whose ids may repeat", async () => {

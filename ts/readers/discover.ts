@@ -1,4 +1,4 @@
-import { accessSync, constants, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { closeSync, openSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, normalize } from "node:path";
 import { messageOf, UsageError } from "../model/errors.js";
 import { type Format, LEGACY_FORMATS, SDK_FORMATS } from "../model/format.js";
@@ -41,15 +41,20 @@ function statOrNothing(path: string): Stats | undefined {
   }
 }
 
-/** Why no reader claims a file, where that is more than its being another program's. */
-function whyUnclaimed(path: string, stats: Stats | undefined): string | undefined {
-  if (stats && !stats.isFile()) return "not a regular file; for a pipe, give `-` and use standard input";
+function whyUnreadable(path: string): string | undefined {
   try {
-    accessSync(path, constants.R_OK);
+    closeSync(openSync(path, "r"));
+    return undefined;
   } catch (error) {
-    return `unreadable: ${messageOf(error)}`;
+    const isAbsent = (error as NodeJS.ErrnoException).code === "ENOENT";
+    return isAbsent ? "no such file or directory" : `unreadable: ${messageOf(error)}`;
   }
-  return whyNotItself(readHead(path));
+}
+
+/** Why no reader claims a file, where that is more than its being another program's. */
+function whyUnclaimed(path: string, stats: Stats): string | undefined {
+  if (!stats.isFile()) return "not a regular file; for a pipe, give `-` and use standard input";
+  return whyUnreadable(path) ?? whyNotItself(readHead(path));
 }
 
 /** A prefix can have the name of a folder beside it, so a run's name is no key. An execution of rocprof v1 or v2 has one format. */
@@ -164,7 +169,7 @@ export function discover(inputs: readonly Input[]): Discovery {
   const finder = new Finder();
   for (const { path, name } of inputs) {
     const stats = statOrNothing(path);
-    if (!stats) throw new UsageError(`${name}: no such file or directory`);
+    if (!stats) throw new UsageError(`${name}: ${whyUnreadable(path)}`);
     if (stats.isDirectory()) {
       if (finder.search(path)) continue;
       // A shell pattern such as out/* also names folders that hold only the parts of another file.

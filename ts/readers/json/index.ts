@@ -24,6 +24,8 @@ const resultsReader: Reader = {
     if (prefix === undefined && !named) return undefined;
     const isCutEarly =
       `{"${ROOT_KEY}":`.startsWith(head().toString("latin1", 0, 64)) && /\.json$/i.test(baseName);
+    // Whatever stands before the root key, such as a comment, the reader will point at it.
+    if (prefix !== undefined && head().includes(`"${ROOT_KEY}":`)) return prefix;
     return isCutEarly || looksLikeResults(head()) ? (prefix ?? withoutExtension(baseName)) : undefined;
   },
   claimByName({ baseName, head }) {
