@@ -2,7 +2,7 @@ export { check } from "./engine/check.js";
 export type { Config } from "./engine/config/schema.js";
 export type { Expectation } from "./engine/expect/language.js";
 export { type FileSummary, type Inspection, inspect } from "./engine/inspect.js";
-export type { CheckOptions } from "./engine/plan.js";
+export type { CheckOptions } from "./engine/options.js";
 export { openRun, openRuns, type Run } from "./engine/run.js";
 export type { Domain } from "./model/domains/index.js";
 export { UsageError } from "./model/errors.js";

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from ._bridge import bridge
-from ._errors import CheckFailed, RocprofWarning, UsageError
+from ._errors import CheckFailed, RocprofWarning
 from ._loading import StrPath, origin
 from ._report import FileSummary, Report, RuleResult, RunReport, report_on, view
 from ._sources import Input, Sources, path_input
@@ -89,10 +89,6 @@ class Checker:
 
     def _options(self, options: CheckOptions) -> dict[str, object]:
         merged = {**self._defaults, **options}
-        for name in merged.keys() - CheckOptions.__annotations__.keys():
-            raise UsageError(
-                f'there is no option "{name}"; there are {", ".join(CheckOptions.__annotations__)}'
-            )
         return {name: value for name, value in merged.items() if value is not None}
 
     def _origin(self, loaded: object) -> str | None:

@@ -141,7 +141,7 @@ def test_a_file_is_read_once_until_it_changes(out, tmp_path):
         (lambda: rocprof_check.check("nowhere"), "nowhere: no such file"),
         (lambda: rocprof_check.check(), "no path"),
         (lambda: rocprof_check.check(GOOD, rules="tme/*"), 'no rule matches "tme/'),
-        (lambda: rocprof_check.check(GOOD, rules=5), "rules: expected text or a list, found 5"),
+        (lambda: rocprof_check.check(GOOD, rules=5), "the option rules must be text"),
         (lambda: rocprof_check.check(GOOD, rule="time"), 'no option "rule"'),
         (lambda: rocprof_check.check(GOOD).format("htm"), 'no report format "htm"'),
         (lambda: rocprof_check.assert_valid(None), "argument 1 is of type NoneType"),

@@ -34,6 +34,11 @@ for (const add of [
   add(program);
 }
 
+// Set last, so that the commands do not inherit it.
+program.showHelpAfterError(
+  "To check a folder, run `rocprof-check check PATH`; --help lists the other commands.",
+);
+
 function explain(error: unknown): void {
   // `rocprof-check ... | head` closes the pipe early, which is no fault.
   if ((error as NodeJS.ErrnoException)?.code === "EPIPE") return;

@@ -1,11 +1,24 @@
-import { type Domain, knownDomain } from "../model/domains/index.js";
+import { columnsOf, type Domain, isColumn, knownDomain } from "../model/domains/index.js";
 import type { Profile } from "../model/profile.js";
+import { didYouMean } from "../model/suggest.js";
 import type { ProfileRecord, Table } from "../model/table.js";
 import type { RuleContext, Violation } from "../rules/rule.js";
 import { Outcome, type ReportedRule } from "./outcome.js";
 
 /** A user's rule runs without a type check, and a misspelt name would merely find nothing. */
 const crash = (problem: string) => new TypeError(problem);
+
+/** What `await`, `JSON.stringify` and libraries ask of any object. */
+const PROBES = /^(then|toJSON|length|[^a-z].*)$/i;
+
+const FIELD_GUARD: ProxyHandler<ProfileRecord> = {
+  get(record, name) {
+    if (typeof name === "symbol" || name in record || isColumn(name) || PROBES.test(name))
+      return Reflect.get(record, name);
+    const { domain } = record.table;
+    throw crash(`${domain} has no field "${name}"${didYouMean(name, columnsOf(domain))}`);
+  },
+};
 
 /** What one rule sees of one run. */
 export class Context extends Outcome implements RuleContext {
@@ -46,7 +59,7 @@ export class Context extends Outcome implements RuleContext {
     for (const table of this.profile.preferred(domain, this.isJudged)) {
       for (let row = 0; row < table.length; row++) {
         this.examined++;
-        yield table.record<D>(row);
+        yield new Proxy<ProfileRecord<D>>(table.record<D>(row), FIELD_GUARD);
       }
     }
   }

@@ -5,7 +5,8 @@ import { type PathInput, resolveInputs } from "../readers/inputs.js";
 import { readerOfMany } from "../readers/read-ahead.js";
 import { readRun } from "../readers/read-run.js";
 import { checkProfile } from "./check-profile.js";
-import { type CheckOptions, makePlan, neededDomains, type Plan } from "./plan.js";
+import { type CheckOptions, refuseBadOptions } from "./options.js";
+import { makePlan, neededDomains, type Plan } from "./plan.js";
 
 /** Hears how many of the files' bytes have been read. */
 type ProgressListener = (done: number, total: number) => void;
@@ -78,6 +79,7 @@ export async function openJob(
   paths: PathInput | readonly PathInput[],
   options: JobOptions = {},
 ): Promise<Job> {
+  refuseBadOptions(options, ["onProgress", "read", "onRun"]);
   const plan = await makePlan(options);
   const { runs, ignored } = discover(await resolveInputs(paths));
   return new Job(runs, ignored, plan, options);

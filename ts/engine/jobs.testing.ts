@@ -4,7 +4,8 @@ import { Profile } from "../model/profile.js";
 import type { Report, RuleResult } from "../model/report.js";
 import { linkAgents } from "../readers/link-agents.js";
 import { Job } from "./job.js";
-import { type CheckOptions, makePlan } from "./plan.js";
+import type { CheckOptions } from "./options.js";
+import { makePlan } from "./plan.js";
 import { syntheticProfile, type TestRecords } from "./synthetic-profile.js";
 
 export type SyntheticRun = { [F in Format]?: TestRecords };

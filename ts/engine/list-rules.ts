@@ -2,7 +2,8 @@ import { type JSONSchema, toJSONSchema } from "zod/v4/core";
 import type { Domain } from "../model/domains/index.js";
 import type { Format } from "../model/format.js";
 import type { Level } from "./config/schema.js";
-import { type Candidate, type CheckOptions, loadSettings } from "./plan.js";
+import type { CheckOptions } from "./options.js";
+import { type Candidate, loadSettings } from "./plan.js";
 import { matchRuleIds } from "./select.js";
 
 export interface OptionSummary {

@@ -3,29 +3,9 @@ import { UsageError } from "../model/errors.js";
 import type { Profile } from "../model/profile.js";
 import type { RuleResult, RunReport } from "../model/report.js";
 import { BUILT_IN_RULES } from "../rules/index.js";
-import type { Config } from "./config/schema.js";
-import type { Expectation } from "./expect/language.js";
+import type { CheckOptions } from "./options.js";
 import { type PlannedRule, withDefaultOptions } from "./run-rule.js";
 import { matchRuleIds, splitList } from "./select.js";
-
-export interface CheckOptions {
-  /** Ids or globs of the rules to run; by default, all. */
-  rules?: string | readonly string[];
-  /** Ids or globs of rules to leave out. */
-  skip?: string | readonly string[];
-  /** A warning fails too. */
-  strict?: boolean;
-  /** Domains that must have records in every run. */
-  require?: string | readonly string[];
-  /** The path of a YAML or JSON config file, or the same as an object. */
-  config?: string | Config | Readonly<Record<string, unknown>>;
-  /** Expectations by name, as under `expect` in a config. Each is reported as `expect/NAME`. */
-  expect?: Readonly<Record<string, Expectation>> | Readonly<Record<string, unknown>>;
-  /** The counter catalogue that the profiler used, and then any files of extra counters. */
-  catalogue?: string | readonly string[];
-  /** Adds to each run's report the data for the timelines and the chart of the HTML report. */
-  overview?: boolean;
-}
 
 /** A check of the runs together. It keeps what it needs of each, so a plan serves one job. */
 export interface JobCheck {

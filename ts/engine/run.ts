@@ -9,8 +9,9 @@ import { type PathInput, resolveInputs } from "../readers/inputs.js";
 import { readRun } from "../readers/read-run.js";
 import { ON_DEMAND_DOMAINS } from "../readers/reader.js";
 import { checkProfile } from "./check-profile.js";
+import { type CheckOptions, refuseBadOptions } from "./options.js";
 import { notApplicable } from "./outcome.js";
-import { type CheckOptions, makePlan, neededDomains } from "./plan.js";
+import { makePlan, neededDomains } from "./plan.js";
 
 const OF_A_JOB = "it concerns all the runs of a job, and this is one run";
 
@@ -28,6 +29,7 @@ export class Run {
   }
 
   async check(options: CheckOptions = {}): Promise<RunReport> {
+    refuseBadOptions(options);
     const plan = await makePlan(options);
     const unanswerable = plan.jobRules.find(({ isInline, required }) => isInline || required);
     if (unanswerable) throw new UsageError(`${unanswerable.rule.id}: ${OF_A_JOB}; check their folder`);

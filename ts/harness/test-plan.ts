@@ -1,4 +1,4 @@
-import type { CheckOptions } from "../engine/plan.js";
+import type { CheckOptions } from "../engine/options.js";
 import type { ConfigFile } from "./config-file.js";
 import type { Environment } from "./presets.js";
 

@@ -11,7 +11,8 @@ export function didYouMean(name: string, candidates: readonly string[]): string 
   const lowered = candidates.map((candidate) => candidate.toLowerCase());
   const nearest = closest(lower, lowered);
   const isNear = distance(lower, nearest) <= Math.max(2, Math.ceil(name.length / 3));
-  const index = isNear ? lowered.indexOf(nearest) : lowered.findIndex((text) => text.includes(lower));
+  const singular = lower.replace(/(?<=\w{3})s$/, "");
+  const index = isNear ? lowered.indexOf(nearest) : lowered.findIndex((text) => text.includes(singular));
   const suggestion = candidates[index];
   return suggestion ? `; did you mean "${suggestion}"?` : "";
 }

@@ -1,8 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { fileURLToPath } from "node:url";
 import { refuseToOverwrite } from "../engine/file-identity.js";
 import { makeFolder } from "../engine/make-folder.js";
-import type { CheckOptions } from "../engine/plan.js";
+import type { CheckOptions } from "../engine/options.js";
 import type { Report } from "../model/report.js";
 import { formatReport, type ReportFormat } from "./index.js";
 
@@ -17,7 +18,8 @@ export function needsOverview(reports: readonly { format: ReportFormat }[]): boo
 
 /** The files that a check reads besides the profile's. */
 export function settingFiles({ config, catalogue = [] }: CheckOptions): string[] {
-  return [typeof config === "string" ? config : [], catalogue].flat();
+  const path = config instanceof URL ? fileURLToPath(config) : config;
+  return [typeof path === "string" ? path : [], catalogue].flat();
 }
 
 /** Makes the file's folder if it is missing. Throws `UsageError` if the file is one that was checked. */

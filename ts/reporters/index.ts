@@ -1,5 +1,5 @@
 import { UsageError } from "../model/errors.js";
-import type { Report } from "../model/report.js";
+import type { Report, RunReport } from "../model/report.js";
 import { offer } from "../model/suggest.js";
 import { unicodeEscape } from "./plain.js";
 import { formatText } from "./text.js";
@@ -25,6 +25,12 @@ export function knownFormat(format: string): ReportFormat {
   throw new UsageError(`there is no report format "${format}"${offer(format, REPORT_FORMATS)}`);
 }
 
-export async function formatReport(report: Report, format: ReportFormat = "text"): Promise<string> {
-  return REPORTERS[knownFormat(format)](report);
+/** Takes what `check` gives, or `run.check`. */
+export async function formatReport(
+  report: Report | RunReport,
+  format: ReportFormat = "text",
+): Promise<string> {
+  const whole: Report =
+    "runs" in report ? report : { schemaVersion: 1, ok: report.ok, runs: [report], results: [], ignored: [] };
+  return REPORTERS[knownFormat(format)](whole);
 }

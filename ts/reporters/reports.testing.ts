@@ -1,6 +1,6 @@
 import { type GenerateOptions, generateRun } from "../../fixtures/index.js";
 import { check } from "../engine/check.js";
-import type { CheckOptions } from "../engine/plan.js";
+import type { CheckOptions } from "../engine/options.js";
 import type { Report, RuleResult, RunReport } from "../model/report.js";
 import { scratchFolder } from "../testing/environment.js";
 

@@ -1,6 +1,6 @@
 import { afterAll, describe, type TestContext, test } from "vitest";
 import { type Job, openJob } from "../engine/job.js";
-import type { CheckOptions } from "../engine/plan.js";
+import type { CheckOptions } from "../engine/options.js";
 import { messageOf, UsageError } from "../model/errors.js";
 import { isFailure, type RuleResult } from "../model/report.js";
 import type { FoundRun } from "../readers/discover.js";

@@ -2,7 +2,7 @@
 import "vitest";
 import { expect } from "vitest";
 import { check } from "../engine/check.js";
-import type { CheckOptions } from "../engine/plan.js";
+import type { CheckOptions } from "../engine/options.js";
 import type { Run } from "../engine/run.js";
 import { isFailure, type RuleResult } from "../model/report.js";
 import { count } from "../model/wording.js";

@@ -24,7 +24,7 @@ const entrySchema = z.strictObject({
 });
 
 /** Each entry is `checks.py`, `checks.py::test_name`, or the long form. */
-export const pythonChecksSchema = z.array(z.union([z.string(), entrySchema]));
+export const pythonChecksSchema = z.union([z.string(), z.array(z.union([z.string(), entrySchema]))]);
 
 export type PythonChecks = z.infer<typeof pythonChecksSchema>;
 
@@ -129,7 +129,7 @@ function longForm(given: string): Entry {
 /** One rule per Python function. Files are relative to `baseDir`. Python starts only if there is an entry. */
 export async function loadPythonChecks(entries: PythonChecks, baseDir: string): Promise<Rule[]> {
   const rules = new Map<string, Rule>();
-  for (const given of entries) {
+  for (const given of [entries].flat()) {
     const entry = typeof given === "string" ? longForm(given) : given;
     for (const rule of await loadEntry({ ...entry, file: resolve(baseDir, entry.file) })) {
       if (rules.has(rule.id)) {

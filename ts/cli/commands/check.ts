@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { refuseToOverwrite } from "../../engine/file-identity.js";
 import { openJob } from "../../engine/job.js";
-import type { CheckOptions } from "../../engine/plan.js";
+import type { CheckOptions } from "../../engine/options.js";
 import { UsageError } from "../../model/errors.js";
 import type { Report } from "../../model/report.js";
 import { needsOverview, type ReportFile, settingFiles, writeReport } from "../../reporters/files.js";

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { identityOf } from "../file-identity.js";
-import type { CheckOptions } from "../plan.js";
+import type { CheckOptions } from "../options.js";
 import { readDocument, UserDocument } from "./document.js";
 import { type Config, configFileSchema, inlineConfigSchema } from "./schema.js";
 
@@ -19,6 +20,7 @@ function withoutBlanks(value: unknown): unknown {
 
 /** A config, after those that it extends. One that is reached twice counts once. */
 export function readLayers(given: CheckOptions["config"], seen = new Set<string | undefined>()): Layer[] {
+  if (given instanceof URL) return readLayers(fileURLToPath(given), seen);
   const isFile = typeof given === "string";
   const document = isFile ? readDocument(given) : new UserDocument("config", given ?? {});
   if (isFile) seen.add(identityOf(given));

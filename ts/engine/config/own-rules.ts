@@ -44,6 +44,7 @@ function checked(value: unknown): Rule {
 
 /** The default export is a rule or a list of rules. Of the named exports, those count that look like rules. */
 async function rulesIn(file: string): Promise<Candidate[]> {
+  if (/\.py(::|$)/.test(file)) throw new UsageError('a Python file goes under the key "python"');
   const { importUserModule } = await import("./module.js");
   const { default: main, ...named } = await importUserModule(file);
   const looksLikeRule = (value: unknown) => "id" in Object(value) && "check" in Object(value);

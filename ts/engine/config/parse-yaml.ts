@@ -41,10 +41,11 @@ const ADVICE: Record<string, string> = {
   BLOCK_AS_IMPLICIT_KEY: 'the line is indented wrongly, or text with ": " in it needs quotes',
 };
 
-const FOREIGN_LINES: Record<string, string> = {
-  "```": "this line is Markdown's fence; remove it and the one at the end",
-  "//": "a comment starts with #",
-};
+const MISTAKEN_LINES: [RegExp, string][] = [
+  [/^\s*```/, "this line is Markdown's fence; remove it and the one at the end"],
+  [/^\s*\/\//, "a comment starts with #"],
+  [/: >[= ]+\d/, "a value cannot start with >; write { above: N } or { min: N }"],
+];
 
 /** `[f(int, int)]` is a list of two, which nobody means. */
 function isCutAtComma({ type, source = "" }: Scalar, ancestors: readonly unknown[]): boolean {
@@ -68,9 +69,11 @@ export function parseYaml(text: string, name: string): ParsedYaml {
   const mistake = tree.errors[0] ?? tree.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
   if (mistake && text.startsWith("${", mistake.pos[0] - 1))
     refuse(mistake.pos[0], "inside [ ] or { }, text with a variable needs quotes");
-  const start = mistake && /^\s*(```|\/\/)/.exec(text.slice(text.lastIndexOf("\n", mistake.pos[0]) + 1))?.[1];
-  if (start) refuse(mistake.pos[0], FOREIGN_LINES[start]!);
-  if (mistake) refuse(mistake.pos[0], ADVICE[mistake.code] ?? mistake.message);
+  if (mistake) {
+    const line = text.slice(text.lastIndexOf("\n", mistake.pos[0]) + 1).split("\n", 1)[0]!;
+    const advice = MISTAKEN_LINES.find(([pattern]) => pattern.test(line))?.[1];
+    refuse(mistake.pos[0], advice ?? ADVICE[mistake.code] ?? mistake.message);
+  }
   const second = trees.slice(1).find(({ contents }) => !isScalar(contents) || contents.value !== null);
   if (second) refuse(second.range[0], "a second document starts here, and only one is allowed");
 

@@ -62,9 +62,8 @@ const ARITIES: Record<string, number> = { has: 1, abs: 1, floor: 1, ceil: 1, sha
 /** The function of this name, which is no aggregate. Files are relative to `folder`. */
 export function functionNamed(name: string, folder: string): (args: readonly Formula[]) => Formula {
   if (Object.hasOwn(ARITIES, name)) return (args) => call(name, args, folder);
-  throw new Misuse(
-    `there is no function "${name}"${offer(name, Object.keys({ ...AGGREGATES, ...ARITIES }))}`,
-  );
+  const advice = offer(name.replace(/^(avg|average)$/i, "mean"), Object.keys({ ...AGGREGATES, ...ARITIES }));
+  throw new Misuse(`there is no function "${name}"${advice}`);
 }
 
 function call(name: string, args: readonly Formula[], folder: string): Formula {

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { DOMAINS } from "../../model/domains/index.js";
+import { DOMAINS, isColumn } from "../../model/domains/index.js";
 import { FORMATS } from "../../model/format.js";
 import type { Assertions, Bounds, Expectation, Selectable } from "./language.js";
 
@@ -57,21 +57,33 @@ const assertions: z.ZodMiniType<Assertions> = z.strictObject(assertionKeys);
 
 const domain = z.enum(SELECTABLE);
 
-const expectation: z.ZodMiniType<Expectation> = z.strictObject({
-  select: oneOrMore(domain),
-  where: z.optional(test),
-  format: z.optional(z.enum(FORMATS)),
-  scope: z.optional(z.enum(["run", "job"])),
-  order: z.optional(z.string()),
-  description: z.optional(z.string()),
-  ...assertionKeys,
-});
+/** For the two ways in which a first expectation is usually written. */
+function adviceOn(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === "invalid_type")
+    return "each expectation goes under a name of your own: NAME: { select: DOMAIN }";
+  const isTest = issue.code === "unrecognized_keys" && isColumn(issue.keys[0]!);
+  return isTest ? 'unknown key; a test of a column goes under "where" or "each"' : undefined;
+}
+
+const expectation: z.ZodMiniType<Expectation> = z.strictObject(
+  {
+    select: oneOrMore(domain),
+    where: z.optional(test),
+    format: z.optional(z.enum(FORMATS)),
+    scope: z.optional(z.enum(["run", "job"])),
+    order: z.optional(z.string()),
+    description: z.optional(z.string()),
+    ...assertionKeys,
+  },
+  { error: adviceOn },
+);
 
 const NAME_RULE = "a name cannot be empty, start or end with a space, or hold a comma, * or /";
 
 export const expectationsSchema = z.record(
   z.string().check(z.regex(/^(?!\s)[^,*/]+(?<!\s)$/, NAME_RULE)),
   expectation,
+  { error: adviceOn },
 );
 
 /** The parts that recur, by the names that they have in the published schema. */

@@ -58,6 +58,10 @@ export function columnsOf(domain: Domain): ColumnName[] {
   return Object.keys(DOMAINS[domain]) as ColumnName[];
 }
 
+export function isColumn(name: string): name is ColumnName {
+  return Object.hasOwn(COLUMN_TYPES, name);
+}
+
 export function isDomain(name: string): name is Domain {
   return Object.hasOwn(DOMAINS, name);
 }
@@ -68,5 +72,7 @@ export function knownDomain<D extends Domain = Domain>(
   refuse = (problem: string): Error => new UsageError(problem),
 ): D {
   if (isDomain(name)) return name as D;
-  throw refuse(`there is no domain "${name}"${didYouMean(String(name), Object.keys(DOMAINS))}`);
+  const advice =
+    didYouMean(String(name), Object.keys(DOMAINS)) || "; `rocprof-check inspect` lists those of a run";
+  throw refuse(`there is no domain "${name}"${advice}`);
 }

@@ -1,5 +1,6 @@
 import { checkProfile } from "../../../engine/check-profile.js";
-import { type CheckOptions, makePlan } from "../../../engine/plan.js";
+import type { CheckOptions } from "../../../engine/options.js";
+import { makePlan } from "../../../engine/plan.js";
 import { runRule } from "../../../engine/run-rule.js";
 import { type Domain, RECORD_DOMAINS } from "../../../model/domains/index.js";
 import { UsageError } from "../../../model/errors.js";

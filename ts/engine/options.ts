@@ -1,0 +1,55 @@
+import { UsageError } from "../model/errors.js";
+import { offer } from "../model/suggest.js";
+import type { Config } from "./config/schema.js";
+import type { Expectation } from "./expect/language.js";
+
+export interface CheckOptions {
+  /** Ids or globs of the rules to run; by default, all. */
+  rules?: string | readonly string[];
+  /** Ids or globs of rules to leave out. */
+  skip?: string | readonly string[];
+  /** A warning fails too. */
+  strict?: boolean;
+  /** Domains that must have records in every run. */
+  require?: string | readonly string[];
+  /** The path of a YAML or JSON config file, or the same as an object. */
+  config?: string | URL | Config | Readonly<Record<string, unknown>>;
+  /** Expectations by name, as under `expect` in a config. Each is reported as `expect/NAME`. */
+  expect?: Readonly<Record<string, Expectation>> | Readonly<Record<string, unknown>>;
+  /** The counter catalogue that the profiler used, and then any files of extra counters. */
+  catalogue?: string | readonly string[];
+  /** Adds to each run's report the data for the timelines and the chart of the HTML report. */
+  overview?: boolean;
+}
+
+// Not zod, which a check without a config does not load.
+const KINDS = {
+  "text or a list of texts": (value: unknown) => [value].flat().every((item) => typeof item === "string"),
+  "true or false": (value: unknown) => typeof value === "boolean",
+  "a path or keys with values": (value: unknown) => typeof value === "string" || typeof value === "object",
+  "keys with values": (value: unknown) => typeof value === "object",
+};
+
+const OPTIONS: Record<keyof CheckOptions, keyof typeof KINDS> = {
+  rules: "text or a list of texts",
+  skip: "text or a list of texts",
+  require: "text or a list of texts",
+  strict: "true or false",
+  config: "a path or keys with values",
+  expect: "keys with values",
+  catalogue: "text or a list of texts",
+  overview: "true or false",
+};
+
+/** Tests run without a type check, and a misspelt option would drop a demand without a word. */
+export function refuseBadOptions(options: CheckOptions, others: readonly string[] = []): void {
+  if (typeof options !== "object" || options === null || Array.isArray(options))
+    throw new UsageError("the options must be an object; give several paths as one list");
+  for (const [name, value] of Object.entries(options)) {
+    if (others.includes(name)) continue;
+    if (!Object.hasOwn(OPTIONS, name))
+      throw new UsageError(`there is no option "${name}"${offer(name, Object.keys(OPTIONS))}`);
+    const kind = OPTIONS[name as keyof CheckOptions];
+    if (value != null && !KINDS[kind](value)) throw new UsageError(`the option ${name} must be ${kind}`);
+  }
+}
