@@ -16,11 +16,11 @@ export interface PlannedTest {
   dependsOn: string[];
   /** Why it is left out, if it is. */
   skip?: string | undefined;
-  /** The program that it tests, if it is left out because that does not exist. */
+  /** The program that it tests, if it is left out because that does not exist. @internal */
   missingTarget?: string | undefined;
   /** Empty if it only checks output. */
   command: string[];
-  /** The program that an MPI launcher starts, whose absence the launcher would turn into an exit code. */
+  /** The program that an MPI launcher starts, whose absence the launcher would turn into an exit code. @internal */
   rankProgram?: string | undefined;
   /** Added to the environment of this process. */
   environment: Environment;

@@ -52,11 +52,12 @@ export abstract class Column<T> {
     return values;
   }
 
-  /** The rows that have no cell. */
+  /** The rows that have no cell. @internal */
   *gaps(): Iterable<number> {
     for (let row = 0; row < this.length; row++) if (this.get(row) === undefined) yield row;
   }
 
+  /** @internal */
   hasGaps(): boolean {
     for (const _ of this.gaps()) return true;
     return false;

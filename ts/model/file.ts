@@ -10,8 +10,9 @@ export interface ProfileFile {
   readonly format: Format;
   /** Set where the format has more than one writer or era and it matters to a rule. */
   readonly dialect: string | undefined;
+  /** @internal */
   readonly problems: Partial<Record<ProblemKind, Problems>>;
-  /** Keys, columns, tables and record kinds that the reader does not know. */
+  /** Keys, columns, tables and record kinds that the reader does not know. @internal */
   readonly unchecked: readonly string[];
 }
 
@@ -21,7 +22,7 @@ export interface FileData extends ProfileFile {
   readonly processes: readonly (readonly TableData[])[];
 }
 
-/** Why the file gave no records, if it gave none. */
+/** Why the file gave no records, if it gave none. @internal */
 export function whyUnread({ problems, name }: ProfileFile): string | undefined {
   if (problems.damaged) return `${name} is damaged`;
   return (problems.unavailable ?? problems.foreign)?.examples[0]?.message;

@@ -3,7 +3,7 @@ import type { FileData, ProfileFile } from "./file.js";
 import { CONVERTED, FORMAT_LABELS, FORMATS, type Format } from "./format.js";
 import { storedColumn, Table, type TableData } from "./table.js";
 
-/** One format's account of a run: a JSON file, a trace, or all its CSV files together. */
+/** One format's account of a run: a JSON file, a trace, or all its CSV files together. @internal */
 export class Source {
   readonly tables: Table[] = [];
   readonly files: ProfileFile[] = [];
@@ -34,7 +34,7 @@ const MANY_PER_SOURCE: readonly Domain[] = ["statistic"];
 
 /** Everything that the files of one run hold. */
 export class Profile {
-  /** The richest format first. */
+  /** The richest format first. @internal */
   readonly sources: Source[] = [];
   readonly files: readonly ProfileFile[];
   private readonly owners = new Map<Table, Source>();
@@ -59,7 +59,7 @@ export class Profile {
     );
   }
 
-  /** Each record of a domain once: the tables of the richest format that has it, and `accepts` them. */
+  /** Each record of a domain once: the tables of the richest format that has it, and `accepts` them. @internal */
   preferred(domain: Domain, accepts: (table: Table) => boolean = () => true): Table[] {
     const tables = this.tables(domain).filter(accepts);
     const first = tables[0];
@@ -68,11 +68,12 @@ export class Profile {
     );
   }
 
+  /** @internal */
   sourceOf(table: Table): Source {
     return this.owners.get(table)!;
   }
 
-  /** The table of `domain` that goes with `table`: from the same source, or else from the run's richest. */
+  /** The table of `domain` that goes with `table`: from the same source, or else from the run's richest. @internal */
   companion(table: Table, domain: Domain): Table | undefined {
     const source = this.sourceOf(table);
     if (source.standalone) return source.table(domain);

@@ -97,7 +97,7 @@ export class Table {
     return this.column(name)?.get(row);
   }
 
-  /** True if the file itself holds the column in this table, rather than what it follows from. */
+  /** True if the file itself holds the column in this table, rather than what it follows from. @internal */
   stores(name: ColumnName): boolean {
     return name in this.data.columns;
   }
@@ -108,6 +108,7 @@ export class Table {
     return this.present;
   }
 
+  /** @internal */
   parentRow(row: number): number {
     return this.parentRows!.get(row) as number;
   }
