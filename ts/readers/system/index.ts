@@ -2,7 +2,7 @@ import { type Candidate, type Reader, withoutExtension } from "../reader.js";
 
 /** A file's metrics, as against timemory's `metadata` and `settings`, which have the same root. */
 const TIMEMORY =
-  /^\W{0,3}\s*\{\s*"timemory"\s*:\s*\{\s*"(?!metadata"|settings")[^"]*"\s*:\s*\{.*?"(properties|unit_repr|ranks|graph)"\s*:/s;
+  /^\W{0,3}\s*\{\s*"timemory"\s*:\s*\{\s*"(?!metadata"|settings")[^"]*"\s*:\s*\{.*?"(properties|unit_repr|ranks|graph|children)"\s*:/s;
 const CAUSAL_JSON = /^\W{0,3}\s*\{\s*"(rocprofsys|omnitrace)"\s*:\s*\{\s*"causal"\s*:/;
 const COZ = /^\W{0,3}\s*(startup\s+time|experiment\s+selected)=/;
 

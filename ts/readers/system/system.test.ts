@@ -61,8 +61,8 @@ test.each([
 
 test("a call tree whose keys were sorted is refused, not read without its children", async () => {
   const node = { prefix: "main", depth: 1 };
-  const graph = [[{ children: [{ children: [], node }], node }]];
-  const { problems } = await readOne("x.json", JSON.stringify({ timemory: { x: { graph } } }));
+  const mpi = [[{ children: [{ children: [], node }], node }]];
+  const { problems } = await readOne("x.json", JSON.stringify({ timemory: { x: { mpi } } }));
   expect(problems.damaged?.examples[0].message).toMatch("children stand before their node");
 });
 
