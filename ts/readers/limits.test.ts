@@ -1,5 +1,6 @@
 import { deflateSync, gzipSync } from "node:zlib";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { TextPool } from "../model/text-pool.js";
 import { readOne } from "../testing/runs.js";
 import {
   MAX_ANNOTATIONS,
@@ -99,6 +100,16 @@ test.each([
   expect((await readOne(name, content())).problems).toEqual({
     damaged: { count: 1, examples: [{ message: expect.stringContaining(cause), place: expect.anything() }] },
   });
+});
+
+test("a file with more different names than a Map holds is refused", async () => {
+  // Filling one takes half a minute and 2 GB.
+  const full = vi.spyOn(TextPool.prototype, "codeOf").mockImplementation(() => {
+    throw new RangeError("Map maximum size exceeded");
+  });
+  onTestFinished(() => full.mockRestore());
+  const { problems } = await readOne(CSV_FILE, `${HEADER}\n${rowOf("f")}`);
+  expect(problems.damaged?.examples[0].message).toMatch("different values in a column");
 });
 
 test("a header may have 20 lines above it and 10,000 columns, and a row 100 lines", async () => {

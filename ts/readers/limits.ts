@@ -16,6 +16,9 @@ export const MAX_PROCESSES = 10_000;
 export const MAX_SEQUENCES = 100_000;
 export const MAX_TRACKS = 250_000;
 
+/** Of the values of one column. A JavaScript `Map` holds no more. */
+export const MAX_DISTINCT = 2 ** 24;
+
 /** Real output shrinks 10 to 100 times. Deflate passes this ratio only where a few bytes repeat on and on. */
 export const MAX_EXPANSION = 300;
 export const EXPANSION_GRACE_BYTES = MIB;

@@ -2,8 +2,13 @@ import { isSystemError } from "../model/errors.js";
 import type { FileData } from "../model/file.js";
 import type { TableData } from "../model/table.js";
 import type { FoundFile } from "./discover.js";
+import { MAX_DISTINCT } from "./limits.js";
 import { DamagedFile, Reading, type ReadOptions } from "./reader.js";
 import { READERS } from "./registry.js";
+
+function isFullMap(error: unknown): boolean {
+  return error instanceof RangeError && /^(Map|Set) maximum size exceeded/.test(error.message);
+}
 
 /** Never throws for what is in the file: damage becomes the file's one problem. */
 export async function readFile(
@@ -19,6 +24,8 @@ export async function readFile(
     reading = new Reading(reading.input, options);
     if (error instanceof DamagedFile) reading.problems.add("damaged", error.message, error.place);
     else if (isSystemError(error)) reading.problems.add("damaged", `unreadable: ${error.message}`, {});
+    else if (isFullMap(error))
+      reading.problems.add("damaged", `refused: more than ${MAX_DISTINCT} different values in a column`, {});
     else throw error;
   }
   const { dialect, problems, unchecked } = reading;
