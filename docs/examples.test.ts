@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -7,14 +7,8 @@ import manifest from "../package.json" with { type: "json" };
 import { root } from "../scripts/project.mjs";
 import { findProgram } from "../ts/harness/process/programs.js";
 import { testNeeding } from "../ts/testing/environment.js";
+import { examplesOf } from "../ts/testing/manual.js";
 import { userProject } from "../ts/vitest/user-project.testing.js";
-
-function blocks(page, language) {
-  const all = readFileSync(join(root, page), "utf8").matchAll(/^```(\w+)\n(.*?)^```$/gms);
-  const found = [...all].filter((match) => match[1] === language).map((match) => match[2]);
-  expect(found).not.toEqual([]);
-  return found;
-}
 
 /** The samples, with `out` for one of them, and the command on the PATH. */
 function project(files = {}, sample = "good") {
@@ -31,28 +25,36 @@ function project(files = {}, sample = "good") {
 }
 
 test("the README's failure is what the command prints", () => {
-  const [command, ...shown] = blocks("README.md", "console")[0].split("\n");
+  const [command, ...shown] = examplesOf("README.md", "console")[0].split("\n");
   expect(project().shell(command.replace("$ ", ""))).toMatchObject({ status: 1, stdout: shown.join("\n") });
 });
 
 test("the README's commands", () => {
   const { shell, read } = project();
-  expect(shell(blocks("README.md", "sh").join(""))).toMatchObject({ status: 0, stderr: "" });
+  expect(shell(examplesOf("README.md", "sh").join(""))).toMatchObject({ status: 0, stderr: "" });
   expect(read("report.html")).toContain("\nOK out/out: ");
 });
 
-test.each(["docs/cli.md", "docs/reports.md"])("the commands of %s", (page) => {
+test.each(["docs/cli.md", "docs/reports.md", "docs/baseline.md"])("the commands of %s", (page) => {
   const { shell } = project({ "rocprof-check.yaml": "require: kernel_dispatch" });
-  expect(shell(blocks(page, "sh").join(""))).toMatchObject({ status: 0, stderr: "" });
+  shell("for day in monday tuesday wednesday; do cp -r good $day; done");
+  expect(shell(examplesOf(page, "sh").join(""))).toMatchObject({ status: 0, stderr: "" });
 });
 
 test("the manual's text report is what the command prints", () => {
   const { stdout } = project({}, "faulty").shell("rocprof-check check out --rules cross/records,alloc");
-  expect(stdout).toBe(blocks("docs/reports.md", "text")[0]);
+  expect(stdout).toBe(examplesOf("docs/reports.md", "text")[0]);
+});
+
+test("the manual's mistake in a config is what the command prints", () => {
+  const [command, shown] = examplesOf("docs/config.md", "console")[0].split("\n");
+  const config = "expect:\n  streams:\n    select: kernel_dispatch\n    each: { straem: 0 }";
+  const ran = project({ "ci.yaml": config }).shell(command.replace("$ ", ""));
+  expect(ran).toMatchObject({ status: 2, stderr: `${shown}\n` });
 });
 
 test("the README's vitest file", () => {
-  const { status, outcomes } = project({ "readme.test.ts": blocks("README.md", "ts")[0] }).vitest();
+  const { status, outcomes } = project({ "readme.test.ts": examplesOf("README.md", "ts")[0] }).vitest();
   expect([status, outcomes.counters]).toEqual([0, "passed"]);
 });
 
@@ -61,20 +63,20 @@ const python = process.env.ROCPROF_CHECK_PYTHON;
 testNeeding(Boolean(python), "the package installed in ROCPROF_CHECK_PYTHON")(
   "the README's pytest file",
   () => {
-    const { shell } = project({ "test_readme.py": blocks("README.md", "python")[0] });
+    const { shell } = project({ "test_readme.py": examplesOf("README.md", "python")[0] });
     expect(shell(`"${python}" -m pytest -q test_readme.py`).stdout).toContain("1 passed");
   },
 );
 
 test("the TypeScript API's page", () => {
-  const examples = blocks("docs/typescript.md", "ts");
+  const examples = examplesOf("docs/typescript.md", "ts");
   const files = examples.map((code, index) => [`${index}.mjs`, code.replaceAll("! ", " ")]);
   const { shell } = project(Object.fromEntries(files));
   for (const [name] of files) expect(shell(`node ${name}`)).toMatchObject({ status: 0, stderr: "" });
 });
 
 test("the recipes for GitHub and GitLab fail a faulty run, and leave their reports", () => {
-  const [github, gitlab] = blocks("docs/ci.md", "yaml").map((text) => parse(text));
+  const [github, gitlab] = examplesOf("docs/ci.md", "yaml").map((text) => parse(text));
   const { shell, read } = project({}, "faulty");
   const step = github.steps.find(({ run }) => run?.startsWith(manifest.name));
   expect(shell(step.run)).toMatchObject({ status: 1, stdout: expect.stringContaining("::error ") });
@@ -84,7 +86,7 @@ test("the recipes for GitHub and GitLab fail a faulty run, and leave their repor
 });
 
 testNeeding(Boolean(findProgram("ctest", [])), "ctest")("the recipe for CTest", () => {
-  const { folder, shell } = project({ "CMakeLists.txt": blocks("docs/ci.md", "cmake")[0] });
+  const { folder, shell } = project({ "CMakeLists.txt": examplesOf("docs/ci.md", "cmake")[0] });
   const profileAs = (sample) => {
     writeFileSync(join(folder, "bin/rocprofv3"), `#!/bin/sh\nrm -rf out; cp -r ../${sample} out`, {
       mode: 0o755,

@@ -6,6 +6,7 @@ import * as z from "zod/mini";
 import { DOMAINS } from "../model/domains/index.js";
 import { FORMAT_LABELS, SDK_FORMATS } from "../model/format.js";
 import { BUILT_IN_RULES } from "../rules/index.js";
+import { examplesOf } from "../testing/manual.js";
 import { configFileSchema } from "./config/schema.js";
 import { NAMED_SCHEMAS } from "./expect/schema.js";
 import { describeOption, listRules, type RuleSummary } from "./list-rules.js";
@@ -36,8 +37,8 @@ test("the published schema of the config is current", async () => {
 
 test("the published schema takes the configs of the manual, and refuses a misspelt key", () => {
   const isValid = new Ajv2020({ strict: false }).compile(configJsonSchema());
-  const pages = ["config", "expectations", "baseline"].map((name) => readFileSync(`docs/${name}.md`, "utf8"));
-  const configs = [...pages.join("").matchAll(/```yaml\n(.*?)```/gs)].map(([, text]) => parse(text));
+  const pages = ["config", "expectations", "baseline"].map((name) => `docs/${name}.md`);
+  const configs = pages.flatMap((page) => examplesOf(page, "yaml")).map((text) => parse(text));
   expect(configs.length).toBeGreaterThan(10);
   for (const config of configs) expect(isValid(config), JSON.stringify(isValid.errors)).toBe(true);
   expect(isValid({ expect: { a: { select: "hip_api", cuont: 1 } } })).toBe(false);

@@ -5,6 +5,7 @@ import { stripVTControlCharacters } from "node:util";
 import manifest from "../../package.json" with { type: "json" };
 import { builtFile } from "../assets.js";
 import { scratchFolder } from "../testing/environment.js";
+import { examplesOf } from "../testing/manual.js";
 
 const root = builtFile("..");
 
@@ -68,6 +69,5 @@ export function userProject(files: Record<string, string>) {
 
 /** The code block of docs/vitest.md that holds this text. */
 export function manualExample(text: string): string {
-  const blocks = readFileSync(join(root, "docs/vitest.md"), "utf8").matchAll(/```ts\n(.*?)```/gs);
-  return Array.from(blocks, (match) => match[1]!).find((code) => code.includes(text))!;
+  return examplesOf("docs/vitest.md", "ts").find((code) => code.includes(text))!;
 }

@@ -6,6 +6,7 @@ import { parse } from "yaml";
 import { generateRun } from "../../../fixtures/index.js";
 import { isFailure } from "../../model/report.js";
 import { cli, corpusPath, corpusTest, scratchFolder } from "../../testing/environment.js";
+import { examplesOf } from "../../testing/manual.js";
 import { check } from "../check.js";
 import { checkSynthetic, namedProfile } from "../jobs.testing.js";
 import { Baseline } from "./baseline.js";
@@ -55,7 +56,7 @@ const sample = (change = {}) => ({
 });
 
 test("the manual shows what is written", () => {
-  const shown = /```yaml\n(.*?)```/s.exec(readFileSync("docs/baseline.md", "utf8"))[1];
+  const [shown] = examplesOf("docs/baseline.md", "yaml");
   expect(baselineOf([sample()])).toEqual(parse(shown).expect);
 });
 

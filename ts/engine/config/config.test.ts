@@ -1,10 +1,11 @@
-import { readFileSync, truncateSync } from "node:fs";
+import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import * as z from "zod";
 import { generateRun } from "../../../fixtures/index.js";
 import { defineRule } from "../../rules/rule.js";
 import { cli, scratchFolder } from "../../testing/environment.js";
+import { examplesOf } from "../../testing/manual.js";
 import { check } from "../check.js";
 import { openJob } from "../job.js";
 import { checkSynthetic, resultsOf } from "../jobs.testing.js";
@@ -212,9 +213,7 @@ test.each([
 });
 
 test("the configs of the manual load, and so do keys with nothing under them", async () => {
-  const texts = [...readFileSync("docs/config.md", "utf8").matchAll(/```yaml\n(.*?)```/gs)].map(
-    ([, text]) => text,
-  );
+  const texts = examplesOf("docs/config.md", "yaml");
   expect(texts).toHaveLength(3);
   for (const text of [...texts, "rules:\n#  time: off\nexpect:\n"])
     await makePlan({ config: configFile(text) });

@@ -1,13 +1,12 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../../testing/environment.js";
+import { examplesOf } from "../../testing/manual.js";
 import { parseYaml } from "../config/parse-yaml.js";
 import { checkSynthetic, resultsOf } from "../jobs.testing.js";
 
-const blocks = [...readFileSync("docs/expectations.md", "utf8").matchAll(/```yaml\n(.*?)```/gs)].map(
-  ([, text]) => text,
-);
+const blocks = examplesOf("docs/expectations.md", "yaml");
 const examples = blocks.flatMap((text) =>
   Object.keys(parseYaml(text, "manual").value.expect).map((name) => [name, text]),
 );
