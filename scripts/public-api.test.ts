@@ -18,7 +18,9 @@ function declarationsOf(entry) {
         .split(",")
         .filter((name) => name.trim())
         .map((name) => {
-          const declares = new RegExp(`^export (\\w+ )+${name.trim().replace(/^type /, "")}\\b`);
+          const declares = new RegExp(
+            `^export (declare )?(abstract )?\\w+ ${name.trim().replace(/^type /, "")}\\b`,
+          );
           return statements.filter((statement) => declares.test(statement)).join("") || `${name.trim()}\n`;
         });
     },
