@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { scratchFolder } from "../testing/environment.js";
 import { ExpressionError, evaluate, loadCatalogue } from "./index.js";
-import { listYaml } from "./synthetic.js";
+import { listYaml } from "./synthetic.testing.js";
 
 const values = (...args: Parameters<typeof evaluate>) => evaluate(...args).map(({ value }) => value);
 const GRID = { X: { dimensions: { XCC: 2, SHADER_ENGINE: 3 }, values: [1, 2, 3, 10, 20, 30] } };

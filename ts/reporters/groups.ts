@@ -1,3 +1,4 @@
+import { groupBy } from "../model/group-by.js";
 import { isFailure, type Report, type RuleResult } from "../model/report.js";
 import { count, listFew } from "../model/wording.js";
 
@@ -16,16 +17,6 @@ export interface ResultGroup {
 
 export function isStrict({ runs }: Report): boolean {
   return runs.some((run) => run.strict);
-}
-
-export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)!.push(item);
-  }
-  return [...groups.values()];
 }
 
 /** Failures and then warnings, with what repeats from run to run folded into one. */

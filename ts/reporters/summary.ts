@@ -1,6 +1,7 @@
+import { groupBy } from "../model/group-by.js";
 import { isFailure, type Report, type RuleResult, type RunReport } from "../model/report.js";
 import { count, list, shorten } from "../model/wording.js";
-import { groupBy, isStrict } from "./groups.js";
+import { isStrict } from "./groups.js";
 
 const MAX_REASONS = 3;
 const MAX_REASON_LENGTH = 240;

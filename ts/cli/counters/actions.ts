@@ -8,6 +8,7 @@ import type { Dialect } from "../../counters/expression/syntax.js";
 import { lintCatalogue } from "../../counters/lint/lint.js";
 import { whyUnavailable } from "../../counters/requests.js";
 import { UsageError } from "../../model/errors.js";
+import { groupBy } from "../../model/group-by.js";
 import { describeLocation } from "../../model/location.js";
 import { count } from "../../model/wording.js";
 import { EXIT } from "../exit.js";
@@ -79,12 +80,10 @@ async function info(wanted: string, files: string[], flags: Flags): Promise<void
   const key = /^\d+$/.test(wanted) ? Number(wanted) : wanted;
   const counters = architectures.flatMap((name) => catalogue.counter(name, key) ?? []);
   print(flags, { counters }, () => {
-    const byDefinition = new Map<string, Counter[]>();
-    for (const counter of counters) {
-      const definition = JSON.stringify([meaningOf(counter), counter.description, counter.location]);
-      byDefinition.set(definition, [...(byDefinition.get(definition) ?? []), counter]);
-    }
-    return [...byDefinition.values()].flatMap((group) => {
+    const byDefinition = groupBy(counters, (counter) =>
+      JSON.stringify([meaningOf(counter), counter.description, counter.location]),
+    );
+    return byDefinition.flatMap((group) => {
       const { name, kind, block, event, expression, description, location } = group[0]!;
       const on = group.map(({ architecture, id }) => `${architecture} (id ${id})`).join(", ");
       const fields = {

@@ -3,7 +3,7 @@ import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { builtFile } from "../../assets.js";
-import { listYaml, spmDescriptor, TWO_EVENTS, TWO_SAMPLES } from "../../counters/synthetic.js";
+import { listYaml, spmDescriptor, TWO_EVENTS, TWO_SAMPLES } from "../../counters/synthetic.testing.js";
 import { cli, scratchFolder } from "../../testing/environment.js";
 
 describe("counters", () => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { corpusPath, corpusTest, scratchFolder } from "../../testing/environment.js";
 import { type Catalogue, diffCatalogues, loadCatalogue } from "../index.js";
-import { listYaml } from "../synthetic.js";
+import { listYaml } from "../synthetic.testing.js";
 
 const load = (files: Record<string, string>) => loadCatalogue(scratchFolder(files));
 const defined = (catalogue: Catalogue, architecture: string) =>

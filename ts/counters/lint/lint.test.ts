@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
 import { corpusPath, corpusTest, scratchFolder } from "../../testing/environment.js";
 import { lintCatalogue } from "../index.js";
-import { listYaml } from "../synthetic.js";
+import { listYaml } from "../synthetic.testing.js";
 
 beforeEach(() => {
   vi.stubEnv("ROCM_PATH", "");

@@ -1,3 +1,4 @@
+import { groupBy } from "../../model/group-by.js";
 import { listFew } from "../../model/wording.js";
 import { MAX_LISTED } from "./condition.js";
 import type { Formula } from "./formula.js";
@@ -43,11 +44,9 @@ export function splitByTrait<T>(
   members: readonly T[],
   traitOf: (member: T) => Trait,
 ): { usual: T[]; odd: T[] } {
-  const alike = new Map<string, T[]>();
-  for (const member of members) {
-    const key = JSON.stringify([...traitOf(member).values()].map(String).sort());
-    if (!alike.get(key)?.push(member)) alike.set(key, [member]);
-  }
-  const [usual = [], ...odd] = [...alike.values()].sort((a, b) => b.length - a.length);
+  const alike = groupBy(members, (member) =>
+    JSON.stringify([...traitOf(member).values()].map(String).sort()),
+  );
+  const [usual = [], ...odd] = alike.sort((a, b) => b.length - a.length);
   return { usual, odd: odd.flat() };
 }

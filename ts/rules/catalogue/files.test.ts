@@ -1,6 +1,12 @@
 import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
-import { listYaml, spmDescriptor, spmSegment, TWO_EVENTS, TWO_SAMPLES } from "../../counters/synthetic.js";
+import {
+  listYaml,
+  spmDescriptor,
+  spmSegment,
+  TWO_EVENTS,
+  TWO_SAMPLES,
+} from "../../counters/synthetic.testing.js";
 import { check } from "../../engine/check.js";
 import { scratchFolder } from "../../testing/environment.js";
 import { describeRule } from "../../vitest/describe-rule.js";

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeEach, expect, test, vi } from "vitest";
-import { listYaml } from "../../../counters/synthetic.js";
+import { listYaml } from "../../../counters/synthetic.testing.js";
 import { check } from "../../../engine/check.js";
 import { runRule } from "../../../engine/run-rule.js";
 import { syntheticProfile } from "../../../engine/synthetic-profile.js";
