@@ -90,6 +90,7 @@ def test_fixture(request): pass
 def test_exit(): sys.exit(0)
 async def test_async(): assert False
 def test_abort(): os.abort()
+def test_misspelt(jsn_data): pass
 def test_after(): pass
 `);
   expect(results).toMatchObject({
@@ -98,6 +99,7 @@ def test_after(): pass
     exit: { status: "crashed", told: [["SystemExit: 0", 4]] },
     async: { status: "crashed", told: [[expect.stringContaining("would not run"), 5]] },
     abort: { status: "crashed", told: [["Python crashed: killed by SIGABRT"]] },
+    misspelt: { status: "crashed", told: [[expect.stringContaining('did you mean "json_data"?'), 7]] },
     after: { status: "passed" },
   });
 });

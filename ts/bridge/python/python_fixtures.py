@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import difflib
 import inspect
 import tempfile
 from collections.abc import Callable
@@ -94,5 +95,7 @@ class Fixtures(contextlib.ExitStack):
         if fixture is None and conftest.is_file():
             fixture = _fixtures_of(import_file(str(conftest))).get(name)
         if fixture is None or _marker(fixture).params:
-            raise LookupError(f"the fixture {name} cannot be served outside pytest")
+            nearest = difflib.get_close_matches(name, [known for known in FIXTURES if FIXTURES[known].kind])
+            advice = f'; did you mean "{nearest[0]}"?' if nearest and fixture is None else ""
+            raise LookupError(f"the fixture {name} cannot be served outside pytest{advice}")
         return fixture

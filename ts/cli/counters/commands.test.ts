@@ -87,7 +87,7 @@ describe("spm", () => {
       truncateSync(join(cwd, "spm_buffer_0.bin"), 0);
       truncateSync(join(cwd, "spm_buffer_0.bin"), 192 * segments);
       const report =
-        "data:text/javascript,process.on('exit',()=>console.log(process.resourceUsage().maxRSS))";
+        "data:text/javascript,process.on('exit',()=>process.stdout.write(String(process.resourceUsage().maxRSS)))";
       const { status, stdout } = spawnSync(
         process.execPath,
         ["--import", report, builtFile("cli.cjs"), ...ARGS],
