@@ -13,7 +13,10 @@ const AXES = ["x", "y", "z"] as const;
 function tablesWith({ profile, skip }: RuleContext, ...groups: string[][]): Table[] {
   const tables = profile.preferred("counter_value").filter((table) => {
     const collected = table.column("counter")?.distinct();
-    return groups.every((names) => names.some((name) => collected?.has(name)));
+    return (
+      table.column("value") !== undefined &&
+      groups.every((names) => names.some((name) => collected?.has(name)))
+    );
   });
   const needed = groups.map(([name]) => name).join(" with ");
   const whole = tables.filter((table) => !table.stores("xcc"));
