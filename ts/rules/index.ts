@@ -10,7 +10,6 @@ import { legacyRules } from "./legacy/index.js";
 import { markerRules } from "./marker/index.js";
 import { pcsRules } from "./pcs/index.js";
 import type { Rule } from "./rule.js";
-import { runRules } from "./run/index.js";
 import { scratchRules } from "./scratch/index.js";
 import { sdkRules } from "./sdk/index.js";
 import { statsRules } from "./stats/index.js";
@@ -34,7 +33,6 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   ...statsRules,
   ...crossRules,
   ...pcsRules,
-  ...runRules,
   ...sdkRules,
   ...legacyRules,
   ...systemRules,

@@ -52,7 +52,7 @@ export const perfettoComplete = defineRule({
   id: "cross/perfetto-complete",
   description:
     "In a Perfetto trace every slice ends and agrees with its annotations, every name and track resolves, and no data was lost.",
-  hint: "A trace that outgrows its buffer loses records without a word. Raise --perfetto-buffer-size.",
+  hint: "A viewer opens such a trace without complaint, and may show less than was recorded.",
   formats: ["perfetto", "otf2"],
   check(context) {
     for (const file of readFiles(context, ["perfetto", "otf2"])) {

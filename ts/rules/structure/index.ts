@@ -6,6 +6,7 @@ import { kindOperation } from "./kind-operation.js";
 import { processThread } from "./process-thread.js";
 import { readable } from "./readable.js";
 import { recordFields } from "./record-fields.js";
+import { references } from "./references.js";
 import { sections } from "./sections.js";
 
 export const structureRules: Rule[] = [
@@ -17,4 +18,5 @@ export const structureRules: Rule[] = [
   csvShape,
   kindOperation,
   processThread,
+  references,
 ];
