@@ -3,6 +3,16 @@ import { prefixBefore, type Reader, withoutExtension } from "../reader.js";
 import { BYTES, MalformedPacket, ProtoCursor, tag, VARINT } from "./proto.js";
 import { readTrace } from "./read.js";
 
+const ZLIB_OPENING = 0x78;
+
+/** Such a packet holds nothing else, and may be longer than the head. */
+function holdsCompressedPackets(cursor: ProtoCursor): boolean {
+  cursor.varint();
+  if (cursor.key() !== tag(50, BYTES)) return false;
+  cursor.varint();
+  return cursor.bytes[cursor.pos] === ZLIB_OPENING;
+}
+
 /** Perfetto has no magic number. A trace starts with a well-formed packet that names its sequence or holds an event. */
 function startsWithPacket(head: Buffer): boolean {
   if (head[0] !== tag(1, BYTES)) return false;
@@ -11,6 +21,8 @@ function startsWithPacket(head: Buffer): boolean {
   cursor.pos = 1;
   let isTrace = false;
   try {
+    if (holdsCompressedPackets(cursor)) return true;
+    cursor.pos = 1;
     cursor.message(head.length, (key) => {
       isTrace ||= [tag(10, VARINT), tag(11, BYTES), tag(60, BYTES)].includes(key);
       return false;

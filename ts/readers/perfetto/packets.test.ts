@@ -3,6 +3,7 @@ import fc from "fast-check";
 import protobuf from "protobufjs";
 import { expect, test } from "vitest";
 import { toInt } from "../../model/int.js";
+import { readOne } from "../../testing/runs.js";
 import { trickle } from "../../testing/trickle.js";
 import { PacketDecoder } from "./packets.js";
 
@@ -180,6 +181,15 @@ test("compressed packets are read as if they stood there", async () => {
     await decode(inner),
   );
 });
+
+test.each([1, 100_000])(
+  "a trace that opens with %i compressed bytes is known by its content",
+  async (length) => {
+    const inner = encode([{ timestamp: 3, event: { type: 3, name: "x".repeat(length) } }]);
+    const compressed = deflateSync(inner, { level: 0 }).toString("base64");
+    expect((await readOne("merged.proto", encode([{ compressed }]))).rows("slice")).toHaveLength(1);
+  },
+);
 
 test("a packet that claims more than the limit is refused at once", async () => {
   await expect(decode(Buffer.from([0x0a, 0xff, 0xff, 0xff, 0xff, 0x07, 0]))).rejects.toThrow(
