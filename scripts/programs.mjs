@@ -44,8 +44,7 @@ export async function buildPrograms() {
       footer: { js: "})" },
       define: { "import.meta.url": "importMetaUrl" },
       supported: { "dynamic-import": false },
-      minifyWhitespace: true,
-      minifySyntax: true,
+      minify: true,
       lineLimit: 200,
       legalComments: "none",
       plugins: [shortStart],
@@ -67,8 +66,12 @@ export async function buildPrograms() {
 /** V8 compiles a function when it first runs, so the form is taken after real checks. */
 function storeCompiledForm() {
   const training = `
+    // A function that Sparkplug compiled here would be compiled again at its first call, however rare.
+    const { setFlagsFromString } = require("node:v8");
+    setFlagsFromString("--no-sparkplug");
     const { script, compiledFile } = require("./dist/cli.cjs");
     process.on("exit", () => {
+      setFlagsFromString("--sparkplug");
       require("node:fs").writeFileSync(compiledFile, script.createCachedData());
       if (process.exitCode === 1) process.exitCode = 0;
     });`;

@@ -8,6 +8,7 @@ import selectors
 import signal
 import subprocess
 import tempfile
+import time
 
 from ._errors import BridgeError
 from ._node import node_command, node_environment
@@ -16,6 +17,7 @@ __tracebackhide__ = True
 
 _GRACE_SECONDS = 2
 _BUSY_GRACE_SECONDS = 0.5
+_POLL_SECONDS = 0.002
 _CHUNK_BYTES = 1 << 16
 _OUTPUT_KEPT_BYTES = 1 << 16
 
@@ -104,8 +106,10 @@ class Child:
                 raise self._failure(f"gave no answer for {timeout:g} s (see ROCPROF_CHECK_TIMEOUT)")
 
     def _await_exit(self, seconds: float) -> None:
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self.process.wait(seconds)
+        # Popen.wait looks ever less often, and would add up to 50 ms to each session.
+        deadline = time.monotonic() + seconds
+        while self.process.poll() is None and time.monotonic() < deadline:
+            time.sleep(_POLL_SECONDS)
 
     def _signal(self, number: int) -> None:
         with contextlib.suppress(ProcessLookupError, PermissionError):

@@ -21,8 +21,8 @@ const program = new Command("rocprof-check")
   .exitOverride();
 
 // A command's module only declares it; what it needs is imported when it runs, which keeps start-up short.
-for (const add of [
-  addCheckCommand,
+addCheckCommand(program);
+const otherCommands = [
   addInspectCommand,
   addRulesCommand,
   addBaselineCommand,
@@ -30,9 +30,8 @@ for (const add of [
   addSpmCommand,
   addRunCommand,
   addValidateCommands,
-]) {
-  add(program);
-}
+];
+if (process.argv[2] !== "check") for (const add of otherCommands) add(program);
 
 // Set last, so that the commands do not inherit it.
 program.showHelpAfterError(

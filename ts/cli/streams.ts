@@ -1,11 +1,14 @@
 // The first use of process.stdout or process.stderr loads Node's streams, which takes a tenth as long as a small check.
-import { fstatSync, writeSync } from "node:fs";
+import { fstatSync, statSync, writeSync } from "node:fs";
+import { devNull } from "node:os";
 import type { WriteStream } from "node:tty";
 
 const DESCRIPTORS = { stdout: 1, stderr: 2 };
 
 export function terminalAt(name: keyof typeof DESCRIPTORS): WriteStream | undefined {
-  return fstatSync(DESCRIPTORS[name]).isCharacterDevice() && process[name].isTTY ? process[name] : undefined;
+  const stats = fstatSync(DESCRIPTORS[name]);
+  const mayBeTerminal = stats.isCharacterDevice() && stats.rdev !== statSync(devNull).rdev;
+  return mayBeTerminal && process[name].isTTY ? process[name] : undefined;
 }
 
 /** Less than any pipe takes at once. */

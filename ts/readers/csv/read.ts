@@ -17,14 +17,18 @@ import { type Columns, CounterSink, MixedCallSink, TableSink } from "./sinks.js"
 /** A header with a smaller share of a kind's required columns is not of that kind at all. */
 const LEAST_SHARE = 0.65;
 
+const REQUIRED = new Map(CSV_KINDS.map((kind) => [kind, Object.keys(kind.required)]));
+
 function shareOf(kind: CsvKind, names: readonly string[]): number {
-  const required = Object.keys(kind.required);
-  return required.filter((name) => names.includes(name)).length / required.length;
+  const required = REQUIRED.get(kind)!;
+  let found = 0;
+  for (let index = 0; index < required.length; index++) if (names.includes(required[index]!)) found++;
+  return found / required.length;
 }
 
 /** Of kinds that fit equally, the one that asks for most: its columns may include another's. */
 function bestKind(names: readonly string[]): CsvKind {
-  const rank = (kind: CsvKind) => shareOf(kind, names) * 1000 + Object.keys(kind.required).length;
+  const rank = (kind: CsvKind) => shareOf(kind, names) * 1000 + REQUIRED.get(kind)!.length;
   const ranks = CSV_KINDS.map(rank);
   return CSV_KINDS[ranks.indexOf(Math.max(...ranks))]!;
 }

@@ -17,16 +17,17 @@ export const STATISTICS_COLUMNS = new Map<string, ColumnName>([
 ]);
 
 /** Many of rocprofv3's names are also rocprofv2's. These are not. */
-const ROCPROFV3_KEYS = [
-  "agentid",
-  "kind",
-  "processid",
-  "threadid",
-  "countername",
-  "minns",
-  "maxns",
-  "stddev",
+const ROCPROFV3_NAMES = [
+  "Agent_Id",
+  "Kind",
+  "Process_Id",
+  "Thread_Id",
+  "Counter_Name",
+  "MinNs",
+  "MaxNs",
+  "StdDev",
 ];
+const ROCPROFV3_KEYS = ROCPROFV3_NAMES.map(keyOf);
 
 /** So many of the profiler's names make a header its own, whichever are missing. */
 const TELLING_COLUMNS = 9;
@@ -50,7 +51,11 @@ function contentOf(names: readonly string[]): CsvContent | undefined {
   return isTable || isOfNoKernels || columns.size >= TELLING_COLUMNS ? "dispatches" : undefined;
 }
 
+const WRITTEN_BY_ROCPROFV3 = new RegExp(`^[^\\r\\n]*"(${ROCPROFV3_NAMES.join("|")})"`, "i");
+
 export function findLegacyHeader(bytes: Buffer, start: number): LegacyHeader | undefined {
+  // Most CSV files are rocprofv3's, and are told without being split.
+  if (WRITTEN_BY_ROCPROFV3.test(bytes.toString("latin1", start, start + 256))) return undefined;
   const header = findHeader(bytes, start, (names) => Number(isOfRocprofv3(names) || !!contentOf(names)));
   if (!header || isOfRocprofv3(header.names)) return undefined;
   return { ...header, content: contentOf(header.names)! };

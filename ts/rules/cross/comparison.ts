@@ -72,7 +72,7 @@ export class CellComparison {
   ) {
     this.columns = columnsOf(b.domain).flatMap((name) => {
       if (name in ANNOTATED) return compareAnnotation(a, b, name as keyof typeof ANNOTATED);
-      return NOT_COMPARED.includes(name) ? [] : compareColumn(a, b, name, profile);
+      return NOT_COMPARED.includes(name) || !b.column(name) ? [] : compareColumn(a, b, name, profile);
     });
     this.unsettled = this.columns.filter(({ isCopy }) => !isCopy);
   }
