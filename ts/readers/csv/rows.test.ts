@@ -2,12 +2,12 @@ import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { toInt } from "../../model/int.js";
-import { storedColumn } from "../../model/table.js";
+import { storedColumn, Table } from "../../model/table.js";
 import { readOne } from "../../testing/runs.js";
 import { trickle } from "../../testing/trickle.js";
 import { findHeader } from "./header.js";
 import { RowScanner } from "./rows.js";
-import { TableSink } from "./sinks.js";
+import { CounterSink, TableSink } from "./sinks.js";
 
 const seeded = { seed: 13, numRuns: 300 };
 const name = fc.string({ unit: fc.constantFrom(...'ab ,;"\\\né<'), minLength: 1, maxLength: 10 });
@@ -152,4 +152,32 @@ describe("what cannot be read is named, with its line", () => {
     const { problems } = await read(Buffer.from(`\ufeff${CLEAN}`, "utf16le"));
     expect(problems.damaged?.examples[0].message).toMatch("save it as UTF-8");
   });
+});
+
+test("counter rows that repeat the leading cells above give what a library parser gives", async () => {
+  const columns = ["dispatch_id", "name", "thread", "counter", "value", "start"] as const;
+  const id = fc.constantFrom("1", "12", "9007199254740993");
+  const row = fc.tuple(id, fc.constantFrom('"k"', '"k""2"'), id, fc.constantFrom("A", "B", "C"), id, id);
+  // Each row keeps the first few cells of the one above.
+  const steps = fc.array(fc.tuple(row, fc.nat(5)), { minLength: 1, maxLength: 12 });
+  await fc.assert(
+    fc.asyncProperty(steps, fc.nat(400), async (given, size) => {
+      let above = given[0][0];
+      const lines = given.map(([cells, kept]) => {
+        above = [...above.slice(0, kept), ...cells.slice(kept)];
+        return above.join();
+      });
+      const content = [columns.join(), ...lines, ""].join("\n");
+      const header = findHeader(Buffer.from(content), 0, (names) => Number(names.length === 6))!;
+      const { window, reading } = await trickle(content, header.end + size);
+      const sink = new CounterSink(columns);
+      await new RowScanner(window, header, sink, reading).scanAll();
+      const [records, values] = sink.finish();
+      const table = new Table(values, undefined, new Table(records, undefined, undefined));
+      const read = lines.map((_, index) => columns.map((column) => String(table.cell(column, index))));
+      const parsed = parse(content, { from_line: 2 }).map((cells) => cells.with(4, String(Number(cells[4]))));
+      expect(read).toEqual(parsed);
+    }),
+    seeded,
+  );
 });

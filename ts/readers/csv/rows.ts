@@ -26,8 +26,10 @@ export interface RowSink {
   readonly slots: readonly Slot[];
   /** The column whose text the profiler writes unescaped, or -1. */
   readonly freeText: number;
+  /** How many leading columns mostly repeat the row above. Where they do, their cells are not set. */
+  readonly leading?: number;
   /** The cells of a row are set. */
-  keep(line: number): void;
+  keep(line: number, repeatsLeading?: boolean): void;
   /** A row or a cell could not be read. */
   markIncomplete(): void;
   /** For a last line that does not end: whether its cells show that it was cut. */
@@ -42,6 +44,14 @@ const MAX_LINES_PER_ROW = 100;
 
 /** The text that may be split in vain for such names. In a file of broken rows, each would be joined to the next 99. */
 const JOIN_ALLOWANCE = 4 * 1024 * 1024;
+
+function repeatsBytes(view: DataView, first: number, second: number, length: number): boolean {
+  let at = 0;
+  for (; at + 4 <= length; at += 4)
+    if (view.getInt32(first + at, true) !== view.getInt32(second + at, true)) return false;
+  for (; at < length; at++) if (view.getUint8(first + at) !== view.getUint8(second + at)) return false;
+  return true;
+}
 
 /** Feeds the rows below a header to a sink: clean rows straight from the bytes, the others by way of strings. */
 export class RowScanner extends ByteCursor {
@@ -81,20 +91,36 @@ export class RowScanner extends ByteCursor {
   }
 
   private scanLines(limit: number): void {
+    const { leading = 0 } = this.sink;
+    // The bytes of the leading cells in the row above, if that was clean.
+    let [above, length] = [0, 0];
     while (this.pos < limit) {
       const start = this.pos;
-      if (!this.needsStrings && this.scanCleanRow()) {
-        this.sink.keep(this.line++);
+      const repeats = length > 0 && start + length < limit && repeatsBytes(this.view, above, start, length);
+      if (repeats) {
+        this.pos += length;
+      } else if (leading > 0) {
+        above = start;
+        length = this.scanCleanCells(0, leading) ? this.pos - start : -1;
+      }
+      if (
+        !this.needsStrings &&
+        length >= 0 &&
+        this.scanCleanCells(leading, this.writers.length) &&
+        this.passLineEnd()
+      ) {
+        this.sink.keep(this.line++, repeats);
       } else {
+        length = 0;
         this.pos = start;
         if (!this.scanOddRow()) return;
       }
     }
   }
 
-  private scanCleanRow(): boolean {
+  private scanCleanCells(from: number, to: number): boolean {
     const { bytes, writers, separator } = this;
-    for (let column = 0; column < writers.length; column++) {
+    for (let column = from; column < to; column++) {
       if (column > 0 && bytes[this.pos++] !== separator) return false;
       const writer = writers[column];
       if (writer?.type === "int") {
@@ -109,6 +135,11 @@ export class RowScanner extends ByteCursor {
         return false;
       }
     }
+    return true;
+  }
+
+  private passLineEnd(): boolean {
+    const { bytes } = this;
     if (bytes[this.pos] === CR && this.newline !== CR) this.pos++;
     return bytes[this.pos++] === this.newline;
   }

@@ -63,6 +63,8 @@ export class CounterSink extends TableSink {
   private readonly lastDispatch: (Cell | undefined)[] = [];
   /** By a counter's code, the last record that had it: a repeat starts a new record. */
   private readonly lastRecordOf: number[] = [];
+  readonly leading: number;
+  private readonly leadingWriters: number;
 
   constructor(columns: Columns) {
     super("counter_collection", columns);
@@ -70,18 +72,27 @@ export class CounterSink extends TableSink {
       if (name === "counter" || name === "value") this.slots[index] = { writer: this.values.writer(name) };
       else if (name) this.dispatchWriters.push(this.builder.writer(name));
     });
+    this.leading = Math.max(
+      0,
+      columns.findIndex((name) => name === "counter" || name === "value"),
+    );
+    this.leadingWriters = columns.slice(0, this.leading).filter(Boolean).length;
   }
 
-  override keep(line: number): void {
+  override keep(line: number, repeatsLeading = false): void {
+    const unset = repeatsLeading ? this.leadingWriters : 0;
     const { builder, dispatchWriters, lastDispatch } = this;
     const code = this.counter.peekSmall() || 0;
     let isNew = builder.length === 0 || this.lastRecordOf[code] === builder.length;
-    for (let index = 0; index < dispatchWriters.length; index++) {
+    for (let index = unset; index < dispatchWriters.length; index++) {
       const cell = dispatchWriters[index]!.peek();
       isNew ||= cell !== lastDispatch[index];
       lastDispatch[index] = cell;
     }
-    if (isNew) builder.endRow(line);
+    if (isNew) {
+      for (let index = 0; index < unset; index++) dispatchWriters[index]!.set(lastDispatch[index]);
+      builder.endRow(line);
+    }
     this.lastRecordOf[code] = builder.length;
     this.values.endRow(line, builder.length - 1);
   }
