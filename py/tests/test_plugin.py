@@ -47,17 +47,20 @@ def test_an_id_from_the_summary_runs_that_test_alone(pytester, workers):
         result.stderr.fnmatch_lines(["ERROR: not found: out/out::cross/record"])
 
 
-@pytest.mark.parametrize(
-    ("setting", "option", "path"),
-    [
-        ("rocprof_config = config.json", "--rocprof-dir", GOOD),
-        ("addopts = -p rocprof_check.compat", "--json-input", GOOD / "out_results.json"),
-    ],
-)
-def test_a_path_that_hides_the_projects_settings_is_refused(pytester, setting, option, path):
-    rule_config(pytester.path, "")
+@pytest.mark.parametrize("more", [[], ["-n", "2"]])
+def test_the_projects_settings_hold_for_a_folder_outside_it(pytester, more):
+    pytester.makefile(".yaml", config="require: memory_allocation")
+    pytester.makepyfile(**{"own/test_own": "def test_own(): pass", "test_left_out": "raise SystemExit"})
+    pytester.makeini("[pytest]\nrocprof_config = config.yaml\ntestpaths = own")
+    result = pytester.runpytest_subprocess("--rocprof-dir", GOOD, "--rocprof-rules", "expect/*", *more)
+    result.assert_outcomes(passed=1, failed=1)
+    assert result.ret == pytest.ExitCode.TESTS_FAILED
+
+
+def test_a_path_that_hides_the_compat_plugin_is_refused(pytester):
+    option, path = "--json-input", GOOD / "out_results.json"
     pytester.makepyfile("def test_own(): pass")
-    pytester.makeini(f"[pytest]\n{setting}")
+    pytester.makeini("[pytest]\naddopts = -p rocprof_check.compat")
     result = pytester.runpytest(option, path)
     assert result.ret == pytest.ExitCode.USAGE_ERROR
     result.stderr.fnmatch_lines([f"*missed the settings in *tox.ini; *as in {option}={path}*"])

@@ -11,10 +11,11 @@ from .._bridge import bridge
 from .._checker import Checker
 from ._job import collect_job
 from ._ledger import Ledger
-from ._options import add_options, keep_cache_out_of_input, refuse_missed_settings
+from ._options import add_options
 from ._selection import Selection
 from ._session import CHECKER, SessionChecker
 from ._spec import collect_specs
+from ._stray_paths import keep_cache_out_of_input, notice_missed_settings, start_again_if_needed
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -25,7 +26,12 @@ def pytest_load_initial_conftests(
     early_config: pytest.Config, parser: pytest.Parser, args: list[str]
 ) -> None:
     keep_cache_out_of_input(early_config, parser)
-    refuse_missed_settings(early_config, args)
+    notice_missed_settings(early_config, args)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config: pytest.Config) -> int | None:
+    return start_again_if_needed(config)
 
 
 def pytest_configure(config: pytest.Config) -> None:

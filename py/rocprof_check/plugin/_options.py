@@ -1,8 +1,5 @@
 from __future__ import annotations
 
-import os
-import re
-from collections.abc import Sequence
 from pathlib import Path
 
 import pytest
@@ -18,9 +15,6 @@ _REPEATABLE = {
     "catalogue": ("PATH", "a counter catalogue that the profiler used"),
     "report": ("FORMAT:FILE", "write a report on all that was checked"),
 }
-_INI_NAMES = ("pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
-_PYTEST_SECTION = re.compile(rb"^\[(tool[.:])?pytest", re.MULTILINE)
-_OUR_SETTING = re.compile(rb"^[^#\n]*(rocprof_config|--rocprof-|rocprof_check\.compat)", re.MULTILINE)
 
 
 def add_options(parser: pytest.Parser) -> None:
@@ -52,47 +46,3 @@ def check_options(config: pytest.Config) -> CheckOptions:
     elif path := config.getini("rocprof_config"):
         options["config"] = (config.inipath.parent if config.inipath else start_folder(config)) / path
     return options
-
-
-def keep_cache_out_of_input(config: pytest.Config, parser: pytest.Parser) -> None:
-    """pytest takes the path in `--rocprof-dir PATH` for tests, and may choose it as the home of its cache."""
-    start = start_folder(config)
-    for given in config.known_args_namespace.rocprof_dir or ():
-        path = Path(os.path.abspath(start / given))
-        if config.rootpath != start and config.rootpath in (path, path.parent) and not config.inipath:
-            parser.addini("cache_dir", "Cache directory path", default=str(start / ".pytest_cache"))
-
-
-def refuse_missed_settings(config: pytest.Config, args: Sequence[str]) -> None:
-    """It also looks for its ini file there, and would quietly go on without the project's own rules."""
-    start, known = start_folder(config), config.known_args_namespace
-    strays = {
-        path: option
-        for option, path in zip(args, args[1:])
-        if option.startswith("--") and os.path.exists(start / path) and _is_our_option_with_value(option)
-    }
-    if not strays or known.inifilename:
-        return
-    named = [start / each.partition("::")[0] for each in known.file_or_dir if each not in strays]
-    tests = [os.path.abspath(path) for path in named if os.path.exists(path)]
-    ini = _nearest_ini(Path(os.path.commonpath(tests or [start])))
-    if ini and ini != config.inipath and _OUR_SETTING.search(ini.read_bytes()):
-        path, option = next(iter(strays.items()))
-        raise pytest.UsageError(
-            f"pytest took {path} for a place of tests, and so missed the settings in {ini}; "
-            f'write each option with "=", as in {option}={path}, or add -c {ini}'
-        )
-
-
-def _is_our_option_with_value(option: str) -> bool:
-    if option.startswith("--rocprof-"):
-        return option != "--rocprof-strict" and "=" not in option
-    from ..compat._loaders import OPTIONS
-
-    return option in OPTIONS
-
-
-def _nearest_ini(path: Path) -> Path | None:
-    candidates = (folder / name for folder in (path, *path.parents) for name in _INI_NAMES)
-    readable = (file for file in candidates if os.path.isfile(file) and os.access(file, os.R_OK))
-    return next((file for file in readable if _PYTEST_SECTION.search(file.read_bytes())), None)
