@@ -1,3 +1,5 @@
+import { sameStretch } from "./bytes.js";
+
 /** Numbers different strings in order of first appearance. Known bytes are recognised without being decoded. */
 export class TextPool {
   readonly values: string[] = [];
@@ -19,7 +21,8 @@ export class TextPool {
     if (this.cached.length !== slots) this.cached = new Array(slots).fill(undefined);
     const slot = hashBytes(view, start, end) & (slots - 1);
     const entry = this.cached[slot];
-    if (entry !== undefined && holdsBytes(view, start, end, entry.bytes)) return entry.code;
+    if (entry?.bytes.byteLength === end - start && sameStretch(view, start, entry.bytes, 0, end - start))
+      return entry.code;
     const bytes = Buffer.from(view.buffer, view.byteOffset + start, end - start);
     const code = this.codeOf(bytes.toString());
     // A first sighting is not cached: columns of unique strings would pay for a copy they never use.
@@ -41,14 +44,4 @@ function hashBytes(view: DataView, start: number, end: number): number {
   for (; at + 4 <= end; at += 4) hash = Math.imul(hash ^ (hash >>> 15) ^ view.getInt32(at, true), 0x9e3779b1);
   for (; at < end; at++) hash = Math.imul(hash ^ view.getUint8(at), 0x9e3779b1);
   return hash ^ (hash >>> 16);
-}
-
-function holdsBytes(view: DataView, start: number, end: number, bytes: DataView): boolean {
-  const length = end - start;
-  if (bytes.byteLength !== length) return false;
-  let at = 0;
-  for (; at + 4 <= length; at += 4)
-    if (view.getInt32(start + at, true) !== bytes.getInt32(at, true)) return false;
-  for (; at < length; at++) if (view.getUint8(start + at) !== bytes.getUint8(at)) return false;
-  return true;
 }

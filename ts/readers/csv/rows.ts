@@ -1,3 +1,4 @@
+import { sameStretch } from "../../model/bytes.js";
 import type { Cell } from "../../model/column.js";
 import type { ColumnWriter } from "../../model/table-builder.js";
 import { quote } from "../../model/wording.js";
@@ -45,14 +46,6 @@ const MAX_LINES_PER_ROW = 100;
 /** The text that may be split in vain for such names. In a file of broken rows, each would be joined to the next 99. */
 const JOIN_ALLOWANCE = 4 * 1024 * 1024;
 
-function repeatsBytes(view: DataView, first: number, second: number, length: number): boolean {
-  let at = 0;
-  for (; at + 4 <= length; at += 4)
-    if (view.getInt32(first + at, true) !== view.getInt32(second + at, true)) return false;
-  for (; at < length; at++) if (view.getUint8(first + at) !== view.getUint8(second + at)) return false;
-  return true;
-}
-
 /** Feeds the rows below a header to a sink: clean rows straight from the bytes, the others by way of strings. */
 export class RowScanner extends ByteCursor {
   private line: number;
@@ -96,7 +89,8 @@ export class RowScanner extends ByteCursor {
     let [above, length] = [0, 0];
     while (this.pos < limit) {
       const start = this.pos;
-      const repeats = length > 0 && start + length < limit && repeatsBytes(this.view, above, start, length);
+      const repeats =
+        length > 0 && start + length < limit && sameStretch(this.view, above, this.view, start, length);
       if (repeats) {
         this.pos += length;
       } else if (leading > 0) {
