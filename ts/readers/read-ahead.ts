@@ -13,8 +13,8 @@ export function readerOfMany(runs: readonly FoundRun[], threads = threadsForRuns
   let next = 0;
   return async (run, options, onProgress) => {
     const { readInThread } = await import("./threads.js");
-    const startUpTo = (count: number) => {
-      for (; next < runs.length && started.size < count; next++) {
+    const startMore = () => {
+      for (; next < runs.length && started.size < threads; next++) {
         const ahead = runs[next]!;
         const files = readInThread(ahead.files, optionsFor(ahead, options), onProgress);
         // A failure is thrown when its run's turn comes.
@@ -22,11 +22,11 @@ export function readerOfMany(runs: readonly FoundRun[], threads = threadsForRuns
         started.set(ahead, files);
       }
     };
-    startUpTo(threads);
+    startMore();
     if (!started.has(run)) return readRun(run, options, onProgress);
     const files = await started.get(run)!;
     started.delete(run);
-    startUpTo(threads);
+    startMore();
     return assembleProfile(run.name, files);
   };
 }
