@@ -1,10 +1,10 @@
 import { closeSync, openSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
-import { basename, dirname, join, normalize } from "node:path";
+import { dirname, join, normalize } from "node:path";
 import { messageOf, UsageError } from "../model/errors.js";
 import { type Format, LEGACY_FORMATS, SDK_FORMATS } from "../model/format.js";
 import { parseCsvName } from "./csv/kinds.js";
 import { readHead, whyNotItself } from "./head.js";
-import type { Candidate, Input } from "./reader.js";
+import { baseNameOf, type Candidate, type Input } from "./reader.js";
 import { READERS } from "./registry.js";
 
 export interface FoundFile extends Input {
@@ -106,7 +106,7 @@ class Finder {
     const byContent = (path: string, stats?: Stats) =>
       Boolean(stats?.size) &&
       MAY_BE_RENAMED.test(path) &&
-      !parseCsvName(basename(path).replace(/\.gz$/i, "")) &&
+      !parseCsvName(baseNameOf(path)) &&
       this.offer({ path, name: path }, stats, true, SDK_READERS);
     return this.searchFolder(folder, byName) || this.searchFolder(folder, byContent);
   }
@@ -115,7 +115,7 @@ class Finder {
     let head: Buffer | undefined;
     const candidate: Candidate = {
       ...input,
-      baseName: basename(input.name).replace(/\.gz$/i, ""),
+      baseName: baseNameOf(input.name),
       named,
       head: () => (head ??= readHead(input.path)),
     };

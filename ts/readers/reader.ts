@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Domain } from "../model/domains/index.js";
 import type { Format } from "../model/format.js";
 import type { Place } from "../model/location.js";
@@ -88,4 +89,9 @@ export function prefixBefore(baseName: string, suffix: string): string | undefin
 
 export function withoutExtension(baseName: string): string {
   return baseName.replace(/(?<=.)\.[^.]*$/, "");
+}
+
+/** Without its folder and without `.gz`. */
+export function baseNameOf(path: string): string {
+  return basename(path).replace(/\.gz$/i, "");
 }

@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import { API_DOMAINS, type Domain } from "../../model/domains/index.js";
 import { CONVERTED, ROCM_6_2 } from "../../model/format.js";
 import { domainOfKind } from "../../model/kinds.js";
@@ -6,7 +5,7 @@ import { storedColumn, type TableData } from "../../model/table.js";
 import { addColumn } from "../../model/table-builder.js";
 import { list } from "../../model/wording.js";
 import { withWindow } from "../byte-window.js";
-import { DamagedFile, type Reading } from "../reader.js";
+import { baseNameOf, DamagedFile, type Reading } from "../reader.js";
 import { textStart } from "../text-bytes.js";
 import { allowNulls, convertedColumns, isConverted, splitConverted } from "./converted.js";
 import { findHeader, type Header, MAX_LINES_ABOVE } from "./header.js";
@@ -106,7 +105,7 @@ export function readCsv(reading: Reading): Promise<TableData[][]> {
       const cause = `malformed: none of the first ${MAX_LINES_ABOVE + 1} lines is the header of a CSV file of rocprofv3`;
       throw new DamagedFile(cause, { line: 1 });
     }
-    const named = parseCsvName(basename(reading.input.name).replace(/\.gz$/i, ""))?.domain;
+    const named = parseCsvName(baseNameOf(reading.input.name))?.domain;
     const converted = isConverted(header, reading.input.path);
     if (converted) reading.dialect = CONVERTED;
     const columns = columnsOf(header, reading);
