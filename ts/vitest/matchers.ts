@@ -7,6 +7,7 @@ import type { Run } from "../engine/run.js";
 import { isFailure, type RuleResult } from "../model/report.js";
 import { count } from "../model/wording.js";
 import type { PathInput } from "../readers/inputs.js";
+import { allResults } from "../reporters/summary.js";
 import { formatResult } from "../reporters/text.js";
 import { trackMatcher } from "./tracked.js";
 
@@ -42,8 +43,7 @@ async function resultsOf(received: unknown, options: CheckOptions): Promise<Rule
     const remedy = received instanceof Promise ? "; `await` the promise first" : "";
     throw new TypeError(`expected a run from openRun(), or a path${remedy}`);
   }
-  const report = await check(paths, options);
-  return [...report.runs.flatMap((run) => run.results), ...report.results];
+  return allResults(await check(paths, options));
 }
 
 async function judge(received: unknown, options: CheckOptions) {
