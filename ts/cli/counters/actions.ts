@@ -1,5 +1,5 @@
 import type { Catalogue, Counter, CounterKind } from "../../counters/catalogue/catalogue.js";
-import { diffCatalogues } from "../../counters/catalogue/diff.js";
+import { type Difference, diffCatalogues } from "../../counters/catalogue/diff.js";
 import { loadCatalogue } from "../../counters/catalogue/load.js";
 import { catalogueOrInstalled } from "../../counters/catalogue/locate.js";
 import { CatalogueError, ExpressionError } from "../../counters/errors.js";
@@ -109,21 +109,20 @@ async function info(wanted: string, files: string[], flags: Flags): Promise<void
   process.exitCode = EXIT.faultFound;
 }
 
+function lineOf({ change, name, message }: Difference): string {
+  return change === "changed" ? `~ ${message}` : `${change === "added" ? "+" : "-"} ${name}`;
+}
+
 async function diff(before: string, after: string, flags: Flags): Promise<void> {
   const differences = diffCatalogues(await loadCatalogue(before), await loadCatalogue(after), flags.arch);
   print(flags, { differences }, () => {
-    const shared = new Map<string, string[]>();
-    for (const { change, name, message, architecture } of differences) {
-      const line = change === "changed" ? `~ ${message}` : `${change === "added" ? "+" : "-"} ${name}`;
-      shared.set(line, [...(shared.get(line) ?? []), architecture]);
-    }
+    const lines = groupBy(differences, lineOf).map(
+      (alike) => `${lineOf(alike[0]!)} (${alike.map(({ architecture }) => architecture).join(", ")})`,
+    );
     const tally = ["added", "removed", "changed"].map(
       (kind) => `${differences.filter(({ change }) => change === kind).length} ${kind}`,
     );
-    return [
-      ...Array.from(shared, ([line, architectures]) => `${line} (${architectures.join(", ")})`),
-      tally.join(", "),
-    ];
+    return [...lines, tally.join(", ")];
   });
   if (differences.length > 0) process.exitCode = EXIT.faultFound;
 }
