@@ -133,9 +133,7 @@ export const records = defineRule({
     );
     context.skip(profile.files.map(whyUnread).find(Boolean) ?? "no records are in two formats");
     const summaries: string[] = [];
-    // A wrong agent or symbol shows again in every record that names it, and must not be crowded out by them.
-    const isLookup = ({ domain }: Pairing) => ["agent", "kernel_symbol", "code_object"].includes(domain);
-    for (const pairing of PAIRINGS.toSorted((a, b) => Number(isLookup(b)) - Number(isLookup(a)))) {
+    for (const pairing of PAIRINGS) {
       const sides = sidesOf(pairing, sources);
       // The richest format has every column that two others share, so each is compared with it alone.
       const reference = sides.find((side): side is Side & { table: Table } => Boolean(side.table?.length));
