@@ -1,6 +1,5 @@
 import { defineRule } from "../rule.js";
-
-const DEFINING = ["name", "block", "expression", "is_constant", "is_derived"] as const;
+import { DEFINING_COLUMNS } from "../shared/counter-values.js";
 
 export const definitions = defineRule({
   id: "counters/definitions",
@@ -17,7 +16,7 @@ export const definitions = defineRule({
         const id = table.cell("counter_id", row);
         const first = firstRows.get(id) ?? row;
         if (id !== undefined) firstRows.set(id, first);
-        const differing = DEFINING.find((name) => table.cell(name, row) !== table.cell(name, first));
+        const differing = DEFINING_COLUMNS.find((name) => table.cell(name, row) !== table.cell(name, first));
         if (differing) {
           return {
             message: `an earlier entry with the id ${id} has another ${differing}`,

@@ -4,14 +4,12 @@ import { indexOf, NO_ROW } from "../../model/row-index.js";
 import type { Row, Table } from "../../model/table.js";
 import { showCell } from "../../model/wording.js";
 import type { RuleContext, Violation } from "../rule.js";
-import { firstChildRows } from "../shared/counter-values.js";
-
-const DEFINING = ["name", "block", "expression", "is_constant", "is_derived"] as const;
+import { DEFINING_COLUMNS, firstChildRows } from "../shared/counter-values.js";
 
 /** The first rocpd writers dropped some white space from a definition. */
 const squeezed = (cell: Cell | undefined) => String(cell ?? "").replace(/[\s;]/g, "");
 
-function difference(name: (typeof DEFINING)[number] | "argument" | "text", json: Row, stored: Row) {
+function difference(name: (typeof DEFINING_COLUMNS)[number] | "argument" | "text", json: Row, stored: Row) {
   const [ours, theirs] = [json, stored].map(({ table, row }) => table.cell(name, row));
   if (ours === theirs || squeezed(ours) === squeezed(theirs)) return undefined;
   return {
@@ -26,7 +24,7 @@ function* definitionFaults(counters: Table, stored: Table): Iterable<Violation |
   for (let row = 0; ids && storedIds && row < stored.length; row++) {
     const twin = indexOf(ids).first([storedIds], row);
     if (twin === NO_ROW) continue;
-    yield DEFINING.map((name) =>
+    yield DEFINING_COLUMNS.map((name) =>
       difference(name, { table: counters, row: twin }, { table: stored, row }),
     ).find(Boolean);
   }

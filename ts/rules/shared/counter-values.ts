@@ -2,6 +2,9 @@ import { ROCM_6_2 } from "../../model/format.js";
 import type { Profile } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
 
+/** What two entries of one counter must agree in. */
+export const DEFINING_COLUMNS = ["name", "block", "expression", "is_constant", "is_derived"] as const;
+
 /** Doubles that were summed in another order, or printed with 16 decimals, differ by about this much. */
 const SUMMING_ERROR = 1e-12;
 
