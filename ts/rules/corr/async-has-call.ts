@@ -1,9 +1,7 @@
 import * as z from "zod/mini";
 import { SDK_FORMATS } from "../../model/format.js";
 import { defineRule } from "../rule.js";
-import { CallFinder, LAUNCHED_DOMAINS } from "../shared/calls.js";
-
-const ISSUING_APIS = ["hip_api", "hsa_api"] as const;
+import { CallFinder, ISSUING_APIS, isIssuingApi, LAUNCHED_DOMAINS } from "../shared/calls.js";
 
 export const asyncHasCall = defineRule({
   id: "corr/async-has-call",
@@ -32,11 +30,10 @@ export const asyncHasCall = defineRule({
       if (!ids) continue;
       const calls = new CallFinder(context.profile, table, ids);
       if (calls.tables.some(({ complete }) => !complete)) continue;
-      const isIssued = (row: number) =>
-        ISSUING_APIS.some((domain) => domain === calls.find(row)?.table.domain);
       let hasIssuer = isCertain;
-      if (calls.tables.some(({ domain }) => domain === "hip_api" || domain === "hsa_api")) {
-        for (let row = 0; row < table.length && !hasIssuer; row++) hasIssuer = isIssued(row);
+      if (calls.tables.some(isIssuingApi)) {
+        for (let row = 0; row < table.length && !hasIssuer; row++)
+          hasIssuer = isIssuingApi(calls.find(row)?.table);
       }
       if (!hasIssuer) continue;
       const severity = isCertain ? "error" : "warning";

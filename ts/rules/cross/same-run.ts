@@ -8,7 +8,7 @@ import type { Location } from "../../model/location.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
 import type { Table } from "../../model/table.js";
 import { defineRule } from "../rule.js";
-import { LAUNCHED_DOMAINS } from "../shared/calls.js";
+import { isIssuingApi, LAUNCHED_DOMAINS } from "../shared/calls.js";
 import { commonest } from "../shared/columns.js";
 
 /** What a file says of the execution that wrote it. */
@@ -59,7 +59,7 @@ function launchConflict(work: Witness, calls: Witness): string | undefined {
   const launched = work.tables.find((table) =>
     LAUNCHED_DOMAINS.some((domain) => domain === subjectOf(table)),
   );
-  const issuing = calls.tables.find(({ domain }) => domain === "hip_api" || domain === "hsa_api");
+  const issuing = calls.tables.find(isIssuingApi);
   if (!launched || !issuing || !work.span || !calls.span) return undefined;
   const isEarlier = work.span.max < calls.span.min;
   if (!isEarlier && !shareNoValue(launched, issuing, "thread")) return undefined;

@@ -8,6 +8,13 @@ import type { Row, Table } from "../../model/table.js";
 /** The domains whose records a call sets off, and which carry that call's correlation id. */
 export const LAUNCHED_DOMAINS = ["kernel_dispatch", "memory_copy", "memory_allocation"] as const;
 
+/** The APIs whose calls do so. */
+export const ISSUING_APIS = ["hip_api", "hsa_api"] as const;
+
+export function isIssuingApi(table: Table | undefined): boolean {
+  return ISSUING_APIS.some((domain) => domain === table?.domain);
+}
+
 /** Ids count up from 1, with gaps for the calls that were not traced. */
 const MAX_IDS_PER_CALL = 16;
 
