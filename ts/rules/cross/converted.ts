@@ -6,6 +6,7 @@ import { domainOfKind } from "../../model/kinds.js";
 import type { Source } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
 import type { Allowance } from "./allowances.js";
+import { markerMessages } from "./kernel-names.js";
 
 const isConverted = ({ file }: Table) => file.dialect === CONVERTED;
 
@@ -46,9 +47,7 @@ export const CONVERTED_ALLOWANCES: readonly Allowance[] = [
           symbols!.cell("name", row),
         ]),
       );
-      const labels = new Set(
-        profile.tables("marker_api").flatMap((markers) => [...(markers.column("name")?.distinct() ?? [])]),
-      );
+      const labels = markerMessages(profile);
       return (name, other, _, theirRow) =>
         name === "" ||
         name === own.get(theirs.cell("kernel_id", theirRow)) ||

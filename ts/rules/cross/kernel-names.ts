@@ -2,11 +2,15 @@ import type { Profile } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
 import type { Excuse } from "./allowances.js";
 
-/** The names that `--kernel-rename` gave, as far as the run shows: marker messages, and names that several symbols share. */
-function renameLabels(slices: Table, others: Table, profile: Profile): Set<string> {
-  const labels = new Set(
+export function markerMessages(profile: Profile): Set<string> {
+  return new Set(
     profile.tables("marker_api").flatMap((markers) => [...(markers.column("name")?.distinct() ?? [])]),
   );
+}
+
+/** The names that `--kernel-rename` gave, as far as the run shows: marker messages, and names that several symbols share. */
+function renameLabels(slices: Table, others: Table, profile: Profile): Set<string> {
+  const labels = markerMessages(profile);
   const symbols = new Map<unknown, string | undefined>();
   for (let row = 0; row < slices.length; row++)
     symbols.set(slices.cell("kernel_id", row), slices.cell("name", row));
