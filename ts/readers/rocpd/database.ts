@@ -66,9 +66,6 @@ function refuseUnfinished(path: string): void {
 function refuseCut(path: string): void {
   const head = readAt(path, 0, HEADER_BYTES);
   const { size } = statSync(path);
-  if (head.toString("latin1").startsWith("version https://git-lfs")) {
-    throw new DamagedFile("this is a Git LFS pointer, not the file itself; run `git lfs pull`", { line: 1 });
-  }
   if (size < HEADER_BYTES && head[0] === 0x53)
     throw new DamagedFile("truncated: the database ends in its header", { offset: size });
   if (!isSqlite(head))
