@@ -8,7 +8,6 @@ export class Track {
   parent: Track | undefined = undefined;
   pid: Int | undefined = undefined;
   tid: Int | undefined = undefined;
-  isCounter = false;
   unitMultiplier: Int = 1;
   /** False for a track that events use but no descriptor has declared so far. */
   isDescribed = false;
@@ -53,7 +52,7 @@ export class Tracks {
         const [, pid, tid] = cursor.flatMessage(end) as (Int | undefined)[];
         Object.assign(described, { pid }, key === tag(4, BYTES) && { tid });
       } else if (key === tag(8, BYTES)) {
-        Object.assign(described, { isCounter: true, unitMultiplier: cursor.flatMessage(end)[4] ?? 1 });
+        Object.assign(described, { unitMultiplier: cursor.flatMessage(end)[4] ?? 1 });
       } else {
         return false;
       }
