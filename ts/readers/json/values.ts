@@ -27,7 +27,7 @@ export function asArray(value: JsonValue | undefined): JsonValue[] {
   return Array.isArray(value) ? value : [];
 }
 
-export function asInt(value: JsonValue | undefined): Int | undefined {
+export function asInt(value: unknown): Int | undefined {
   return typeof value === "bigint" || Number.isSafeInteger(value) ? (value as Int) : undefined;
 }
 
@@ -35,6 +35,6 @@ export function asFloat(value: JsonValue | undefined): number | undefined {
   return typeof value === "bigint" || typeof value === "number" ? Number(value) : undefined;
 }
 
-export function asText(value: JsonValue | undefined): string | undefined {
+export function asText(value: unknown): string | undefined {
   return typeof value === "string" ? value : undefined;
 }

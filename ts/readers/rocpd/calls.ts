@@ -3,8 +3,8 @@ import { API_DOMAINS, type Domain } from "../../model/domains/index.js";
 import { carriesMessage, domainOfKind } from "../../model/kinds.js";
 import type { TableData } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
-import { asText } from "../json/values.js";
-import { asInteger, asString, extdataOf, type Mapping, RowCopier } from "./cells.js";
+import { asInt, asText } from "../json/values.js";
+import { extdataOf, type Mapping, RowCopier } from "./cells.js";
 import type { SqlRow } from "./database.js";
 import type { Owner } from "./owner.js";
 import type { Store } from "./store.js";
@@ -163,9 +163,9 @@ class CallReader {
       }
       const call = owners.find(({ rows }) => rows.has(row.event_id));
       const cells = {
-        type: asString(row.type),
-        argument: asString(row.name),
-        text: asString(row.value) ?? asInteger(row.value) ?? "",
+        type: asText(row.type),
+        argument: asText(row.name),
+        text: asText(row.value) ?? asInt(row.value) ?? "",
       };
       call?.builder.addRow(cells, Number(row.id), call.rows.get(row.event_id));
     }

@@ -5,7 +5,7 @@ import type { TableData } from "../../model/table.js";
 import type { ColumnWriter, TableBuilder } from "../../model/table-builder.js";
 import { showCell } from "../../model/wording.js";
 import type { JsonObject } from "../json/scanner.js";
-import { asObject, parseJson } from "../json/values.js";
+import { asInt, asObject, asText, parseJson } from "../json/values.js";
 import type { SqlRow } from "./database.js";
 import type { TableName } from "./schema.js";
 import type { Store } from "./store.js";
@@ -13,18 +13,10 @@ import type { Store } from "./store.js";
 /** The model's column for each column of a query. */
 export type Mapping = Readonly<Record<string, ColumnName>>;
 
-export function asInteger(value: SQLiteValue | undefined): Int | undefined {
-  return typeof value === "bigint" || Number.isSafeInteger(value) ? (value as Int) : undefined;
-}
-
 /** SQLite's integers have a sign, so a value from 2^63 up comes back negative. */
 export function asUnsigned(value: SQLiteValue | undefined): Int | undefined {
-  const integer = asInteger(value);
+  const integer = asInt(value);
   return integer !== undefined && integer < 0 ? toInt(BigInt.asUintN(64, BigInt(integer))) : integer;
-}
-
-export function asString(value: SQLiteValue | undefined): string | undefined {
-  return typeof value === "string" ? value : undefined;
 }
 
 const UNSIGNED: readonly ColumnName[] = ["external_id", "counter_id"];
@@ -50,8 +42,7 @@ export class RowCopier {
     for (const { key, writer, isUnsigned } of this.slots) {
       const value = row[key];
       if (value == null) continue;
-      const cell =
-        writer.type === "text" ? asString(value) : isUnsigned ? asUnsigned(value) : asInteger(value);
+      const cell = writer.type === "text" ? asText(value) : isUnsigned ? asUnsigned(value) : asInt(value);
       if (cell !== undefined) writer.set(cell);
       // Written as a literal, a value from 2^63 up is rounded to a real number.
       else if (!isUnsigned || !(Number(value) >= 2 ** 63)) this.noteWrongType(row, key, writer);
@@ -74,7 +65,7 @@ export class RowCopier {
 
 /** The JSON object in a row's `extdata`. The message never quotes it. */
 export function extdataOf(store: Store, table: TableName, row: SqlRow, key = "extdata"): JsonObject {
-  const text = asString(row[key]);
+  const text = asText(row[key]);
   const value = text ? parseJson(text) : {};
   if (value === undefined) {
     const message = `${key.replace(/^event_/, "its event's ")} is not JSON`;

@@ -2,8 +2,9 @@ import type { SQLiteValue } from "node-sqlite3-wasm";
 import type { ColumnName } from "../../model/domains/index.js";
 import { storedColumn, type TableData } from "../../model/table.js";
 import { CounterSums } from "../counter-sums.js";
+import { asInt } from "../json/values.js";
 import { EVENT_IDS } from "./calls.js";
-import { asInteger, asUnsigned, type Mapping, RowCopier } from "./cells.js";
+import { asUnsigned, type Mapping, RowCopier } from "./cells.js";
 import { rowsOf, type SqlRow } from "./database.js";
 import type { Owner } from "./owner.js";
 import type { Store } from "./store.js";
@@ -100,7 +101,7 @@ function readCounterRecords(store: Store, { table, ids, rowsByEvent }: Kernels):
     if (kernel === undefined) continue;
     if (row.event_id !== open?.event_id || row.replay_pass !== open?.replay_pass) {
       for (const { cells, writer } of shared) writer.set(cells.get(kernel));
-      if (row.replay_pass != null) records.writer("replay_pass").set(asInteger(row.replay_pass));
+      if (row.replay_pass != null) records.writer("replay_pass").set(asInt(row.replay_pass));
       records.endRow(ids[kernel]!);
       open = row;
     }

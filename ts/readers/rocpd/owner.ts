@@ -3,7 +3,8 @@ import type { Int } from "../../model/int.js";
 import type { TableData } from "../../model/table.js";
 import { agentCells } from "../json/agents.js";
 import { settingCells } from "../json/small-parts.js";
-import { asInteger, asString, extdataOf, RowCopier } from "./cells.js";
+import { asInt, asText } from "../json/values.js";
+import { extdataOf, RowCopier } from "./cells.js";
 import type { SqlRow } from "./database.js";
 import type { Store } from "./store.js";
 
@@ -21,7 +22,7 @@ const AGENT_COLUMNS = {
 
 /** rocprof-sys calls its categories `host` and `rocm_hip_api`, where rocprofv3 has `HIP_RUNTIME_API`. */
 function isFromRocprofv3(store: Store, process: SqlRow | undefined): boolean {
-  if (asString(process?.extdata)?.includes('"output_path"')) return true;
+  if (asText(process?.extdata)?.includes('"output_path"')) return true;
   for (const event of store.rows("event", ["category_id"]))
     return /^[A-Z\d_]+$/.test(store.string(event.category_id) ?? "");
   return false;
@@ -42,14 +43,14 @@ export class Owner {
     this.processes = [...store.rows("info_process", ["guid", "pid", "init", "fini", "command", "extdata"])];
     const [process] = this.processes;
     this.isRocprofv3 = isFromRocprofv3(store, process);
-    this.guid = asString(process?.guid);
-    this.pid = this.processes.length === 1 ? asInteger(process!.pid) : undefined;
+    this.guid = asText(process?.guid);
+    this.pid = this.processes.length === 1 ? asInt(process!.pid) : undefined;
     this.threads = store.byId("info_thread", ["tid"]);
     this.agents = store.byId("info_agent", [...Object.keys(AGENT_COLUMNS), "extdata"]);
   }
 
   thread(id: SQLiteValue | undefined): Int | undefined {
-    return asInteger(this.threads.get(id)?.tid);
+    return asInt(this.threads.get(id)?.tid);
   }
 
   /** Only rocprofv3 gives each agent a node id of its own. */
@@ -95,9 +96,7 @@ export class Owner {
     const copier = new RowCopier(store, "info_agent", store.builder("agent", "info_agent"), AGENT_COLUMNS);
     const { builder } = copier;
     for (const row of this.agents.values()) {
-      const cells = isRocprofv3
-        ? agentCells(extdataOf(store, "info_agent", row))
-        : { handle: asInteger(row.id) };
+      const cells = isRocprofv3 ? agentCells(extdataOf(store, "info_agent", row)) : { handle: asInt(row.id) };
       for (const [name, cell] of Object.entries(cells)) builder.writer(name as keyof typeof cells).set(cell);
       copier.copy(row);
       // Other agents, such as network cards, are numbered apart from these.
