@@ -85,7 +85,12 @@ export class Draft<Declared extends Declaration = Declaration> {
     const { paths = ["."], config, ...rest } = given;
     const options = { ...rest, ...(config && { config: this.site.path(config) }) };
     return {
-      paths: paths.map((path) => this.site.path(path.replaceAll(OWN_OUTPUT, folder), folder)),
+      paths: paths.map((path) =>
+        this.site.path(
+          path.replaceAll(OWN_OUTPUT, () => folder),
+          folder,
+        ),
+      ),
       options,
     };
   }

@@ -329,3 +329,9 @@ describe("a mistake is refused with its place", () => {
     await expect(openSpec(file)).rejects.toThrow(`spec.yaml, line 6: ${message}`);
   });
 });
+
+test("a dollar sign in the output folder stays in the paths to check", async () => {
+  const tests = [{ ...plain, check: { paths: ["${output}/good"] } }];
+  const spec = await openSpec({ version: 1, tests }, { outputDir: "/a$$b$&" });
+  expect(spec.tests[0].check.paths).toEqual(["/a$$b$&/rocprof-sys-tests-output/c/good"]);
+});
