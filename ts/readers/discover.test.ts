@@ -223,3 +223,11 @@ test("joined traces and merged JSON files are several processes, whose ids may r
   );
   expect(await failures(runs[1].folder)).toEqual([]);
 });
+
+test.each(["out_results.db", "out_kernel_trace.csv"])("%s as a Git LFS pointer says so", async (name) => {
+  const folder = scratchFolder({
+    [name]: "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n",
+  });
+  const said = await check(join(folder, name)).then(JSON.stringify, String);
+  expect(said).toContain("this is a Git LFS pointer");
+});
