@@ -1,64 +1,63 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { root } from "./project.mjs";
 
-/** From the bottom up. A file imports from its own layer and from those before it. */
+/** The entries of ts/, from the bottom up. Each imports only from itself and from the layers before its own. */
 const LAYERS = [
-  ["model/", "assets.", "launcher."],
-  ["bridge/python/"],
-  ["readers/"],
-  ["counters/"],
-  ["readers/counters/"],
-  ["validators/"],
-  ["rules/"],
-  ["bridge/python/checks."],
-  ["engine/"],
-  ["reporters/"],
-  ["harness/"],
-  ["index."],
-  ["cli/", "vitest/", "bridge/server/"],
+  ["support", "assets.ts", "launcher.ts"],
+  ["model"],
+  ["formula", "counters", "python"],
+  ["readers"],
+  ["rules", "reporters"],
+  ["engine"],
+  ["harness"],
+  ["index.ts", "cli", "vitest", "bridge"],
 ];
 
-/** Files that may import from above, and why. */
-const EXCEPTIONS = {
-  "readers/registry.ts": "it lists every reader",
-  "engine/config/module.ts": "it offers the whole public API to a user's file",
-};
+const entryOf = (file) => file.split("/")[0];
+const levelOf = (file) => LAYERS.findIndex((layer) => layer.includes(entryOf(file)));
 
-function layerOf(file) {
-  const [prefix] = LAYERS.flat()
-    .filter((prefix) => file.startsWith(prefix))
-    .sort((a, b) => b.length - a.length);
-  return { prefix, level: LAYERS.findIndex((layer) => layer.includes(prefix)) };
-}
-
-function wrongImports(file, source) {
-  const own = layerOf(file);
-  return Array.from(source.matchAll(/(?:from |import\(\s*|import )"(\.[^"]+)\.js"/g), ([, path]) =>
+const importsOf = (file, source) =>
+  Array.from(source.matchAll(/(?:from |import\(\s*|import )"(\.[^"]+)\.js"/g), ([, path]) =>
     join(dirname(file), `${path}.ts`),
-  ).filter((target) => {
-    const { prefix, level } = layerOf(target);
-    const isAnotherFrontEnd = level === LAYERS.length - 1 && prefix !== own.prefix;
-    return level < 0 || level > own.level || isAnotherFrontEnd;
-  });
+  );
+
+const goesUp = (file, target) =>
+  entryOf(target) !== entryOf(file) && (levelOf(target) < 0 || levelOf(target) >= levelOf(file));
+
+function circlesIn(graph) {
+  const circles = [];
+  const seen = new Set();
+  function visit(file, path) {
+    if (path.includes(file)) circles.push(path.slice(path.indexOf(file)));
+    if (seen.has(file)) return;
+    seen.add(file);
+    for (const target of graph[file] ?? []) visit(target, [...path, file]);
+  }
+  for (const file in graph) visit(file, []);
+  return circles;
 }
 
-const sources = readdirSync(join(root, "ts"), { recursive: true, withFileTypes: true })
-  .filter((entry) => entry.name.endsWith(".ts"))
-  .map((entry) => relative(join(root, "ts"), join(entry.parentPath, entry.name)))
-  .filter((file) => !/\.test\.ts$|\.testing\.ts$|^testing\//.test(file));
+const graph = Object.fromEntries(
+  readdirSync(join(root, "ts"), { recursive: true })
+    .filter((file) => file.endsWith(".ts") && !/\.test\.ts$|\.testing\.ts$|^testing\//.test(file))
+    .map((file) => [file, importsOf(file, readFileSync(join(root, "ts", file), "utf8"))]),
+);
 
-test("imports go one way, and only the listed files are exceptions", () => {
-  const against = sources.flatMap((file) => {
-    const wrong = wrongImports(file, readFileSync(join(root, "ts", file), "utf8"));
-    return wrong.length > 0 ? [[file, file in EXCEPTIONS ? EXCEPTIONS[file] : wrong]] : [];
-  });
-  expect(Object.fromEntries(against)).toEqual(EXCEPTIONS);
+test("imports go down the layers", () => {
+  const upwards = Object.entries(graph).flatMap(([file, targets]) =>
+    targets.filter((target) => goesUp(file, target)).map((target) => `${file} imports ${target}`),
+  );
+  expect(upwards).toEqual([]);
 });
 
-test("an import against the flow is noticed", () => {
+test("no files import each other in a circle", () => expect(circlesIn(graph)).toEqual([]));
+
+test("an import upwards or sideways is noticed, and so is a circle", () => {
+  const file = "readers/csv/read.ts";
   const source = 'import { a } from "../../model/int.js"; await import("../../rules/index.js");';
-  expect(wrongImports("readers/csv/read.ts", source)).toEqual(["rules/index.ts"]);
-  expect(wrongImports("cli/exit.ts", 'import "../vitest/index.js";')).toEqual(["vitest/index.ts"]);
+  expect(importsOf(file, source).filter((target) => goesUp(file, target))).toEqual(["rules/index.ts"]);
+  expect(goesUp("cli/exit.ts", "vitest/index.ts")).toBe(true);
+  expect(circlesIn({ a: ["b"], b: ["c"], c: ["b"] })).toEqual([["b", "c"]]);
 });

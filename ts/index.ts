@@ -6,7 +6,6 @@ export type { CheckOptions } from "./engine/options.js";
 export { openRun, openRuns, type Run } from "./engine/run.js";
 export type { Column } from "./model/column.js";
 export type { Domain } from "./model/domains/index.js";
-export { UsageError } from "./model/errors.js";
 export type { ProfileFile } from "./model/file.js";
 export type { Location } from "./model/location.js";
 export type { Profile } from "./model/profile.js";
@@ -14,3 +13,4 @@ export type { Finding, Report, RuleResult, RunReport, Severity, Status } from ".
 export type { ProfileRecord, Table } from "./model/table.js";
 export { formatReport, type ReportFormat } from "./reporters/index.js";
 export { defineRule, type Rule, type RuleContext, type Violation } from "./rules/rule.js";
+export { UsageError } from "./support/errors.js";

@@ -4,8 +4,8 @@ The checks run in a Node child, which is started on first use. PYTEST_DONT_REWRI
 """
 
 from ._checker import Checker, CheckOptions, Run
-from ._errors import BridgeError, CheckFailed, RocprofCheckError, RocprofWarning, UsageError
-from ._report import FileSummary, Finding, Location, Report, RuleResult, RunReport
+from ._errors import BridgeError, RocprofCheckError, RocprofWarning, UsageError
+from ._report import CheckFailed, FileSummary, Finding, Location, Report, RuleResult, RunReport
 
 _default = Checker()
 assert_valid = _default.assert_valid

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from ._bridge import bridge
-from ._errors import CheckFailed, RocprofWarning
+from ._errors import RocprofWarning
 from ._loading import StrPath, origin
-from ._report import FileSummary, Report, RuleResult, RunReport, report_on, view
+from ._report import CheckFailed, FileSummary, Report, RuleResult, RunReport, report_on, view
 from ._sources import Input, Sources, path_input
 from ._tables import fetch_columns
 

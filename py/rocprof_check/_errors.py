@@ -1,10 +1,5 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from ._report import RunReport
-
 
 class RocprofCheckError(Exception):
     """Nothing could be checked."""
@@ -22,13 +17,6 @@ class BridgeError(RocprofCheckError):
     """Node is missing, or the Node child died or hung. It says nothing about the profile."""
 
     __module__ = "rocprof_check"
-
-
-class CheckFailed(AssertionError):
-    """A run is not valid. The message is its text report."""
-
-    __module__ = "rocprof_check"
-    report: RunReport
 
 
 class RocprofWarning(UserWarning):

@@ -154,6 +154,13 @@ class Report(_Verdict):
         return f"<Report {self._describe()}>"
 
 
+class CheckFailed(AssertionError):
+    """A run is not valid. The message is its text report."""
+
+    __module__ = "rocprof_check"
+    report: RunReport
+
+
 def report_on(runs: list[Any], *, ok: bool = True, **others: list[Any]) -> Report:
     """A report on runs that were checked one by one. Without any run, it is not ok."""
     ok = ok and bool(runs) and all(run["ok"] for run in runs)

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { isExpected, messageOf } from "../model/errors.js";
 import { plain } from "../reporters/plain.js";
+import { isExpected, messageOf } from "../support/errors.js";
 import { addBaselineCommand } from "./commands/baseline.js";
 import { addCheckCommand } from "./commands/check.js";
 import { addCountersCommands } from "./commands/counters.js";

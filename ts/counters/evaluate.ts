@@ -1,5 +1,5 @@
-import { didYouMean } from "../model/suggest.js";
-import { count, quote } from "../model/wording.js";
+import { didYouMean } from "../support/suggest.js";
+import { count, quote } from "../support/wording.js";
 import type { Catalogue } from "./catalogue/catalogue.js";
 import { ExpressionError } from "./errors.js";
 import { compute, DivisionByZero, type Position, type Values } from "./expression/compute.js";

@@ -1,5 +1,5 @@
-import { quote } from "../model/wording.js";
 import { MAX_NESTING } from "../readers/limits.js";
+import { quote } from "../support/wording.js";
 import { CatalogueError } from "./errors.js";
 
 export interface Element {

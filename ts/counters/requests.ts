@@ -1,7 +1,7 @@
-import { UsageError } from "../model/errors.js";
 import type { Location } from "../model/location.js";
-import { didYouMean } from "../model/suggest.js";
 import type { Input } from "../readers/reader.js";
+import { UsageError } from "../support/errors.js";
+import { didYouMean } from "../support/suggest.js";
 import type { Catalogue } from "./catalogue/catalogue.js";
 import { readText } from "./catalogue/source.js";
 import { parsePseudoXml } from "./pseudo-xml.js";

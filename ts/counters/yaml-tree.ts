@@ -1,6 +1,6 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
-import { messageOf } from "../model/errors.js";
 import type { Location } from "../model/location.js";
+import { messageOf } from "../support/errors.js";
 import { CatalogueError } from "./errors.js";
 
 /** A YAML or JSON document as the SDK reads one: every scalar is text, and keys may repeat. */

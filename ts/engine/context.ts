@@ -1,8 +1,8 @@
 import { columnsOf, type Domain, isColumn, knownDomain } from "../model/domains/index.js";
 import type { Profile } from "../model/profile.js";
-import { didYouMean } from "../model/suggest.js";
 import type { ProfileRecord, Table } from "../model/table.js";
 import type { RuleContext, Violation } from "../rules/rule.js";
+import { didYouMean } from "../support/suggest.js";
 import { Outcome, type ReportedRule } from "./outcome.js";
 
 /** A user's rule runs without a type check, and a misspelt name would merely find nothing. */

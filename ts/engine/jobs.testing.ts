@@ -1,5 +1,5 @@
-import type { FileData } from "../model/file.js";
 import type { Format } from "../model/format.js";
+import type { FileData } from "../model/profile.js";
 import { Profile } from "../model/profile.js";
 import type { Report, RuleResult } from "../model/report.js";
 import { linkAgents } from "../readers/link-agents.js";

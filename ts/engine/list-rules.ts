@@ -2,8 +2,9 @@ import { type JSONSchema, toJSONSchema } from "zod/v4/core";
 import type { Domain } from "../model/domains/index.js";
 import type { Format } from "../model/format.js";
 import type { Level } from "./config/schema.js";
+import type { OfferedRule } from "./offered-rule.js";
 import type { CheckOptions } from "./options.js";
-import { type Candidate, loadSettings } from "./plan.js";
+import { loadSettings } from "./plan.js";
 import { matchRuleIds } from "./select.js";
 
 export interface OptionSummary {
@@ -37,7 +38,7 @@ function typeInWords({ type, enum: values, anyOf, items }: Schema): string {
   return [type ?? "any"].flat().join(" or ");
 }
 
-function optionsOf({ rule }: Candidate): OptionSummary[] {
+function optionsOf({ rule }: OfferedRule): OptionSummary[] {
   if (!rule.options) return [];
   const { properties = {}, required = [] } = toJSONSchema(rule.options, {
     io: "input",
@@ -52,18 +53,10 @@ function optionsOf({ rule }: Candidate): OptionSummary[] {
   }));
 }
 
-function summarize(candidate: Candidate): RuleSummary {
-  const {
-    id,
-    description,
-    severity = "error",
-    hint,
-    needs = [],
-    formats = [],
-    dependsOn = [],
-  } = candidate.rule;
-  const level = candidate.isOff ? "off" : (candidate.severity ?? severity);
-  return { id, description, severity: level, hint, needs, formats, dependsOn, options: optionsOf(candidate) };
+function summarize(entry: OfferedRule): RuleSummary {
+  const { id, description, severity = "error", hint, needs = [], formats = [], dependsOn = [] } = entry.rule;
+  const level = entry.isOff ? "off" : (entry.severity ?? severity);
+  return { id, description, severity: level, hint, needs, formats, dependsOn, options: optionsOf(entry) };
 }
 
 /** The rules that an id or a glob names, with those that a config adds. */
@@ -71,12 +64,12 @@ export async function listRules(
   pattern = "*",
   options: Pick<CheckOptions, "config"> = {},
 ): Promise<RuleSummary[]> {
-  const { candidates } = await loadSettings(options);
+  const { offered } = await loadSettings(options);
   const ids = matchRuleIds(
     pattern,
-    candidates.map(({ rule }) => rule.id),
+    offered.map(({ rule }) => rule.id),
   );
-  return candidates.filter(({ rule }) => ids.includes(rule.id)).map(summarize);
+  return offered.filter(({ rule }) => ids.includes(rule.id)).map(summarize);
 }
 
 export function describeOption({ type, required, default: fallback, description }: OptionSummary): string {

@@ -1,5 +1,5 @@
-import { UsageError } from "../model/errors.js";
-import { offer } from "../model/suggest.js";
+import { UsageError } from "../support/errors.js";
+import { offer } from "../support/suggest.js";
 import type { Config } from "./config/schema.js";
 import type { Expectation } from "./expect/language.js";
 

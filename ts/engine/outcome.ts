@@ -1,6 +1,6 @@
 import type { Finding, RuleResult, Severity } from "../model/report.js";
-import { count } from "../model/wording.js";
 import type { Rule, Violation } from "../rules/rule.js";
+import { count } from "../support/wording.js";
 import { FindingCollector } from "./findings.js";
 
 export interface ReportedRule {

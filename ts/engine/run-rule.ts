@@ -1,13 +1,13 @@
 import { safeParse } from "zod/v4/core";
 import type { Domain } from "../model/domains/index.js";
-import { messageOf, UsageError } from "../model/errors.js";
 import { whyUnread } from "../model/file.js";
 import { FORMAT_LABELS } from "../model/format.js";
 import { TRACED_DOMAINS } from "../model/kinds.js";
 import type { Profile } from "../model/profile.js";
 import type { RuleResult } from "../model/report.js";
-import { list } from "../model/wording.js";
 import type { Rule } from "../rules/rule.js";
+import { messageOf, UsageError } from "../support/errors.js";
+import { list } from "../support/wording.js";
 import { Context } from "./context.js";
 import { notApplicable, type ReportedRule } from "./outcome.js";
 import { framesOf } from "./stack.js";

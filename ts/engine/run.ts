@@ -1,13 +1,13 @@
 import { type Domain, knownDomain } from "../model/domains/index.js";
-import { UsageError } from "../model/errors.js";
 import type { Profile } from "../model/profile.js";
 import type { RunReport } from "../model/report.js";
 import type { ProfileRecord } from "../model/table.js";
-import { listFew } from "../model/wording.js";
 import { discover, type FoundRun } from "../readers/discover.js";
 import { type PathInput, resolveInputs } from "../readers/inputs.js";
 import { readRun } from "../readers/read-run.js";
 import { ON_DEMAND_DOMAINS } from "../readers/reader.js";
+import { UsageError } from "../support/errors.js";
+import { listFew } from "../support/wording.js";
 import { checkProfile } from "./check-profile.js";
 import { type CheckOptions, refuseBadOptions } from "./options.js";
 import { notApplicable } from "./outcome.js";

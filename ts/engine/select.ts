@@ -1,5 +1,5 @@
-import { UsageError } from "../model/errors.js";
-import { didYouMean } from "../model/suggest.js";
+import { UsageError } from "../support/errors.js";
+import { didYouMean } from "../support/suggest.js";
 
 /** Each option may itself be a comma-separated list. */
 export function splitList(values: string | readonly string[] | undefined): string[] {

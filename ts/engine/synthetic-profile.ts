@@ -1,8 +1,8 @@
 import type { Cell } from "../model/column.js";
 import type { ColumnName, Domain } from "../model/domains/index.js";
-import type { FileData } from "../model/file.js";
 import type { Format } from "../model/format.js";
 import { toInt } from "../model/int.js";
+import type { FileData } from "../model/profile.js";
 import { Profile } from "../model/profile.js";
 import { TableBuilder } from "../model/table-builder.js";
 import { linkAgents } from "../readers/link-agents.js";

@@ -1,6 +1,6 @@
-import { count, list } from "../model/wording.js";
 import { plain } from "../reporters/plain.js";
 import { formatText } from "../reporters/text.js";
+import { count, list } from "../support/wording.js";
 import type { PlannedTest } from "./test-plan.js";
 import type { TestResult } from "./verdict.js";
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, isAbsolute } from "node:path";
 import { check } from "../engine/check.js";
-import { messageOf } from "../model/errors.js";
+import { messageOf } from "../support/errors.js";
 import { Log } from "./log.js";
 import { execute } from "./process/execute.js";
 import { findProgram } from "./process/programs.js";

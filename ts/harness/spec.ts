@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
-import { UsageError } from "../model/errors.js";
-import { offer } from "../model/suggest.js";
+import { UsageError } from "../support/errors.js";
+import { offer } from "../support/suggest.js";
 import { expandSpec } from "./expand/expand.js";
 import { matches } from "./patterns/search.js";
 import { runTest } from "./run-test.js";

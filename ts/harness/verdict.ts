@@ -1,5 +1,5 @@
 import type { Report } from "../model/report.js";
-import { count, quote } from "../model/wording.js";
+import { count, quote } from "../support/wording.js";
 import { ABORT_PATTERN } from "./patterns/abort.js";
 import type { Ending } from "./process/execute.js";
 import type { Patterns, PlannedTest } from "./test-plan.js";

@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
 import tmp from "tmp-promise";
-import { makeFolder } from "../engine/make-folder.js";
-import { messageOf, UsageError } from "../model/errors.js";
+import { messageOf, UsageError } from "../support/errors.js";
+import { makeFolder } from "../support/make-folder.js";
 import { Layout } from "./layout.js";
 import type { PlannedTest } from "./test-plan.js";
 

@@ -16,7 +16,7 @@ export function floatCell(stored: number): number | undefined {
   return Number.isNaN(stored) ? undefined : stored === STORED_NAN ? Number.NaN : stored;
 }
 
-export interface Bounds<T> {
+export interface MinAndMax<T> {
   min: T;
   max: T;
 }
@@ -28,8 +28,8 @@ export abstract class Column<T> {
   abstract get(row: number): T | undefined;
 
   /** The smallest and largest cell, if there is any. */
-  bounds(): Bounds<T> | undefined {
-    let bounds: Bounds<T> | undefined;
+  bounds(): MinAndMax<T> | undefined {
+    let bounds: MinAndMax<T> | undefined;
     for (let row = 0; row < this.length; row++) {
       const cell = this.get(row);
       if (cell === undefined || cell === null) continue;
@@ -89,8 +89,8 @@ class IntColumn extends Column<Int> {
     return cellOf(this.chunks[row >>> CHUNK_BITS]!, row & CHUNK_MASK);
   }
 
-  override bounds(): Bounds<Int> | undefined {
-    let bounds: Bounds<Int> | undefined;
+  override bounds(): MinAndMax<Int> | undefined {
+    let bounds: MinAndMax<Int> | undefined;
     for (const { min, max, missing, offsets, cells } of this.chunks) {
       if (missing > 0 && !offsets && !cells) continue;
       bounds ??= { min, max };

@@ -1,5 +1,5 @@
+import { shorten } from "../support/wording.js";
 import type { Row } from "./table.js";
-import { shorten } from "./wording.js";
 
 const MAX_NAME = 100;
 

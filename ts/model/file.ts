@@ -1,6 +1,5 @@
 import type { Format } from "./format.js";
 import type { ProblemKind, Problems } from "./problem.js";
-import type { TableData } from "./table.js";
 
 export interface ProfileFile {
   /** Where the bytes are. */
@@ -14,12 +13,6 @@ export interface ProfileFile {
   readonly problems: Partial<Record<ProblemKind, Problems>>;
   /** Keys, columns, tables and record kinds that the reader does not know. @internal */
   readonly unchecked: readonly string[];
-}
-
-/** What reading one file yields. */
-export interface FileData extends ProfileFile {
-  /** The tables of each process in the file; only a merged file has more than one. */
-  readonly processes: readonly (readonly TableData[])[];
 }
 
 /** Why the file gave no records, if it gave none. @internal */

@@ -1,7 +1,13 @@
 import type { Domain } from "./domains/index.js";
-import type { FileData, ProfileFile } from "./file.js";
+import type { ProfileFile } from "./file.js";
 import { CONVERTED, FORMAT_LABELS, FORMATS, type Format } from "./format.js";
 import { storedColumn, Table, type TableData } from "./table.js";
+
+/** What reading one file yields. */
+export interface FileData extends ProfileFile {
+  /** The tables of each process in the file; only a merged file has more than one. */
+  readonly processes: readonly (readonly TableData[])[];
+}
 
 /** One format's account of a run: a JSON file, a trace, or all its CSV files together. @internal */
 export class Source {

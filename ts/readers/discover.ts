@@ -1,7 +1,7 @@
 import { closeSync, openSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname, join, normalize } from "node:path";
-import { messageOf, UsageError } from "../model/errors.js";
 import { type Format, LEGACY_FORMATS, SDK_FORMATS } from "../model/format.js";
+import { messageOf, UsageError } from "../support/errors.js";
 import { parseCsvName } from "./csv/kinds.js";
 import { readHead, whyNotItself } from "./head.js";
 import { baseNameOf, type Candidate, type Input } from "./reader.js";
@@ -57,7 +57,10 @@ function whyUnclaimed(path: string, stats: Stats): string | undefined {
   return whyUnreadable(path) ?? whyNotItself(readHead(path));
 }
 
-/** A prefix can have the name of a folder beside it, so a run's name is no key. An execution of rocprof v1 or v2 has one format. */
+/**
+ * Files with the same key form one run. The run's name would not do: `out/a_results.json` and `out/a/results.json`
+ * are two runs, both named `out/a`. rocprof v1 and v2 write one format at a time, so each format is a run of its own.
+ */
 function runKey({ name, format }: FoundFile, prefix: string): string {
   return `${dirname(name)}\0${prefix}\0${LEGACY_FORMATS.includes(format) ? format : ""}`;
 }
@@ -68,7 +71,7 @@ const SDK_READERS = READERS.filter(({ format }) => SDK_FORMATS.includes(format))
 class Finder {
   readonly runs = new Map<string, FoundRun>();
   ignored: Discovery["ignored"] = [];
-  private readonly namesakes: { file: FoundFile; prefix: string }[] = [];
+  private readonly claimedByNameOnly: { file: FoundFile; prefix: string }[] = [];
   private readonly digests: { file: FoundFile; prefix: string }[] = [];
   private readonly claimed = new Set<string>();
 
@@ -130,7 +133,8 @@ class Finder {
     }
     for (const reader of READERS) {
       const prefix = reader.claimByName?.(candidate);
-      if (prefix !== undefined) this.namesakes.push({ file: { ...file, format: reader.format }, prefix });
+      if (prefix !== undefined)
+        this.claimedByNameOnly.push({ file: { ...file, format: reader.format }, prefix });
     }
     return false;
   }
@@ -145,8 +149,8 @@ class Finder {
   }
 
   /** A file named as part of a run is part of it, however ruined. Alone, it may be any program's. */
-  adoptNamesakes(): void {
-    for (const { file, prefix } of this.namesakes) {
+  adoptByName(): void {
+    for (const { file, prefix } of this.claimedByNameOnly) {
       const run = this.runs.get(runKey(file, prefix));
       if (run?.files.some(({ format }) => SDK_FORMATS.includes(format) || format === "legacy-csv"))
         this.add(file, prefix);
@@ -186,7 +190,7 @@ export function discover(inputs: readonly Input[]): Discovery {
     }
   }
   finder.adoptDigests();
-  finder.adoptNamesakes();
+  finder.adoptByName();
   const { runs, ignored } = finder;
   if (runs.size === 0)
     throw new UsageError(ignored.map(({ file, reason }) => `${file}: ${reason}`).join("\n"));

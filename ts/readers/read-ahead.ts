@@ -1,4 +1,4 @@
-import type { FileData } from "../model/file.js";
+import type { FileData } from "../model/profile.js";
 import type { FoundRun } from "./discover.js";
 import { assembleProfile, optionsFor, readRun } from "./read-run.js";
 import { threadsForRuns } from "./share-out.js";

@@ -1,6 +1,6 @@
-import { isSystemError } from "../model/errors.js";
-import type { FileData } from "../model/file.js";
+import type { FileData } from "../model/profile.js";
 import type { TableData } from "../model/table.js";
+import { isSystemError } from "../support/errors.js";
 import type { FoundFile } from "./discover.js";
 import { MAX_DISTINCT } from "./limits.js";
 import { DamagedFile, Reading, type ReadOptions } from "./reader.js";

@@ -1,4 +1,4 @@
-import type { FileData } from "../model/file.js";
+import type { FileData } from "../model/profile.js";
 import { Profile } from "../model/profile.js";
 import type { FoundRun } from "./discover.js";
 import { linkAgents } from "./link-agents.js";

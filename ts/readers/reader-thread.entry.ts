@@ -1,5 +1,5 @@
 import { parentPort } from "node:worker_threads";
-import type { FileData } from "../model/file.js";
+import type { FileData } from "../model/profile.js";
 import { readFiles } from "./read-file.js";
 import type { ThreadReply, ThreadRequest } from "./threads.js";
 

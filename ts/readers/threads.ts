@@ -1,6 +1,6 @@
 import { Worker } from "node:worker_threads";
 import { builtFile } from "../assets.js";
-import type { FileData } from "../model/file.js";
+import type { FileData } from "../model/profile.js";
 import type { FoundFile } from "./discover.js";
 import type { readFiles } from "./read-file.js";
 import type { ReadOptions } from "./reader.js";

@@ -1,10 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { refuseToOverwrite } from "../engine/file-identity.js";
-import { makeFolder } from "../engine/make-folder.js";
-import type { CheckOptions } from "../engine/options.js";
 import type { Report } from "../model/report.js";
+import { refuseToOverwrite } from "../support/file-identity.js";
+import { makeFolder } from "../support/make-folder.js";
 import { formatReport, type ReportFormat } from "./index.js";
 
 export interface ReportFile {
@@ -16,8 +15,13 @@ export function needsOverview(reports: readonly { format: ReportFormat }[]): boo
   return reports.some(({ format }) => format === "html");
 }
 
+interface SettingPaths {
+  config?: unknown;
+  catalogue?: string | readonly string[];
+}
+
 /** The files that a check reads besides the profile's. */
-export function settingFiles({ config, catalogue = [] }: CheckOptions): string[] {
+export function settingFiles({ config, catalogue = [] }: SettingPaths): string[] {
   const path = config instanceof URL ? fileURLToPath(config) : config;
   return [typeof path === "string" ? path : [], catalogue].flat();
 }
@@ -26,7 +30,7 @@ export function settingFiles({ config, catalogue = [] }: CheckOptions): string[]
 export async function writeReport(
   report: Report,
   { format, file }: ReportFile,
-  options: CheckOptions = {},
+  options: SettingPaths = {},
 ): Promise<void> {
   refuseToOverwrite(file, [...report.runs.flatMap(({ files }) => files), ...settingFiles(options)]);
   const text = await formatReport(report, format);

@@ -1,6 +1,6 @@
-import { groupBy } from "../model/group-by.js";
 import { isFailure, type Report, type RuleResult } from "../model/report.js";
-import { count, listFew } from "../model/wording.js";
+import { groupBy } from "../support/group-by.js";
+import { count, listFew } from "../support/wording.js";
 
 /** A rule that says more different things than this, over a job's runs, is shown for one run only. */
 const MAX_VARIANTS = 3;

@@ -1,6 +1,6 @@
-import { UsageError } from "../model/errors.js";
 import type { Report, RunReport } from "../model/report.js";
-import { offer } from "../model/suggest.js";
+import { UsageError } from "../support/errors.js";
+import { offer } from "../support/suggest.js";
 import { unicodeEscape } from "./plain.js";
 import { formatText } from "./text.js";
 

@@ -1,5 +1,5 @@
 import type { Report } from "../model/report.js";
-import { count, shorten } from "../model/wording.js";
+import { count, shorten } from "../support/wording.js";
 import { groupResults, type ResultGroup, whereFound } from "./groups.js";
 import { plain } from "./plain.js";
 import { coverageOf, jobVerdict, tally, verdictWord } from "./summary.js";

@@ -1,6 +1,6 @@
-import { groupBy } from "../model/group-by.js";
 import { isFailure, type Report, type RuleResult, type RunReport } from "../model/report.js";
-import { count, list, shorten } from "../model/wording.js";
+import { groupBy } from "../support/group-by.js";
+import { count, list, shorten } from "../support/wording.js";
 import { isStrict } from "./groups.js";
 
 const MAX_REASONS = 3;

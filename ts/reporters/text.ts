@@ -7,7 +7,7 @@ import {
   type RunReport,
   type Status,
 } from "../model/report.js";
-import { count } from "../model/wording.js";
+import { count } from "../support/wording.js";
 import { groupResults, type ResultGroup, whereFound } from "./groups.js";
 import { coverageLine, jobVerdict, runVerdict, verdictWord } from "./summary.js";
 import { type Colour, type Line, renderLines, type TextStyle } from "./terminal.js";

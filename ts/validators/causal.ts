@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { RE2JS } from "re2js";
-import { messageOf, UsageError } from "../model/errors.js";
 import { MAX_EXAMPLES } from "../model/problem.js";
 import type { Table } from "../model/table.js";
-import { quote } from "../model/wording.js";
+import { messageOf, UsageError } from "../support/errors.js";
+import { quote } from "../support/wording.js";
 import { type CausalOptions, causalOptions, type Prediction, parseOptions } from "./options.js";
 import { fixed, floatText } from "./python-text.js";
 import { type SpeedupCurve, type SpeedupPoint, speedupCurves } from "./speedups.js";

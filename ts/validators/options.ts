@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { UsageError } from "../model/errors.js";
-import { describeMistake, validate } from "../model/mistake.js";
+import { UsageError } from "../support/errors.js";
+import { describeMistake, validate } from "../support/mistake.js";
 
 // Each option is a flag of upstream's script, in camel case.
 

@@ -1,7 +1,7 @@
-import { UsageError } from "../model/errors.js";
 import { compareInts, type Int } from "../model/int.js";
 import type { Profile } from "../model/profile.js";
 import type { Row, Table } from "../model/table.js";
+import { UsageError } from "../support/errors.js";
 import { type PerfettoOptions, parseOptions, perfettoOptions } from "./options.js";
 import { floatText, listText } from "./python-text.js";
 import {

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { describeMistake, validate } from "../model/mistake.js";
 import { withJson } from "../readers/json/stream.js";
 import { DamagedFile, Reading } from "../readers/reader.js";
+import { describeMistake, validate } from "../support/mistake.js";
 
 /** What each comparison demands of the order of the result and the expected value, which is NaN if they have none. */
 export const COMPARISONS = {

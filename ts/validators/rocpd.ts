@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { messageOf } from "../model/errors.js";
 import { describePlace } from "../model/location.js";
 import { DamagedFile } from "../readers/reader.js";
 import { quoteName } from "../readers/rocpd/database.js";
+import { messageOf } from "../support/errors.js";
 import { parseOptions, type RocpdOptions, rocpdOptions } from "./options.js";
 import { listText } from "./python-text.js";
 import { Queries, QueryError } from "./queries.js";

@@ -1,7 +1,7 @@
-import { UsageError } from "../model/errors.js";
 import type { Int } from "../model/int.js";
 import type { Row } from "../model/table.js";
-import { count } from "../model/wording.js";
+import { UsageError } from "../support/errors.js";
+import { count } from "../support/wording.js";
 import type { ValidationFailure } from "./validation.js";
 
 export interface LabelledRow {

@@ -1,6 +1,6 @@
 import type { Profile } from "../model/profile.js";
 import type { Table } from "../model/table.js";
-import { list, quote } from "../model/wording.js";
+import { list, quote } from "../support/wording.js";
 import { parseOptions, type TimemoryOptions, timemoryOptions } from "./options.js";
 import {
   compareRows,

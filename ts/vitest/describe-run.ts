@@ -1,13 +1,13 @@
 import { afterAll, describe, type TestContext, test } from "vitest";
 import { type Job, openJob } from "../engine/job.js";
 import type { CheckOptions } from "../engine/options.js";
-import { messageOf, UsageError } from "../model/errors.js";
 import { isFailure, type RuleResult } from "../model/report.js";
 import type { FoundRun } from "../readers/discover.js";
 import { needsOverview, type ReportFile, writeReport } from "../reporters/files.js";
 import { knownFormat, type ReportFormat } from "../reporters/index.js";
 import { plain } from "../reporters/plain.js";
 import { formatResult } from "../reporters/text.js";
+import { messageOf, UsageError } from "../support/errors.js";
 import { type CallSite, callSite } from "./call-site.js";
 
 export interface DescribeRunOptions extends CheckOptions {

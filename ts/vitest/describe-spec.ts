@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, describe, test } from "vitest";
 import type { Selection, SpecDefinition } from "../harness/index.js";
-import { UsageError } from "../model/errors.js";
+import { UsageError } from "../support/errors.js";
 import { callSite } from "./call-site.js";
 
 /** The harness has its own time limits. */

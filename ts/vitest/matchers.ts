@@ -5,10 +5,10 @@ import { check } from "../engine/check.js";
 import type { CheckOptions } from "../engine/options.js";
 import type { Run } from "../engine/run.js";
 import { isFailure, type RuleResult } from "../model/report.js";
-import { count } from "../model/wording.js";
 import type { PathInput } from "../readers/inputs.js";
 import { allResults } from "../reporters/summary.js";
 import { formatResult } from "../reporters/text.js";
+import { count } from "../support/wording.js";
 import { trackMatcher } from "./tracked.js";
 
 type Expectations = NonNullable<CheckOptions["expect"]>;

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { BaselineOptions } from "../../engine/baseline/index.js";
-import { count, list } from "../../model/wording.js";
 import { formatReport } from "../../reporters/index.js";
+import { count, list } from "../../support/wording.js";
 import { EXIT } from "../exit.js";
 import { printLines } from "../print.js";
 

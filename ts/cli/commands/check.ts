@@ -1,15 +1,15 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { refuseToOverwrite } from "../../engine/file-identity.js";
 import { openJob } from "../../engine/job.js";
 import type { CheckOptions } from "../../engine/options.js";
-import { UsageError } from "../../model/errors.js";
 import type { Report } from "../../model/report.js";
 import { needsOverview, type ReportFile, settingFiles, writeReport } from "../../reporters/files.js";
 import { formatReport, knownFormat, REPORT_FORMATS, type ReportFormat } from "../../reporters/index.js";
 import { styleFor } from "../../reporters/terminal.js";
 import { formatText } from "../../reporters/text.js";
+import { UsageError } from "../../support/errors.js";
+import { refuseToOverwrite } from "../../support/file-identity.js";
 import { EXIT } from "../exit.js";
 import { collect } from "../options.js";
 import { ProgressBar } from "../progress.js";

@@ -1,6 +1,6 @@
 import type { CounterInput } from "../../counters/evaluate.js";
-import { UsageError } from "../../model/errors.js";
-import { quote } from "../../model/wording.js";
+import { UsageError } from "../../support/errors.js";
+import { quote } from "../../support/wording.js";
 
 /** `[XCC=2]` gives dimensions, while `[2]` is part of a legacy name. */
 const ASSIGNMENT = /^([^=[]+(?:\[\d+\])?)(?:\[(\w+=\d+(?:,\w+=\d+)*)\])?=([^=]+)$/;

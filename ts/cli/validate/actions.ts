@@ -1,5 +1,5 @@
 import type { OptionValues } from "commander";
-import { UsageError } from "../../model/errors.js";
+import { UsageError } from "../../support/errors.js";
 import type { CausalOptions, Prediction, RocpdOptions, TimemoryOptions } from "../../validators/options.js";
 import { CANNOT_JUDGE, type Validation } from "../../validators/validation.js";
 import { printLines } from "../print.js";

@@ -1,6 +1,6 @@
-import { UsageError } from "../../model/errors.js";
 import type { Location } from "../../model/location.js";
-import { quote } from "../../model/wording.js";
+import { UsageError } from "../../support/errors.js";
+import { quote } from "../../support/wording.js";
 import type { Dialect } from "../expression/syntax.js";
 import { CONSTANTS } from "./constants.js";
 import { compareCounters, type Difference, type ExpectedCounter } from "./diff.js";

@@ -1,4 +1,4 @@
-import { quote } from "../../model/wording.js";
+import { quote } from "../../support/wording.js";
 import type { Catalogue, Counter, CounterKind } from "./catalogue.js";
 
 const FIELDS = ["kind", "block", "event", "expression", "description"] as const;

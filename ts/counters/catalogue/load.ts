@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { UsageError } from "../../model/errors.js";
 import type { Input } from "../../readers/reader.js";
+import { UsageError } from "../../support/errors.js";
 import { CatalogueError } from "../errors.js";
 import type { Dialect } from "../expression/syntax.js";
 import { isCatalogueKind, recognise } from "../recognise.js";

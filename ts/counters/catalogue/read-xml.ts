@@ -1,8 +1,8 @@
 import { realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { didYouMean } from "../../model/suggest.js";
-import { quote } from "../../model/wording.js";
 import type { Input } from "../../readers/reader.js";
+import { didYouMean } from "../../support/suggest.js";
+import { quote } from "../../support/wording.js";
 import { CatalogueError } from "../errors.js";
 import { type Element, parsePseudoXml } from "../pseudo-xml.js";
 import { type Definition, emptySource, limitRows, readText, type Source } from "./source.js";

@@ -1,4 +1,4 @@
-import { count, quote } from "../../model/wording.js";
+import { count, quote } from "../../support/wording.js";
 import { ExpressionError } from "../errors.js";
 import {
   type Dialect,

@@ -1,6 +1,6 @@
-import { didYouMean } from "../../model/suggest.js";
-import { quote } from "../../model/wording.js";
 import { MAX_NESTING } from "../../readers/limits.js";
+import { didYouMean } from "../../support/suggest.js";
+import { quote } from "../../support/wording.js";
 import {
   ACCUMULATE_MODES,
   DIMENSIONS,

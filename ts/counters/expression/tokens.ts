@@ -1,5 +1,5 @@
-import { didYouMean } from "../../model/suggest.js";
-import { list, quote } from "../../model/wording.js";
+import { didYouMean } from "../../support/suggest.js";
+import { list, quote } from "../../support/wording.js";
 import { ExpressionError } from "../errors.js";
 import type { Dialect } from "./syntax.js";
 

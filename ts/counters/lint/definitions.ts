@@ -1,4 +1,4 @@
-import { quote } from "../../model/wording.js";
+import { quote } from "../../support/wording.js";
 import { CONSTANTS } from "../catalogue/constants.js";
 import type { Definition } from "../catalogue/source.js";
 import type { Dialect } from "../expression/syntax.js";

@@ -1,5 +1,5 @@
 import type { Severity } from "../../model/report.js";
-import { quote } from "../../model/wording.js";
+import { quote } from "../../support/wording.js";
 import { ZERO_CONSTANTS } from "../catalogue/constants.js";
 import { isSingle } from "../expression/shape.js";
 import {

@@ -1,5 +1,5 @@
-import { didYouMean } from "../../model/suggest.js";
-import { shorten } from "../../model/wording.js";
+import { didYouMean } from "../../support/suggest.js";
+import { shorten } from "../../support/wording.js";
 import { CONSTANTS } from "../catalogue/constants.js";
 import { nodesOf } from "../expression/syntax.js";
 import type { Fault } from "./findings.js";

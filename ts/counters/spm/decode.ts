@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { UsageError } from "../../model/errors.js";
-import { count } from "../../model/wording.js";
+import { UsageError } from "../../support/errors.js";
+import { count } from "../../support/wording.js";
 import { type RuleFinding, SpmError } from "../errors.js";
 import { type Layout, readDescriptor } from "./descriptor.js";
 import { parseEvents } from "./events.js";

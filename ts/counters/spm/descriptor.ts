@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
-import { UsageError } from "../../model/errors.js";
-import { count } from "../../model/wording.js";
 import { MAX_ITEM_BYTES } from "../../readers/limits.js";
+import { UsageError } from "../../support/errors.js";
+import { count } from "../../support/wording.js";
 import type { RuleFinding } from "../errors.js";
 import { isError, spmFinding } from "./findings.js";
 

@@ -1,5 +1,5 @@
-import { UsageError } from "../../model/errors.js";
-import { quote } from "../../model/wording.js";
+import { UsageError } from "../../support/errors.js";
+import { quote } from "../../support/wording.js";
 
 /** The block ids of `hsa_ven_amd_aqlprofile.h` run from CPC to MMEA. */
 const LAST_BLOCK = 33;

@@ -1,5 +1,5 @@
+import { passOf } from "../../formula/fields/derived.js";
 import type { Profile } from "../../model/profile.js";
-import { passOf } from "../expect/derived.js";
 import type { Expectation } from "../expect/language.js";
 import { isLoose, ofEachRun, ofExtra, ofWholeJob, rangeOf } from "./propose.js";
 import { Occurrences, Survey } from "./survey.js";

@@ -1,10 +1,10 @@
 import { statSync, writeFileSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import { Document, isPair, isScalar, visit } from "yaml";
-import { UsageError } from "../../model/errors.js";
 import type { Report } from "../../model/report.js";
+import { UsageError } from "../../support/errors.js";
+import { refuseToOverwrite } from "../../support/file-identity.js";
 import type { Config } from "../config/schema.js";
-import { refuseToOverwrite } from "../file-identity.js";
 import { openJob } from "../job.js";
 import { Baseline } from "./baseline.js";
 

@@ -1,7 +1,7 @@
+import { canonical } from "../../formula/value.js";
 import type { Cell } from "../../model/column.js";
 import type { Int } from "../../model/int.js";
 import type { Assertions, Condition, Expectation } from "../expect/language.js";
-import { canonical } from "../expect/value.js";
 import { type GroupFacts, MAX_SET, type Span, type Survey } from "./survey.js";
 
 const SIGNIFICANT_DIGITS = 4;
@@ -35,7 +35,7 @@ function groupsOf(group: GroupFacts, assertionsOf: (inner: GroupFacts) => Assert
 function setsOf({ topic, lacking }: Survey, group: GroupFacts, runs: number): Assertions {
   const [set, each]: Record<string, Cell[]>[] = [{}, {}];
   for (const names of topic.sets ?? []) {
-    const name = names.find((candidate) => !lacking.has(candidate));
+    const name = names.find((entry) => !lacking.has(entry));
     const values = name === undefined ? undefined : group.sets.get(name);
     if (!values || values.size > MAX_SET) continue;
     const isSteady = [...values.values()].every((seen) => seen.among(runs).min > 0);

@@ -1,8 +1,8 @@
+import { Frame } from "../../formula/fields/frame.js";
+import { searcher } from "../../formula/operators.js";
 import type { Cell } from "../../model/column.js";
 import type { Int } from "../../model/int.js";
 import type { Profile } from "../../model/profile.js";
-import { Frame } from "../expect/frame.js";
-import { searcher } from "../expect/operators.js";
 import type { Topic } from "./topics.js";
 
 /** More different values than this are not listed. */

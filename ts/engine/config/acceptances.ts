@@ -1,12 +1,12 @@
-import { messageOf } from "../../model/errors.js";
+import { searcher } from "../../formula/operators.js";
 import type { Location } from "../../model/location.js";
-import type { KeyPath } from "../../model/mistake.js";
 import type { Finding } from "../../model/report.js";
-import { quote } from "../../model/wording.js";
 import type { Rule } from "../../rules/rule.js";
-import { searcher } from "../expect/operators.js";
+import { messageOf } from "../../support/errors.js";
+import type { KeyPath } from "../../support/mistake.js";
+import { quote } from "../../support/wording.js";
+import type { JobCheck, OfferedRule } from "../offered-rule.js";
 import { Outcome, type ReportedRule } from "../outcome.js";
-import type { Candidate, JobCheck } from "../plan.js";
 import type { UserDocument } from "./document.js";
 import type { Layer } from "./layers.js";
 import { idsMatching } from "./rule-settings.js";
@@ -40,7 +40,7 @@ function filterOf(filter: TextFilter | undefined, document: UserDocument, path: 
 
 function entryOf(
   given: Acceptance,
-  candidates: readonly Candidate[],
+  offered: readonly OfferedRule[],
   document: UserDocument,
   path: KeyPath,
 ): Entry {
@@ -51,7 +51,7 @@ function entryOf(
   return {
     given,
     place: line ? [{ file: document.name, line }] : [],
-    ids: idsMatching(given.rule, candidates, document, [...path, "rule"]),
+    ids: idsMatching(given.rule, offered, document, [...path, "rule"]),
     covers: ({ message, locations }, run) =>
       (!inMessage || inMessage(message)) &&
       (!inFile || locations.some(({ file }) => inFile(file))) &&
@@ -64,9 +64,9 @@ function entryOf(
 export class Acceptances {
   private readonly entries: Entry[];
 
-  constructor(layers: readonly Layer[], candidates: readonly Candidate[]) {
+  constructor(layers: readonly Layer[], offered: readonly OfferedRule[]) {
     this.entries = layers.flatMap(({ config: { accept = [] }, document }) =>
-      accept.map((given, index) => entryOf(given, candidates, document, ["accept", index])),
+      accept.map((given, index) => entryOf(given, offered, document, ["accept", index])),
     );
   }
 

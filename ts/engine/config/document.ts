@@ -2,8 +2,8 @@ import { readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { isAlias, isMap, isNode, isScalar, isSeq, visit } from "yaml";
 import type { $ZodType } from "zod/v4/core";
-import { UsageError } from "../../model/errors.js";
-import { describeMistake, type KeyPath, validate } from "../../model/mistake.js";
+import { UsageError } from "../../support/errors.js";
+import { describeMistake, type KeyPath, validate } from "../../support/mistake.js";
 import { type ParsedYaml, parseYaml } from "./parse-yaml.js";
 
 const MAX_MEGABYTES = 4;

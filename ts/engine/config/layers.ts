@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { identityOf } from "../file-identity.js";
+import { identityOf } from "../../support/file-identity.js";
 import type { CheckOptions } from "../options.js";
 import { readDocument, UserDocument } from "./document.js";
 import { type Config, configFileSchema, inlineConfigSchema } from "./schema.js";

@@ -3,7 +3,8 @@ import { resolve } from "node:path";
 import { createJiti } from "jiti";
 import * as zod from "zod";
 import * as zodMini from "zod/v4/mini";
-import { messageOf, UsageError } from "../../model/errors.js";
+import { builtFile } from "../../assets.js";
+import { messageOf, UsageError } from "../../support/errors.js";
 import { framesOf } from "../stack.js";
 
 /**
@@ -18,12 +19,8 @@ export async function importUserModule(path: string): Promise<Record<string, unk
     // A process that lives long, such as a watcher, must see the file as it is now.
     moduleCache: false,
     interopDefault: false,
-    virtualModules: {
-      "rocprof-check": await import("../../index.js"),
-      "rocprof-check/harness": await import("../../harness/index.js"),
-      zod,
-      "zod/mini": zodMini,
-    },
+    alias: { "rocprof-check/harness": builtFile("harness.js"), "rocprof-check": builtFile("index.js") },
+    virtualModules: { zod, "zod/mini": zodMini },
   });
   try {
     return await jiti.import<Record<string, unknown>>(file);

@@ -1,16 +1,16 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod/mini";
-import { loadPythonChecks } from "../../bridge/python/checks.js";
 import { DOMAINS } from "../../model/domains/index.js";
-import { UsageError } from "../../model/errors.js";
 import { FORMATS } from "../../model/format.js";
-import { describeMistake, type KeyPath, validate } from "../../model/mistake.js";
-import { didYouMean } from "../../model/suggest.js";
 import { BUILT_IN_RULES } from "../../rules/index.js";
 import type { Rule } from "../../rules/rule.js";
-import type { Candidate } from "../plan.js";
+import { UsageError } from "../../support/errors.js";
+import { describeMistake, type KeyPath, validate } from "../../support/mistake.js";
+import { didYouMean } from "../../support/suggest.js";
+import type { OfferedRule } from "../offered-rule.js";
 import type { Layer } from "./layers.js";
+import { loadPythonChecks } from "./python-checks.js";
 
 const ID = /^(?!expect\/|config\/)[a-z0-9][a-z0-9_-]*\/[a-z0-9][a-z0-9_-]*$/;
 
@@ -28,7 +28,7 @@ const ruleSchema = z.strictObject({
   check: z.custom((value) => typeof value === "function", "it must be a function"),
 });
 
-interface OwnRule extends Candidate {
+interface OwnRule extends OfferedRule {
   refuse(problem: string): Error;
 }
 
@@ -43,7 +43,7 @@ function checked(value: unknown): Rule {
 }
 
 /** The default export is a rule or a list of rules. Of the named exports, those count that look like rules. */
-async function rulesIn(file: string): Promise<Candidate[]> {
+async function rulesIn(file: string): Promise<OfferedRule[]> {
   if (/\.py(::|$)/.test(file)) throw new UsageError('a Python file goes under the key "python"');
   const { importUserModule } = await import("./module.js");
   const { default: main, ...named } = await importUserModule(file);
@@ -73,10 +73,10 @@ function refuseBadReferences(own: readonly OwnRule[]): void {
 
 async function rulesOfLayer({ config: { plugins = [], python = [] }, document }: Layer): Promise<OwnRule[]> {
   const own: OwnRule[] = [];
-  async function load(path: KeyPath, loader: () => Promise<Candidate[]>): Promise<void> {
+  async function load(path: KeyPath, loader: () => Promise<OfferedRule[]>): Promise<void> {
     const refuse = (problem: string) => document.error(path, problem);
     try {
-      own.push(...(await loader()).map((candidate) => ({ ...candidate, refuse })));
+      own.push(...(await loader()).map((entry) => ({ ...entry, refuse })));
     } catch (error) {
       throw error instanceof UsageError ? refuse(error.message) : error;
     }
@@ -93,7 +93,7 @@ async function rulesOfLayer({ config: { plugins = [], python = [] }, document }:
 }
 
 /** A team's TypeScript rules and Python checks. Throws `UsageError`. */
-export async function ownRules(layers: readonly Layer[]): Promise<Candidate[]> {
+export async function ownRules(layers: readonly Layer[]): Promise<OfferedRule[]> {
   const own: OwnRule[] = [];
   for (const layer of layers) own.push(...(await rulesOfLayer(layer)));
   refuseBadReferences(own);

@@ -9,9 +9,9 @@ import {
   type Scalar,
   visit,
 } from "yaml";
-import { messageOf, UsageError } from "../../model/errors.js";
 import { toInt } from "../../model/int.js";
-import { shorten } from "../../model/wording.js";
+import { messageOf, UsageError } from "../../support/errors.js";
+import { shorten } from "../../support/wording.js";
 
 const MAX_NESTING = 64;
 const MAX_ALIASES = 1000;

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import { type $ZodObject, safeParse } from "zod/v4/core";
-import { messageOf } from "../../model/errors.js";
-import { type KeyPath, validate } from "../../model/mistake.js";
-import { offer } from "../../model/suggest.js";
 import { BUILT_IN_RULES } from "../../rules/index.js";
 import type { Rule } from "../../rules/rule.js";
-import type { Candidate } from "../plan.js";
+import { messageOf } from "../../support/errors.js";
+import { type KeyPath, validate } from "../../support/mistake.js";
+import { offer } from "../../support/suggest.js";
+import type { OfferedRule } from "../offered-rule.js";
 import { matchRuleIds } from "../select.js";
 import type { UserDocument } from "./document.js";
 import type { Layer } from "./layers.js";
@@ -27,14 +27,14 @@ interface Entry extends RuleSetting {
 
 export function idsMatching(
   pattern: string,
-  candidates: readonly Candidate[],
+  offered: readonly OfferedRule[],
   document: UserDocument,
   path: KeyPath,
 ): string[] {
   try {
     return matchRuleIds(
       pattern,
-      candidates.map(({ rule }) => rule.id),
+      offered.map(({ rule }) => rule.id),
     );
   } catch (error) {
     throw document.error(path, messageOf(error));
@@ -55,9 +55,9 @@ function optionNames({ options }: Rule): string[] | undefined {
 /** A plain `z.object` would drop a misspelt option without a word. */
 function refuseUnknownOptions(
   { pattern, ids, options, document }: Entry,
-  candidates: readonly Candidate[],
+  offered: readonly OfferedRule[],
 ): void {
-  const names = candidates.filter(({ rule }) => ids.includes(rule.id)).map(({ rule }) => optionNames(rule));
+  const names = offered.filter(({ rule }) => ids.includes(rule.id)).map(({ rule }) => optionNames(rule));
   if (names.includes(undefined)) return;
   const known = [...new Set(names.flat() as string[])];
   const unknown = Object.keys(options ?? {}).find((name) => !known.includes(name));
@@ -89,9 +89,9 @@ function optionsOf(
 }
 
 /** Within one config, an exact id comes after the globs, so that it wins. */
-function entriesOf({ config, document }: Layer, candidates: readonly Candidate[]): Entry[] {
+function entriesOf({ config, document }: Layer, offered: readonly OfferedRule[]): Entry[] {
   const entries = Object.entries(config.rules ?? {}).map(([pattern, setting]): Entry => {
-    const ids = idsMatching(pattern, candidates, document, ["rules", pattern]);
+    const ids = idsMatching(pattern, offered, document, ["rules", pattern]);
     return { pattern, ids, document, ...(typeof setting === "string" ? { severity: setting } : setting) };
   });
   return entries.sort((a, b) => Number(a.ids[0] === a.pattern) - Number(b.ids[0] === b.pattern));
@@ -99,24 +99,24 @@ function entriesOf({ config, document }: Layer, candidates: readonly Candidate[]
 
 /** Gives each rule its severity and options. The last entry that names it wins. */
 export function applyRuleSettings(
-  candidates: readonly Candidate[],
+  offered: readonly OfferedRule[],
   layers: readonly Layer[],
   catalogues: Catalogues,
 ): void {
-  const entries = layers.flatMap((layer) => entriesOf(layer, candidates));
-  for (const entry of entries) refuseUnknownOptions(entry, candidates);
-  for (const candidate of candidates) {
-    const { rule } = candidate;
+  const entries = layers.flatMap((layer) => entriesOf(layer, offered));
+  for (const entry of entries) refuseUnknownOptions(entry, offered);
+  for (const entry of offered) {
+    const { rule } = entry;
     const own = entries.filter(({ ids }) => ids.includes(rule.id));
     const level = own.findLast(({ severity }) => severity)?.severity;
-    candidate.isOff = level === "off";
-    candidate.severity = level === "off" ? undefined : level;
+    entry.isOff = level === "off";
+    entry.severity = level === "off" ? undefined : level;
     if (!rule.options) continue;
     const options = optionsOf(rule, own, catalogues);
     const givers = own.filter((entry) => Object.keys(entry.options ?? {}).some((name) => name in options));
-    candidate.lacksOptions = givers.length === 0 && !safeParse(rule.options, options).success;
-    if (candidate.lacksOptions) continue;
-    candidate.options = validate(rule.options, options, ({ path, message }) => {
+    entry.lacksOptions = givers.length === 0 && !safeParse(rule.options, options).success;
+    if (entry.lacksOptions) continue;
+    entry.options = validate(rule.options, options, ({ path, message }) => {
       const giver =
         givers.findLast((entry) => path[0] !== undefined && path[0] in entry.options!) ?? givers.at(-1)!;
       return giver.document.error(["rules", giver.pattern, "options", ...path], message);

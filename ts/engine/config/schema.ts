@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { type PythonChecks, pythonChecksSchema } from "../../bridge/python/checks.js";
 import type { Rule } from "../../rules/rule.js";
 import type { Expectation } from "../expect/language.js";
 import { expectationsSchema, oneOrMore } from "../expect/schema.js";
+import { type PythonChecks, pythonChecksSchema } from "./python-checks.js";
 
 export type Level = "off" | "warning" | "error";
 

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { knownDomain } from "../../model/domains/index.js";
-import { UsageError } from "../../model/errors.js";
 import { BUILT_IN_RULES } from "../../rules/index.js";
+import { UsageError } from "../../support/errors.js";
 import { expectationRule } from "../expect/index.js";
 import { expectationsSchema } from "../expect/schema.js";
+import type { OfferedRule, Settings } from "../offered-rule.js";
 import type { CheckOptions } from "../options.js";
-import type { Candidate, Settings } from "../plan.js";
 import { splitList } from "../select.js";
 import { Acceptances, UNUSED_ACCEPTANCE } from "./acceptances.js";
 import { UserDocument } from "./document.js";
@@ -18,7 +18,7 @@ import type { Config } from "./schema.js";
 function expectationsOf(
   { require, expect }: Pick<Config, "require" | "expect">,
   document: UserDocument,
-): Candidate[] {
+): OfferedRule[] {
   const required = [require ?? []].flat().flatMap((entry, index) =>
     splitList(entry).map((name) => {
       const path = ["require", index].slice(0, Array.isArray(require) ? 2 : 1);
@@ -32,13 +32,13 @@ function expectationsOf(
   return [...required, ...named];
 }
 
-function inlineExpectations({ require, expect }: CheckOptions): Candidate[] {
+function inlineExpectations({ require, expect }: CheckOptions): OfferedRule[] {
   const document = new UserDocument("", undefined);
   const given = {
     require: splitList(require).join(),
     expect: document.parsePart(expectationsSchema, expect ?? {}, ["expect"]),
   };
-  return expectationsOf(given, document).map((candidate) => ({ ...candidate, isInline: true }));
+  return expectationsOf(given, document).map((entry) => ({ ...entry, isInline: true }));
 }
 
 function cataloguesOf(
@@ -59,26 +59,26 @@ export async function settingsOf(options: CheckOptions): Promise<Settings> {
   const given = layers.flatMap(({ config, document }) => expectationsOf(config, document));
   // Of two expectations with one name, the later takes the place of the earlier.
   const expectations = new Map(
-    [...given, ...inlineExpectations(options)].map((candidate) => [candidate.rule.id, candidate]),
+    [...given, ...inlineExpectations(options)].map((entry) => [entry.rule.id, entry]),
   );
-  const candidates: Candidate[] = [
+  const offered: OfferedRule[] = [
     ...BUILT_IN_RULES.map((rule) => ({ rule })),
     ...(await ownRules(layers)),
     ...expectations.values(),
   ];
-  const report: Candidate = { rule: UNUSED_ACCEPTANCE };
+  const report: OfferedRule = { rule: UNUSED_ACCEPTANCE };
   const { config, document } = layers.findLast((layer) => layer.config.catalogue) ?? layers[0]!;
-  applyRuleSettings([...candidates, report], layers, {
+  applyRuleSettings([...offered, report], layers, {
     ofConfig: cataloguesOf(config.catalogue, document.folder, (problem) =>
       document.error(["catalogue"], problem),
     ),
     ofCall: cataloguesOf(options.catalogue, ".", (problem) => new UsageError(`catalogue: ${problem}`)),
   });
-  const acceptances = new Acceptances(layers, candidates);
-  for (const candidate of candidates) candidate.accepts = acceptances.forRule(candidate.rule.id);
-  const off = candidates.filter(({ isOff }) => isOff).map(({ rule }) => rule.id);
+  const acceptances = new Acceptances(layers, offered);
+  for (const entry of offered) entry.accepts = acceptances.forRule(entry.rule.id);
+  const off = offered.filter(({ isOff }) => isOff).map(({ rule }) => rule.id);
   return {
-    candidates,
+    offered,
     closing: (ids) => (report.isOff ? [] : acceptances.unused(new Set([...ids, ...off]), report)),
   };
 }

@@ -1,12 +1,13 @@
-import type { KeyPath } from "../../model/mistake.js";
+import type { Selectable } from "../../formula/fields/field.js";
+import { typeOfColumn } from "../../formula/fields/fields.js";
+import { type Formula, type Input, reading } from "../../formula/formula.js";
+import { type Level, levelOf, parseFormula, type Vocabulary } from "../../formula/parse-formula.js";
+import { asType, Misuse, type Value } from "../../formula/value.js";
+import type { KeyPath } from "../../support/mistake.js";
 import type { UserDocument } from "../config/document.js";
 import { type Matcher, matcherOf } from "./condition.js";
-import { typeOfColumn } from "./fields.js";
-import { type Formula, type Input, reading } from "./formula.js";
-import type { Assertions, Condition, Expectation, Selectable, Test } from "./language.js";
-import { type Level, levelOf, parseFormula, type Vocabulary } from "./parse-formula.js";
+import type { Assertions, Condition, Expectation, Test } from "./language.js";
 import { type Check, type Clause, eachCheck, sequenceCheck, setCheck, totalCheck } from "./tallies.js";
-import { asType, Misuse, type Value } from "./value.js";
 
 /** Assertions, ready to be run. */
 export interface Block {

@@ -1,9 +1,9 @@
+import { demand, type Formula } from "../../formula/formula.js";
+import { ARITHMETIC, ORDERINGS, searcher } from "../../formula/operators.js";
+import { asType, canonical, Misuse, showValue, type Value } from "../../formula/value.js";
 import type { Int } from "../../model/int.js";
-import { list, listFew } from "../../model/wording.js";
-import { demand, type Formula } from "./formula.js";
+import { list, listFew } from "../../support/wording.js";
 import type { Bounds, Condition } from "./language.js";
-import { ARITHMETIC, ORDERINGS, searcher } from "./operators.js";
-import { asType, canonical, Misuse, showValue, type Value } from "./value.js";
 
 /** A condition, ready for values that are not missing. */
 export interface Matcher {

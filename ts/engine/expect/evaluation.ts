@@ -1,13 +1,13 @@
+import { RUN_FIELDS } from "../../formula/fields/derived.js";
+import { fieldOf } from "../../formula/fields/fields.js";
+import { Frame } from "../../formula/fields/frame.js";
+import type { Formula } from "../../formula/formula.js";
 import { isDomain } from "../../model/domains/index.js";
 import type { Location } from "../../model/location.js";
 import type { Profile } from "../../model/profile.js";
-import { list } from "../../model/wording.js";
 import type { RuleContext } from "../../rules/rule.js";
+import { list } from "../../support/wording.js";
 import type { Query } from "./compile.js";
-import { RUN_FIELDS } from "./derived.js";
-import { fieldOf } from "./fields.js";
-import type { Formula } from "./formula.js";
-import { Frame } from "./frame.js";
 import { type Audience, Grouping } from "./grouping.js";
 import { eachSelected, nearestText, type Selection, select } from "./selection.js";
 import { type Clause, firstUnmet } from "./tallies.js";

@@ -1,12 +1,12 @@
+import type { Frame } from "../../formula/fields/frame.js";
+import { canonical, showValue, type Value } from "../../formula/value.js";
 import type { Location } from "../../model/location.js";
 import type { Row } from "../../model/table.js";
-import { count } from "../../model/wording.js";
 import type { Violation } from "../../rules/rule.js";
+import { count } from "../../support/wording.js";
 import type { Block } from "./compile.js";
-import type { Frame } from "./frame.js";
 import { splitByTrait, Trait } from "./same.js";
 import type { Complaints, Tally } from "./tallies.js";
-import { canonical, showValue, type Value } from "./value.js";
 
 export interface Audience {
   /** What the selected records are called: `kernel_dispatch record`, `run`. */

@@ -1,10 +1,10 @@
 import { isDomain } from "../../model/domains/index.js";
-import type { KeyPath } from "../../model/mistake.js";
 import type { Rule } from "../../rules/rule.js";
+import type { KeyPath } from "../../support/mistake.js";
 import type { UserDocument } from "../config/document.js";
 import { detached } from "../findings.js";
+import { GUARD_ID, type JobCheck, type OfferedRule } from "../offered-rule.js";
 import { notApplicable, Outcome } from "../outcome.js";
-import { type Candidate, GUARD_ID, type JobCheck } from "../plan.js";
 import type { PlannedRule } from "../run-rule.js";
 import { compile, type Query } from "./compile.js";
 import { Evaluation } from "./evaluation.js";
@@ -42,7 +42,7 @@ export function expectationRule(
   given: Expectation,
   document: UserDocument,
   path: KeyPath,
-): Candidate {
+): OfferedRule {
   const query = compile(given, document, path);
   const rule: Rule = {
     id: `expect/${name}`,

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { derivedFields } from "../../formula/fields/derived.js";
 import { DOMAINS } from "../../model/domains/index.js";
 import { checkSynthetic, resultsOf } from "../jobs.testing.js";
 import { makePlan } from "../plan.js";
-import { derivedFields } from "./derived.js";
 
 async function judge(expectation, runs) {
   const report = await checkSynthetic(runs, { expect: { it: expectation }, rules: "expect/*" });

@@ -1,4 +1,4 @@
-import type { Domain } from "../../model/domains/index.js";
+import type { Selectable } from "../../formula/fields/field.js";
 import type { Format } from "../../model/format.js";
 
 type Scalar = string | number | bigint | boolean;
@@ -45,8 +45,6 @@ export interface Assertions {
   /** Finding no record is no fault. */
   optional?: boolean | undefined;
 }
-
-export type Selectable = Domain | "run" | "file";
 
 /** What a workload's profile should hold: a choice of records, and assertions on them. */
 export interface Expectation extends Assertions {

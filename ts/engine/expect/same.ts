@@ -1,10 +1,10 @@
-import { groupBy } from "../../model/group-by.js";
-import { listFew } from "../../model/wording.js";
+import type { Frame } from "../../formula/fields/frame.js";
+import type { Formula } from "../../formula/formula.js";
+import { canonical, showValue, type Value } from "../../formula/value.js";
+import { groupBy } from "../../support/group-by.js";
+import { listFew } from "../../support/wording.js";
 import { MAX_LISTED } from "./condition.js";
-import type { Formula } from "./formula.js";
-import type { Frame } from "./frame.js";
 import { Figures, type Tally } from "./tallies.js";
-import { canonical, showValue, type Value } from "./value.js";
 
 /** What groups are compared by: a figure, or the different values of a column. */
 export class Trait implements Tally {

@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
+import type { Selectable } from "../../formula/fields/field.js";
 import { DOMAINS, isColumn } from "../../model/domains/index.js";
 import { FORMATS } from "../../model/format.js";
-import type { Assertions, Bounds, Expectation, Selectable } from "./language.js";
+import type { Assertions, Bounds, Expectation } from "./language.js";
 
 const SELECTABLE = [...Object.keys(DOMAINS), "run", "file"] as Selectable[];
 

@@ -1,16 +1,16 @@
+import { collectedCounters } from "../../formula/fields/counter-fields.js";
+import type { Selectable } from "../../formula/fields/field.js";
+import { fieldOf, isCounter } from "../../formula/fields/fields.js";
+import { Frame } from "../../formula/fields/frame.js";
+import type { Value } from "../../formula/value.js";
 import { isDomain } from "../../model/domains/index.js";
 import { FORMAT_LABELS } from "../../model/format.js";
 import type { Profile } from "../../model/profile.js";
-import { didYouMean } from "../../model/suggest.js";
 import type { Table } from "../../model/table.js";
-import { list, shorten } from "../../model/wording.js";
+import { didYouMean } from "../../support/suggest.js";
+import { list, shorten } from "../../support/wording.js";
 import type { Query } from "./compile.js";
-import { collectedCounters } from "./counter-fields.js";
-import { fieldOf, isCounter } from "./fields.js";
-import { Frame } from "./frame.js";
-import type { Selectable } from "./language.js";
 import { firstUnmet } from "./tallies.js";
-import type { Value } from "./value.js";
 
 export interface Selection {
   frames: Frame[];

@@ -1,11 +1,11 @@
+import { AGGREGATES, type Fold } from "../../formula/aggregates.js";
+import type { Frame } from "../../formula/fields/frame.js";
+import type { Formula } from "../../formula/formula.js";
+import { canonical, showValue, type Value } from "../../formula/value.js";
 import type { Location } from "../../model/location.js";
 import type { Row } from "../../model/table.js";
-import { list } from "../../model/wording.js";
-import { AGGREGATES, type Fold } from "./aggregates.js";
+import { list } from "../../support/wording.js";
 import type { Matcher } from "./condition.js";
-import type { Formula } from "./formula.js";
-import type { Frame } from "./frame.js";
-import { canonical, showValue, type Value } from "./value.js";
 
 /** One part of a test. `shown` are the values that explain its failure. */
 export interface Clause {

@@ -1,7 +1,7 @@
 import { add, compareInts, type Int } from "../../model/int.js";
 import type { Profile } from "../../model/profile.js";
 import type { Overview } from "../../model/report.js";
-import { shorten } from "../../model/wording.js";
+import { shorten } from "../../support/wording.js";
 import { kernelTables } from "./timed-tables.js";
 
 const MAX_KERNELS = 12;

@@ -2,7 +2,7 @@ import { snapshotRecord } from "../../model/describe.js";
 import { compareInts } from "../../model/int.js";
 import type { Profile } from "../../model/profile.js";
 import { type Finding, isFailure, type RuleResult, type Span, type Timeline } from "../../model/report.js";
-import { shorten } from "../../model/wording.js";
+import { shorten } from "../../support/wording.js";
 import { type Interval, type Neighbour, nearestRecords } from "./nearest.js";
 import { timedTables } from "./timed-tables.js";
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, isAbsolute, join } from "node:path";
-import { messageOf, type UsageError } from "../../model/errors.js";
-import type { KeyPath } from "../../model/mistake.js";
+import { messageOf, type UsageError } from "../../support/errors.js";
+import type { KeyPath } from "../../support/mistake.js";
 import { splitConfig } from "../config-file.js";
 import { ABORT_PATTERN, ABORT_PLACEHOLDER } from "../patterns/abort.js";
 import { literalPattern, splitCMakeList, toRe2 } from "../patterns/dialect.js";

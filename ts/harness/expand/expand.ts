@@ -1,6 +1,6 @@
 import type { UserDocument } from "../../engine/config/document.js";
 import { makePlan } from "../../engine/plan.js";
-import { UsageError } from "../../model/errors.js";
+import { UsageError } from "../../support/errors.js";
 import type { Layout } from "../layout.js";
 import { parseSpec } from "../spec/read.js";
 import type { Declaration } from "../spec/schema.js";

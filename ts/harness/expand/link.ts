@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { offer } from "../../model/suggest.js";
+import { offer } from "../../support/suggest.js";
 import type { PlannedTest } from "../test-plan.js";
 import type { Draft } from "./draft.js";
 

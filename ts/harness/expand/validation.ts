@@ -1,5 +1,5 @@
 import { basename, relative } from "node:path";
-import { offer } from "../../model/suggest.js";
+import { offer } from "../../support/suggest.js";
 import { literalPattern, splitCMakeList } from "../patterns/dialect.js";
 import type { DeclarationOf } from "../spec/schema.js";
 import { OWN_OUTPUT } from "../spec/variables.js";

@@ -1,5 +1,5 @@
-import { UsageError } from "../../model/errors.js";
-import { quote } from "../../model/wording.js";
+import { UsageError } from "../../support/errors.js";
+import { quote } from "../../support/wording.js";
 
 const MAX_GROUPS = 9;
 const REPEATS = ["*", "+", "?"];

@@ -1,4 +1,4 @@
-import { list } from "../../model/wording.js";
+import { list } from "../../support/wording.js";
 import type { HostFacts } from "../host.js";
 import type { Condition, Declaration } from "./schema.js";
 

@@ -1,6 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { readDocument, UserDocument } from "../../engine/config/document.js";
-import { messageOf, UsageError } from "../../model/errors.js";
+import { messageOf, UsageError } from "../../support/errors.js";
 import { type HostFacts, hostFacts } from "../host.js";
 import { type ParsedSpec, type SpecDefinition, specSchema } from "./schema.js";
 

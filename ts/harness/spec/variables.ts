@@ -1,6 +1,6 @@
 import type { UserDocument } from "../../engine/config/document.js";
-import type { KeyPath } from "../../model/mistake.js";
-import { offer } from "../../model/suggest.js";
+import type { KeyPath } from "../../support/mistake.js";
+import { offer } from "../../support/suggest.js";
 import { literalPattern } from "../patterns/dialect.js";
 
 /** Each value is found only if it is used. */

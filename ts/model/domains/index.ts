@@ -1,6 +1,6 @@
-import { UsageError } from "../errors.js";
+import { UsageError } from "../../support/errors.js";
+import { didYouMean } from "../../support/suggest.js";
 import type { Int } from "../int.js";
-import { didYouMean } from "../suggest.js";
 import * as counters from "./counters.js";
 import * as legacy from "./legacy.js";
 import * as rocprofv3 from "./rocprofv3.js";

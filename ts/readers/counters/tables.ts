@@ -3,9 +3,9 @@ import { dialectOf } from "../../counters/catalogue/dialect.js";
 import { readSource, rowsOf } from "../../counters/catalogue/load.js";
 import { CatalogueError } from "../../counters/errors.js";
 import { readRequests } from "../../counters/requests.js";
-import { UsageError } from "../../model/errors.js";
 import type { TableData } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
+import { UsageError } from "../../support/errors.js";
 import { DamagedFile, type Reading } from "../reader.js";
 
 function asDamage(error: unknown, { input }: Reading): never {

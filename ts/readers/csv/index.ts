@@ -1,7 +1,8 @@
 import { type Reader, withoutExtension } from "../reader.js";
 import { byteOrderMarkLength } from "../text-bytes.js";
 import { parseCsvName } from "./kinds.js";
-import { findKnownHeader, readCsv } from "./read.js";
+import { findKnownHeader } from "./known-header.js";
+import { readCsv } from "./read.js";
 import { splitRow } from "./split.js";
 
 /** A sound table about a profile, under a header that is not the profiler's: a user's own digest of the run. */

@@ -3,51 +3,16 @@ import { CONVERTED, ROCM_6_2 } from "../../model/format.js";
 import { domainOfKind } from "../../model/kinds.js";
 import { storedColumn, type TableData } from "../../model/table.js";
 import { addColumn } from "../../model/table-builder.js";
-import { list } from "../../model/wording.js";
+import { list } from "../../support/wording.js";
 import { withWindow } from "../byte-window.js";
 import { baseNameOf, DamagedFile, type Reading } from "../reader.js";
 import { textStart } from "../text-bytes.js";
 import { allowNulls, convertedColumns, isConverted, splitConverted } from "./converted.js";
-import { findHeader, type Header, MAX_LINES_ABOVE } from "./header.js";
-import { CSV_KINDS, type CsvKind, parseCsvName } from "./kinds.js";
+import { MAX_LINES_ABOVE } from "./header.js";
+import { type CsvKind, parseCsvName } from "./kinds.js";
+import { findKnownHeader, type KnownHeader } from "./known-header.js";
 import { RowScanner } from "./rows.js";
 import { type Columns, CounterSink, MixedCallSink, TableSink } from "./sinks.js";
-
-/** A header with a smaller share of a kind's required columns is not of that kind at all. */
-const LEAST_SHARE = 0.65;
-
-const REQUIRED = new Map(CSV_KINDS.map((kind) => [kind, Object.keys(kind.required)]));
-
-function shareOf(kind: CsvKind, names: readonly string[]): number {
-  const required = REQUIRED.get(kind)!;
-  let found = 0;
-  for (let index = 0; index < required.length; index++) if (names.includes(required[index]!)) found++;
-  return found / required.length;
-}
-
-/** Of kinds that fit equally, the one that asks for most: its columns may include another's. */
-function bestKind(names: readonly string[]): CsvKind {
-  const rank = (kind: CsvKind) => shareOf(kind, names) * 1000 + REQUIRED.get(kind)!.length;
-  const ranks = CSV_KINDS.map(rank);
-  return CSV_KINDS[ranks.indexOf(Math.max(...ranks))]!;
-}
-
-export interface KnownHeader extends Header {
-  kind: CsvKind;
-  /** The kind's required columns that it lacks. */
-  missing: string[];
-}
-
-export function findKnownHeader(bytes: Buffer, start: number): KnownHeader | undefined {
-  const header = findHeader(bytes, start, (names) => {
-    const share = shareOf(bestKind(names), names);
-    return share >= LEAST_SHARE ? share : 0;
-  });
-  if (!header) return undefined;
-  const names = header.names.map((name) => name.trim().toLowerCase());
-  const kind = bestKind(names);
-  return { ...header, kind, missing: Object.keys(kind.required).filter((name) => !names.includes(name)) };
-}
 
 function columnsOf({ names, kind, missing, line }: KnownHeader, reading: Reading): Columns {
   if (missing.length > 0) reading.problems.add("bad-row", `the header lacks ${list(missing)}`, { line });

@@ -1,7 +1,7 @@
 import { sameStretch } from "../../model/bytes.js";
 import type { Cell } from "../../model/column.js";
 import type { ColumnWriter } from "../../model/table-builder.js";
-import { quote } from "../../model/wording.js";
+import { quote } from "../../support/wording.js";
 import { ByteCursor } from "../byte-cursor.js";
 import type { ByteWindow } from "../byte-window.js";
 import { MAX_CELLS } from "../limits.js";

@@ -1,7 +1,7 @@
 import { domainOfKind } from "../../model/kinds.js";
 import type { TableData } from "../../model/table.js";
 import { addColumn, TableBuilder } from "../../model/table-builder.js";
-import { list } from "../../model/wording.js";
+import { list } from "../../support/wording.js";
 import { type Reading, tooMany } from "../reader.js";
 import { type JsonObject, OPEN_ARRAY, OPEN_OBJECT } from "./scanner.js";
 import { eachValue, type JsonStream } from "./stream.js";

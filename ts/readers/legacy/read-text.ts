@@ -1,7 +1,7 @@
 import type { ColumnName } from "../../model/domains/index.js";
 import type { TableData } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
-import { list, quote } from "../../model/wording.js";
+import { list, quote } from "../../support/wording.js";
 import { parseDecimal } from "../csv/cells.js";
 import { DamagedFile, type Reading } from "../reader.js";
 import { eachLine } from "../text/lines.js";

@@ -1,5 +1,5 @@
 import { type ColumnName, columnType } from "../../model/domains/index.js";
-import { quote } from "../../model/wording.js";
+import { quote } from "../../support/wording.js";
 import { whyNotInteger } from "../csv/cells.js";
 import { MAX_UNKNOWN_NAMES } from "../limits.js";
 import { type Cells, columnOf, parseField } from "./fields.js";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { builtFile } from "../../assets.js";
-import { callPython, PythonError, pythonInterpreter } from "../../bridge/python/python.js";
+import { callPython, PythonError, pythonInterpreter } from "../../python/python.js";
 import { DamagedFile, type Reading } from "../reader.js";
 import { checkAnchor, checkParts } from "./parts.js";
 

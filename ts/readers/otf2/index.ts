@@ -1,9 +1,5 @@
 import { prefixBefore, type Reader, withoutExtension } from "../reader.js";
-
-/** An anchor file has this after two bytes on its layout. */
-export function isAnchor(head: Buffer): boolean {
-  return head.toString("latin1", 2, 7) === "OTF2\0";
-}
+import { isAnchor } from "./anchor.js";
 
 export const otf2Readers: Reader[] = [
   {

@@ -3,7 +3,7 @@ import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from
 import { basename } from "node:path";
 import { readHead } from "../head.js";
 import { DamagedFile } from "../reader.js";
-import { isAnchor } from "./index.js";
+import { isAnchor } from "./anchor.js";
 
 /** Past a cut, the library goes on to read whatever its buffer held before. */
 const END_MARK = Buffer.of(2, 1);

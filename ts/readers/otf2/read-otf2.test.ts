@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { generateRun, workloadOf } from "../../../fixtures/index.js";
 import { complaints } from "../../../fixtures/verdict.js";
-import { pythonInterpreter } from "../../bridge/python/python.js";
 import { check, inspect, openRun } from "../../index.js";
+import { pythonInterpreter } from "../../python/python.js";
 import { corpusPath, scratchFolder, testNeeding } from "../../testing/environment.js";
 
 const python = pythonInterpreter();

@@ -6,7 +6,7 @@ import { toInt } from "../../model/int.js";
 import { carriesMessage } from "../../model/kinds.js";
 import type { TableData } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
-import { quote } from "../../model/wording.js";
+import { quote } from "../../support/wording.js";
 import { MAX_UNKNOWN_NAMES } from "../limits.js";
 import type { Reading } from "../reader.js";
 import { type Archive, dumpArchive } from "./archive.js";

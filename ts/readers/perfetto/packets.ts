@@ -1,6 +1,6 @@
 import type { Int } from "../../model/int.js";
 import { TextPool } from "../../model/text-pool.js";
-import { list } from "../../model/wording.js";
+import { list } from "../../support/wording.js";
 import { type ByteWindow, limitExpansion, PADDING } from "../byte-window.js";
 import { zlib } from "../head.js";
 import { MAX_ITEM_BYTES, MAX_SEQUENCES } from "../limits.js";

@@ -5,7 +5,7 @@ import { add, type Int } from "../../model/int.js";
 import { withoutKdSuffix } from "../../model/kinds.js";
 import { storedColumn, type TableData } from "../../model/table.js";
 import { addColumn } from "../../model/table-builder.js";
-import { quote } from "../../model/wording.js";
+import { quote } from "../../support/wording.js";
 import { parseInteger } from "../csv/cells.js";
 import type { Reading } from "../reader.js";
 import { ANNOTATIONS, SPELT_SIZES } from "./annotations.js";

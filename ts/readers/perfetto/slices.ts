@@ -2,7 +2,7 @@ import { type Column, openColumn } from "../../model/column.js";
 import type { Int } from "../../model/int.js";
 import { storedColumn, type TableData } from "../../model/table.js";
 import { addColumn, TableBuilder } from "../../model/table-builder.js";
-import { quote } from "../../model/wording.js";
+import { quote } from "../../support/wording.js";
 import type { Reading } from "../reader.js";
 import { INSTANT, type TraceEvent } from "./event.js";
 import { SliceArguments } from "./slice-arguments.js";

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { storedColumn, type TableData } from "../../model/table.js";
-import { list, quote } from "../../model/wording.js";
+import { list, quote } from "../../support/wording.js";
 import { addCounterNames, addSymbolColumns, findTable, settingOf } from "../lookups.js";
 import type { Reading } from "../reader.js";
 import { readCalls } from "./calls.js";

@@ -1,4 +1,4 @@
-import { showCell } from "../../model/wording.js";
+import { showCell } from "../../support/wording.js";
 import { quoteName, rowsOf } from "./database.js";
 import { REFERENCES, TABLE_NAMES, type TableName } from "./schema.js";
 import { quoteText, type Store } from "./store.js";

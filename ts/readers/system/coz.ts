@@ -1,7 +1,7 @@
 import { type Int, toInt } from "../../model/int.js";
 import type { TableData } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
-import { quote } from "../../model/wording.js";
+import { quote } from "../../support/wording.js";
 import { DamagedFile, type Reading } from "../reader.js";
 import { eachLine } from "../text/lines.js";
 

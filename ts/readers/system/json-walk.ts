@@ -1,4 +1,4 @@
-import { list, quote } from "../../model/wording.js";
+import { list, quote } from "../../support/wording.js";
 import type { JsonStream } from "../json/stream.js";
 import { DamagedFile } from "../reader.js";
 

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import type { Int } from "../../model/int.js";
 import type { TableData } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
-import { quote } from "../../model/wording.js";
+import { quote } from "../../support/wording.js";
 import { parseInteger } from "../csv/cells.js";
 import { DamagedFile, type Reading } from "../reader.js";
 import { eachLine } from "./lines.js";

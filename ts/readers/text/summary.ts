@@ -2,7 +2,7 @@ import { toInt } from "../../model/int.js";
 import { domainOfKind } from "../../model/kinds.js";
 import type { TableData } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
-import { quote } from "../../model/wording.js";
+import { quote } from "../../support/wording.js";
 import { parseDecimal, parseInteger, precisionOf } from "../csv/cells.js";
 import { DamagedFile, type Reading } from "../reader.js";
 import { eachLine } from "./lines.js";

@@ -1,6 +1,6 @@
 import { barX, plot, text } from "@observablehq/plot";
 import type { KernelTime, Overview } from "../../model/report.js";
-import { count, shorten } from "../../model/wording.js";
+import { count, shorten } from "../../support/wording.js";
 import { visible } from "../plain.js";
 import { fitted } from "./dom.js";
 import { showDuration, showNumber } from "./units.js";

@@ -1,5 +1,5 @@
 import type { Report } from "../../model/report.js";
-import { count } from "../../model/wording.js";
+import { count } from "../../support/wording.js";
 import { isStrict } from "../groups.js";
 import { allResults, isUnfinished, tally, UNFINISHED, verdictWord } from "../summary.js";
 import { ignoredNotes } from "../text.js";

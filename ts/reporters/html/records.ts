@@ -1,7 +1,7 @@
-import { groupBy } from "../../model/group-by.js";
 import { describePlace } from "../../model/location.js";
 import type { RecordSnapshot } from "../../model/report.js";
-import { count } from "../../model/wording.js";
+import { groupBy } from "../../support/group-by.js";
+import { count } from "../../support/wording.js";
 import { type Child, h, headerRow } from "./dom.js";
 import { baseName } from "./entries.js";
 

@@ -1,5 +1,5 @@
 import type { RuleResult } from "../../model/report.js";
-import { count } from "../../model/wording.js";
+import { count } from "../../support/wording.js";
 import { card, h, headerRow, note } from "./dom.js";
 import type { Scope } from "./entries.js";
 import { kernelChart } from "./kernels.js";

@@ -1,7 +1,7 @@
 import { axisX, barX, plot, ruleY, text, tickX } from "@observablehq/plot";
-import { groupBy } from "../../model/group-by.js";
 import type { Span, Timeline } from "../../model/report.js";
-import { list, shorten } from "../../model/wording.js";
+import { groupBy } from "../../support/group-by.js";
+import { list, shorten } from "../../support/wording.js";
 import { visible } from "../plain.js";
 import { type Child, fitted, h, note } from "./dom.js";
 import { baseName } from "./entries.js";

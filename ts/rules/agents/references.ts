@@ -2,7 +2,7 @@ import { AGENT_ROLES } from "../../model/agent-label.js";
 import { SDK_FORMATS } from "../../model/format.js";
 import { isFree } from "../../model/kinds.js";
 import type { Table } from "../../model/table.js";
-import { quote } from "../../model/wording.js";
+import { quote } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
 
 const ON_GPU = ["kernel_dispatch", "counter_collection", "scratch_memory"] as const;

@@ -1,6 +1,6 @@
 import { SDK_FORMATS } from "../../model/format.js";
 import { isAllocation, isFree } from "../../model/kinds.js";
-import { quote } from "../../model/wording.js";
+import { quote } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
 
 export const fields = defineRule({

@@ -1,4 +1,4 @@
-import { list, shorten } from "../../model/wording.js";
+import { list, shorten } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
 import { isAllZero } from "../shared/counter-values.js";
 

@@ -1,36 +1,13 @@
-import type { Cell } from "../../model/column.js";
 import { API_DOMAINS, type ColumnName } from "../../model/domains/index.js";
 import { CONVERTED } from "../../model/format.js";
 import { type Int, low32 } from "../../model/int.js";
 import { isFree } from "../../model/kinds.js";
-import type { Profile } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
 import { printingError, standsFor } from "../shared/counter-values.js";
 import { OverlapRepair } from "../shared/overlap-repair.js";
+import type { Allowance, Sides } from "./allowance.js";
 import { CONVERTED_ALLOWANCES } from "./converted.js";
 import { kernelNameMatcher } from "./kernel-names.js";
-
-/** Two tables, as an allowance sees them: `ours` is the one whose format it is about. */
-interface Sides {
-  ours: Table;
-  theirs: Table;
-  profile: Profile;
-}
-
-/** Whether two unequal cells agree all the same. */
-export type Excuse = (
-  ours: Cell | undefined,
-  theirs: Cell | undefined,
-  ourRow: number,
-  theirRow: number,
-) => boolean;
-
-/** A legitimate difference between formats. It is offered each pair of tables both ways round. */
-export interface Allowance {
-  columns: readonly ColumnName[];
-  /** `"ignore"` leaves the column out; undefined means that the allowance is not about these tables. */
-  excuse(sides: Sides, column: ColumnName): Excuse | "ignore" | undefined;
-}
 
 const isKernelSlices = (table: Table) =>
   table.file.format === "perfetto" && table.domain === "kernel_dispatch";
@@ -45,7 +22,7 @@ export const ALLOWANCES: readonly Allowance[] = [
   {
     // The Perfetto writer moves the edges of overlapping kernels.
     columns: ["start", "end"],
-    excuse({ ours, theirs }, column) {
+    allow({ ours, theirs }, column) {
       if (!isKernelSlices(ours) || isKernelSlices(theirs)) return undefined;
       const repair = new OverlapRepair(theirs);
       return (time, _, __, row) =>
@@ -55,7 +32,7 @@ export const ALLOWANCES: readonly Allowance[] = [
   {
     // A kernel slice is named by its symbol, whatever the options for names were.
     columns: ["name"],
-    excuse(sides) {
+    allow(sides) {
       if (!isKernelSlices(sides.ours)) return undefined;
       if (bothHave(sides, "symbol_name") && sides.ours.file.dialect !== CONVERTED) return "ignore";
       return kernelNameMatcher(sides.ours, sides.theirs, sides.profile);
@@ -63,12 +40,12 @@ export const ALLOWANCES: readonly Allowance[] = [
   },
   {
     columns: ["symbol_name"],
-    excuse: ({ ours }) => (isKernelSlices(ours) && ours.file.dialect === CONVERTED ? "ignore" : undefined),
+    allow: ({ ours }) => (isKernelSlices(ours) && ours.file.dialect === CONVERTED ? "ignore" : undefined),
   },
   {
     // Where the name is the operation, one of the two is enough.
     columns: ["name"],
-    excuse(sides) {
+    allow(sides) {
       const isOperation = !["marker_api", "kernel_dispatch", "counter_collection", "counter_value"].includes(
         sides.ours.domain,
       );
@@ -78,7 +55,7 @@ export const ALLOWANCES: readonly Allowance[] = [
   {
     // rocpd keeps a call of no length as a sample, which has a marker's message but no function's name.
     columns: ["name", "operation"],
-    excuse({ ours }, column) {
+    allow({ ours }, column) {
       if (ours.file.format !== "rocpd" || !API_DOMAINS.includes(ours.domain)) return undefined;
       const isMessage = column === "name" && ours.domain === "marker_api";
       return (lost, other, row) =>
@@ -90,7 +67,7 @@ export const ALLOWANCES: readonly Allowance[] = [
   {
     // rocpd keeps one pair of times for a dispatch, however often it was replayed.
     columns: ["start", "end"],
-    excuse: ({ ours }) =>
+    allow: ({ ours }) =>
       ours.file.format === "rocpd" && ours.domain === "counter_value" && ours.column("replay_pass")
         ? "ignore"
         : undefined,
@@ -98,7 +75,7 @@ export const ALLOWANCES: readonly Allowance[] = [
   {
     // The first rocpd writers dropped from any text what might end an SQL statement.
     columns: ["name", "symbol_name", "truncated_name", "command"],
-    excuse({ ours }, column) {
+    allow({ ours }, column) {
       if (!isFromRocpd(ours)) return undefined;
       const dropped = column === "command" ? /[;\b\t-\r]/g : /;/g;
       return (text, original) =>
@@ -108,7 +85,7 @@ export const ALLOWANCES: readonly Allowance[] = [
   {
     // JSON has no text for a sample that was not decoded, and the CSV gives its address.
     columns: ["comment"],
-    excuse:
+    allow:
       ({ theirs }) =>
       (comment, _, __, row) =>
         theirs.cell("instruction_index", row) === -1 &&
@@ -118,7 +95,7 @@ export const ALLOWANCES: readonly Allowance[] = [
   {
     // Products are written modulo 2^32.
     columns: ["grid_size", "workgroup_size"],
-    excuse(sides) {
+    allow(sides) {
       if (bothHave(sides, "grid_x")) return "ignore";
       return (ours, theirs) => theirs !== undefined && ours === low32(theirs as Int);
     },
@@ -126,7 +103,7 @@ export const ALLOWANCES: readonly Allowance[] = [
   {
     // A type that follows from the agent would only repeat a difference in the agent.
     columns: ["agent_type"],
-    excuse({ ours, theirs }) {
+    allow({ ours, theirs }) {
       if (!ours.stores("agent_type") && !theirs.stores("agent_type")) return "ignore";
       return (...types) => types.slice(0, 2).every((type) => type !== "CPU" && type !== "GPU");
     },
@@ -134,7 +111,7 @@ export const ALLOWANCES: readonly Allowance[] = [
   {
     // A free has no agent, which ROCm 6 writes as 0. rocpd omits or fills in the agent of any free.
     columns: ["agent"],
-    excuse({ ours }) {
+    allow({ ours }) {
       if (ours.domain !== "memory_allocation" && ours.domain !== "scratch_memory") return undefined;
       const isVague = isFromRocpd(ours);
       return (_, __, row) =>
@@ -143,7 +120,7 @@ export const ALLOWANCES: readonly Allowance[] = [
   },
   {
     columns: ["value"],
-    excuse:
+    allow:
       ({ ours, theirs }) =>
       (value, exact, _, theirRow) =>
         typeof value === "number" &&
@@ -158,7 +135,7 @@ export const ALLOWANCES: readonly Allowance[] = [
   },
   {
     columns: ["address"],
-    excuse:
+    allow:
       () =>
       (...cells) => {
         const [ours, theirs] = cells.map((cell) => String(cell).toLowerCase().replace(/^0x0*/, ""));
@@ -167,7 +144,7 @@ export const ALLOWANCES: readonly Allowance[] = [
   },
   {
     columns: ["capability", "sdma_fw_version"],
-    excuse({ ours }, column) {
+    allow({ ours }, column) {
       if (ours.file.format !== "csv") return undefined;
       return (word, fields) => word !== undefined && low32(word as Int) % 2 ** KNOWN_BITS[column]! === fields;
     },

@@ -3,15 +3,16 @@ import { type Cell, type Column, computedColumn } from "../../model/column.js";
 import { type ColumnName, columnsOf } from "../../model/domains/index.js";
 import type { Profile } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
-import { showCell } from "../../model/wording.js";
+import { showCell } from "../../support/wording.js";
 import { NOT_COMPARED } from "./agreement.js";
-import { ALLOWANCES, type Excuse } from "./allowances.js";
+import type { CellsAgree } from "./allowance.js";
+import { ALLOWANCES } from "./allowances.js";
 
 interface ComparedColumn {
   label: string;
   a: Column<Cell>;
   b: Column<Cell>;
-  excuses: Excuse[];
+  tolerances: CellsAgree[];
   /** The two are equal row by row. */
   isCopy: boolean;
 }
@@ -34,15 +35,17 @@ function compareColumn(a: Table, b: Table, name: ColumnName, profile: Profile): 
   const [cellsA, cellsB] = [cellsOf(a, name), cellsOf(b, name)];
   if (!cellsA || !cellsB) return [];
   // A cell that could not be read has been reported as such.
-  const excuses: Excuse[] = [(x, y) => (x === undefined && !a.complete) || (y === undefined && !b.complete)];
+  const tolerances: CellsAgree[] = [
+    (x, y) => (x === undefined && !a.complete) || (y === undefined && !b.complete),
+  ];
   for (const allowance of ALLOWANCES.filter(({ columns }) => columns.includes(name))) {
-    const forward = allowance.excuse({ ours: a, theirs: b, profile }, name);
-    const backward = allowance.excuse({ ours: b, theirs: a, profile }, name);
+    const forward = allowance.allow({ ours: a, theirs: b, profile }, name);
+    const backward = allowance.allow({ ours: b, theirs: a, profile }, name);
     if (forward === "ignore" || backward === "ignore") return [];
-    if (forward) excuses.push(forward);
-    if (backward) excuses.push((x, y, rowA, rowB) => backward(y, x, rowB, rowA));
+    if (forward) tolerances.push(forward);
+    if (backward) tolerances.push((x, y, rowA, rowB) => backward(y, x, rowB, rowA));
   }
-  return [{ label: name, a: cellsA, b: cellsB, excuses, isCopy: cellsA.isCopyOf(cellsB) }];
+  return [{ label: name, a: cellsA, b: cellsB, tolerances, isCopy: cellsA.isCopyOf(cellsB) }];
 }
 
 function compareAnnotation(a: Table, b: Table, name: keyof typeof ANNOTATED): ComparedColumn[] {
@@ -53,7 +56,7 @@ function compareAnnotation(a: Table, b: Table, name: keyof typeof ANNOTATED): Co
       label: `the annotated ${ANNOTATED[name]}`,
       a: times,
       b: annotated,
-      excuses: [(_, y) => y === undefined],
+      tolerances: [(_, y) => y === undefined],
       isCopy: false,
     },
   ];
@@ -111,12 +114,12 @@ export class CellComparison {
   }
 }
 
-function differs({ a, b, excuses }: ComparedColumn, rowA: number, rowB: number): boolean {
+function differs({ a, b, tolerances }: ComparedColumn, rowA: number, rowB: number): boolean {
   const cellA = a.get(rowA);
   const cellB = b.get(rowB);
-  return cellA !== cellB && !isExcused(excuses, cellA, cellB, rowA, rowB);
+  return cellA !== cellB && !isTolerated(tolerances, cellA, cellB, rowA, rowB);
 }
 
-function isExcused(excuses: readonly Excuse[], ...cells: Parameters<Excuse>): boolean {
-  return excuses.some((excuse) => excuse(...cells));
+function isTolerated(tolerances: readonly CellsAgree[], ...cells: Parameters<CellsAgree>): boolean {
+  return tolerances.some((agree) => agree(...cells));
 }

@@ -5,7 +5,7 @@ import { add, type Int, low32 } from "../../model/int.js";
 import { domainOfKind } from "../../model/kinds.js";
 import type { Source } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
-import type { Allowance } from "./allowances.js";
+import type { Allowance } from "./allowance.js";
 import { markerMessages } from "./kernel-names.js";
 
 const isConverted = ({ file }: Table) => file.dialect === CONVERTED;
@@ -18,7 +18,7 @@ export const CONVERTED_ALLOWANCES: readonly Allowance[] = [
   {
     // Where a kernel overlaps the next of its stream, the one's end and the other's start move inwards until they meet.
     columns: ["start", "end"],
-    excuse({ ours, theirs }, column) {
+    allow({ ours, theirs }, column) {
       if (!isConverted(ours) || ours.file.format !== "perfetto" || ours.domain !== "kernel_dispatch")
         return undefined;
       const isInside = (time: Cell, edge: Cell) => (column === "start" ? time > edge : time < edge);
@@ -38,7 +38,7 @@ export const CONVERTED_ALLOWANCES: readonly Allowance[] = [
   {
     // Kernels are renamed or not as the conversion was told, whatever the run was.
     columns: ["name"],
-    excuse({ ours, theirs, profile }) {
+    allow({ ours, theirs, profile }) {
       if (!isConverted(ours) || !theirs.column("kernel_id")) return undefined;
       const symbols = profile.companion(theirs, "kernel_symbol");
       const own = new Map(
@@ -58,7 +58,7 @@ export const CONVERTED_ALLOWANCES: readonly Allowance[] = [
   {
     // A call of no length goes by its kind, and a range in the regions file by its function.
     columns: ["name", "operation"],
-    excuse({ ours, theirs }) {
+    allow({ ours, theirs }) {
       if (!isConverted(ours) || !API_DOMAINS.includes(ours.domain)) return undefined;
       return (name, _, row, theirRow) =>
         (domainOfKind(String(name)) === ours.domain && ours.cell("duration", row) === 0) ||
@@ -70,7 +70,7 @@ export const CONVERTED_ALLOWANCES: readonly Allowance[] = [
   {
     // The first converter does not tell virtual memory from real.
     columns: ["operation"],
-    excuse: ({ ours }) =>
+    allow: ({ ours }) =>
       isConverted(ours) && ours.domain === "memory_allocation"
         ? (name, other) => name === String(other).replace("_VMEM_", "_")
         : undefined,
@@ -78,7 +78,7 @@ export const CONVERTED_ALLOWANCES: readonly Allowance[] = [
   {
     // The later one keeps only the lowest bit field of a firmware version.
     columns: ["fw_version", "sdma_fw_version"],
-    excuse: ({ ours }) =>
+    allow: ({ ours }) =>
       isConverted(ours)
         ? (field, word) => word !== undefined && field === low32(word as Int) % 2 ** 10
         : undefined,

@@ -2,7 +2,7 @@ import type { Cell } from "../../model/column.js";
 import type { Source } from "../../model/profile.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
 import type { Row, Table } from "../../model/table.js";
-import { showCell } from "../../model/wording.js";
+import { showCell } from "../../support/wording.js";
 import type { RuleContext, Violation } from "../rule.js";
 import { DEFINING_COLUMNS, firstChildRows } from "../shared/counter-values.js";
 

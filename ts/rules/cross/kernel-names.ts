@@ -1,6 +1,6 @@
 import type { Profile } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
-import type { Excuse } from "./allowances.js";
+import type { CellsAgree } from "./allowance.js";
 
 export function markerMessages(profile: Profile): Set<string> {
   return new Set(
@@ -34,7 +34,7 @@ function isSpellingOf(name: string, demangled: string): boolean {
 }
 
 /** With no symbol table to consult, says whether another format's name of a kernel can be that of a slice's symbol. */
-export function kernelNameMatcher(slices: Table, others: Table, profile: Profile): Excuse {
+export function kernelNameMatcher(slices: Table, others: Table, profile: Profile): CellsAgree {
   let labels: Set<string> | undefined;
   const verdicts = new Map<string, Map<string, boolean>>();
   return (symbol, name) => {

@@ -2,7 +2,7 @@ import { API_DOMAINS } from "../../model/domains/index.js";
 import { CONVERTED } from "../../model/format.js";
 import { toInt } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
-import { quote } from "../../model/wording.js";
+import { quote } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { commonest } from "../shared/columns.js";
 import { examineFile, readFiles, reportProblems } from "../shared/problems.js";

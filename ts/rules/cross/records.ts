@@ -3,7 +3,7 @@ import { SDK_FORMATS } from "../../model/format.js";
 import type { Source } from "../../model/profile.js";
 import { NO_ROW, RowIndex } from "../../model/row-index.js";
 import type { Table } from "../../model/table.js";
-import { count } from "../../model/wording.js";
+import { count } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { ALWAYS_HELD, isOmittedBy, PAIRINGS, type Pairing } from "./agreement.js";
 import { CellComparison } from "./comparison.js";
@@ -25,7 +25,7 @@ function omittedRows(table: Table, other: Source): Uint8Array {
 }
 
 /** Marks as done the unpaired rows that `rocpd convert` leaves out, with a warning where a time window did. */
-function excuseConversion(context: RuleContext, table: Table, done: Uint8Array, other: Source): void {
+function allowConversion(context: RuleContext, table: Table, done: Uint8Array, other: Source): void {
   const own = context.profile.sourceOf(table);
   const converted = [other, own].find((source) => source.converted);
   for (let row = done.indexOf(0); converted && row >= 0; row = done.indexOf(0, row + 1)) {
@@ -51,7 +51,7 @@ function reportUnpaired(
   other: Side,
 ): number {
   if (other.table?.complete === false || !done.includes(0)) return 0;
-  excuseConversion(context, table, done, other.source);
+  allowConversion(context, table, done, other.source);
   const { label } = context.profile.sourceOf(table);
   const key = keys.map((names) => keyColumns(table, names)).find(Boolean);
   const paired =

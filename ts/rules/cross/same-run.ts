@@ -1,4 +1,4 @@
-import type { Bounds } from "../../model/column.js";
+import type { MinAndMax } from "../../model/column.js";
 import type { Domain } from "../../model/domains/index.js";
 import type { ProfileFile } from "../../model/file.js";
 import { CONVERTED, SDK_FORMATS } from "../../model/format.js";
@@ -16,13 +16,13 @@ interface Witness {
   file: ProfileFile;
   tables: Table[];
   pid: Int | undefined;
-  span: Bounds<Int> | undefined;
+  span: MinAndMax<Int> | undefined;
   place: Location;
 }
 
 function witnessOf(file: ProfileFile, tables: Table[]): Witness {
   const withPid = file.dialect === CONVERTED ? undefined : tables.find((table) => table.column("pid"));
-  let span: Bounds<Int> | undefined;
+  let span: MinAndMax<Int> | undefined;
   for (const table of tables) {
     for (const name of ["start", "end", "init_time", "fini_time"] as const) {
       const bounds = table.column(name)?.bounds();

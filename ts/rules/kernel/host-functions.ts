@@ -1,6 +1,6 @@
 import { withoutKdSuffix } from "../../model/kinds.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
-import { quote } from "../../model/wording.js";
+import { quote } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
 
 export const hostFunctions = defineRule({

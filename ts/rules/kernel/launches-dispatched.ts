@@ -1,6 +1,6 @@
 import { SDK_FORMATS } from "../../model/format.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
-import { count } from "../../model/wording.js";
+import { count } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
 
 const LAUNCH =

@@ -1,7 +1,7 @@
 import { LEGACY_FORMATS } from "../../model/format.js";
 import type { Int } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
-import { list, shorten } from "../../model/wording.js";
+import { list, shorten } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { firstChildRows } from "../shared/counter-values.js";
 

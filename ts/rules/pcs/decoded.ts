@@ -1,6 +1,6 @@
 import { SAMPLE_DOMAINS } from "../../model/domains/sampling.js";
 import type { Table } from "../../model/table.js";
-import { quote } from "../../model/wording.js";
+import { quote } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
 
 const UNDECODED = -1;

@@ -1,4 +1,4 @@
-import { list, quote } from "../../model/wording.js";
+import { list, quote } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
 import { classOf, withoutPrefix } from "./classes.js";
 import { architectureOptions, scanGfx9 } from "./gfx9.js";

@@ -2,7 +2,7 @@ import type { Cell } from "../../model/column.js";
 import { API_DOMAINS, type Domain } from "../../model/domains/index.js";
 import { subtract } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
-import { showCell } from "../../model/wording.js";
+import { showCell } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
 
 const [COMPLETE, ENTER, EXIT] = [0, 1, 2];

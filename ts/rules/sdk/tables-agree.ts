@@ -1,5 +1,5 @@
 import type { Row } from "../../model/table.js";
-import { showCell } from "../../model/wording.js";
+import { showCell } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
 
 export const tablesAgree = defineRule({

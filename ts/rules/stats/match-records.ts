@@ -2,7 +2,7 @@ import { isDomain } from "../../model/domains/index.js";
 import type { Location } from "../../model/location.js";
 import type { Profile } from "../../model/profile.js";
 import type { Row, Table } from "../../model/table.js";
-import { count, quote } from "../../model/wording.js";
+import { count, quote } from "../../support/wording.js";
 import { isSummedBy } from "../legacy/statistics.js";
 import { defineRule, type RuleContext, type Violation } from "../rule.js";
 import { differingSums, judgeRow, sumsOf } from "./compare.js";

@@ -1,7 +1,7 @@
 import type { Domain } from "../../model/domains/index.js";
 import { domainOfKind, TRACED_DOMAINS } from "../../model/kinds.js";
 import type { Table } from "../../model/table.js";
-import { count, quote } from "../../model/wording.js";
+import { count, quote } from "../../support/wording.js";
 import type { RuleContext } from "../rule.js";
 import { judgeRow } from "./compare.js";
 import { Figures, figuresOf } from "./figures.js";

@@ -1,7 +1,7 @@
 import { SDK_FORMATS } from "../../model/format.js";
 import { domainOfKind, TRACED_DOMAINS } from "../../model/kinds.js";
 import type { Table } from "../../model/table.js";
-import { quote } from "../../model/wording.js";
+import { quote } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
 
 /** Where a format gives only an operation's name, the name must at least be of its domain. */

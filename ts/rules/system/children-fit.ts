@@ -1,5 +1,5 @@
 import type { Table } from "../../model/table.js";
-import { count } from "../../model/wording.js";
+import { count } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
 
 /** Only this clock is read on entry and exit by one thread. Other metrics are averages, peaks or process-wide. */

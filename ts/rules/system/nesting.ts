@@ -1,4 +1,4 @@
-import { quote } from "../../model/wording.js";
+import { quote } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
 
 export const nesting = defineRule({

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { ProfileFile } from "../../model/file.js";
-import { list, quote } from "../../model/wording.js";
+import { list, quote } from "../../support/wording.js";
 import { causalOptions, perfettoOptions, rocpdOptions, timemoryOptions } from "../../validators/options.js";
 import type { Validation } from "../../validators/validation.js";
 import { defineRule, type RuleContext } from "../rule.js";

@@ -2,9 +2,9 @@ import type { Catalogue, Counter } from "../../../counters/catalogue/catalogue.j
 import { AGENT_CONSTANTS } from "../../../counters/catalogue/constants.js";
 import { installedCatalogue } from "../../../counters/catalogue/locate.js";
 import { CatalogueError } from "../../../counters/errors.js";
-import { UsageError } from "../../../model/errors.js";
 import type { Profile } from "../../../model/profile.js";
 import type { Severity } from "../../../model/report.js";
+import { UsageError } from "../../../support/errors.js";
 import type { RunOptions } from "../options.js";
 import { agentsOf, architectureOf } from "./agents.js";
 

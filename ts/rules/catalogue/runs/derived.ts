@@ -1,7 +1,7 @@
 import type { Int } from "../../../model/int.js";
 import { NO_ROW } from "../../../model/row-index.js";
 import type { Table } from "../../../model/table.js";
-import { shorten } from "../../../model/wording.js";
+import { shorten } from "../../../support/wording.js";
 import type { RuleContext } from "../../rule.js";
 import type { RunOptions } from "../options.js";
 import { agentsOf, architectureOf } from "./agents.js";

@@ -1,9 +1,9 @@
 import { CatalogueError } from "../../../counters/errors.js";
 import { type CounterRequest, readRequests, whyUnavailable } from "../../../counters/requests.js";
-import { UsageError } from "../../../model/errors.js";
 import type { Int } from "../../../model/int.js";
 import type { Profile } from "../../../model/profile.js";
 import type { Table } from "../../../model/table.js";
+import { UsageError } from "../../../support/errors.js";
 import type { RuleContext, Violation } from "../../rule.js";
 import type { RunOptions } from "../options.js";
 import { agentsOf, architectureOf } from "./agents.js";

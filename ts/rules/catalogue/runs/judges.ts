@@ -3,7 +3,7 @@ import { compute, single, type Values } from "../../../counters/expression/compu
 import { nodesOf } from "../../../counters/expression/syntax.js";
 import type { ProfileFile } from "../../../model/file.js";
 import { ROCM_6_2 } from "../../../model/format.js";
-import { count } from "../../../model/wording.js";
+import { count } from "../../../support/wording.js";
 import type { DispatchValues } from "./dispatch-values.js";
 import { SumProgram } from "./from-sums.js";
 import { type Cookbook, type Recipe, Unsettled } from "./recipe.js";

@@ -1,0 +1,47 @@
+import * as z from "zod/mini";
+import { check } from "../engine/check.js";
+import { inspect } from "../engine/inspect.js";
+import { openRun, Run } from "../engine/run.js";
+import type { Report, RuleResult, RunReport } from "../model/report.js";
+import { discover } from "../readers/discover.js";
+import { writeReport } from "../reporters/files.js";
+import { formatReport, knownFormat } from "../reporters/index.js";
+import { formatResult, formatRun } from "../reporters/text.js";
+import { fileCache } from "./file-cache.js";
+import { Found, Inputs, Options } from "./params.js";
+import { method } from "./rpc.js";
+
+export const checkMethods = {
+  check: method({ inputs: Inputs, options: Options }, ({ inputs, options }, onProgress) =>
+    check(inputs, { ...options, onProgress, read: fileCache.read }),
+  ),
+
+  inspect: method({ inputs: Inputs }, ({ inputs }) => inspect(inputs)),
+
+  findRuns: method({ inputs: Inputs }, ({ inputs }) => discover(inputs)),
+
+  // biome-ignore lint/complexity/useLiteralKeys: the member is private
+  findRun: method({ inputs: Inputs }, async ({ inputs }) => (await openRun(inputs))["found"]),
+
+  checkRun: method({ run: Found, options: Options }, ({ run, options }, onProgress) => {
+    const opened = new Run(run);
+    opened.read = (domains = []) => fileCache.read(run, { domains }, onProgress);
+    return opened.check(options);
+  }),
+
+  checkFormat: method({ format: z.string() }, ({ format }) => knownFormat(format)),
+
+  formatResult: method({ result: z.custom<RuleResult>() }, ({ result }) => formatResult(result)),
+
+  formatRun: method({ run: z.custom<RunReport>() }, ({ run }) => formatRun(run)),
+
+  formatReport: method({ report: z.custom<Report>(), format: z.string() }, ({ report, format }) =>
+    formatReport(report, knownFormat(format)),
+  ),
+
+  writeReport: method(
+    { report: z.custom<Report>(), format: z.string(), file: z.string(), options: z.optional(Options) },
+    ({ report, format, file, options }) =>
+      writeReport(report, { format: knownFormat(format), file }, options),
+  ),
+};

@@ -1,0 +1,72 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { FileData } from "../model/profile.js";
+import type { FoundFile, FoundRun } from "../readers/discover.js";
+import { assembleProfile, readRun } from "../readers/read-run.js";
+import { ON_DEMAND_DOMAINS, type ReadOptions } from "../readers/reader.js";
+
+/** How much is kept of other runs than the one in use. Bytes are those of the files, not of their tables. */
+const MAX_OTHER_FILES = 64;
+const MAX_OTHER_BYTES = 128 * 2 ** 20;
+
+interface Entry {
+  data: FileData;
+  bytes: number;
+  domains: ReadOptions["domains"];
+}
+
+/** Changes when the file does. */
+function identify({ path, name }: FoundFile): string {
+  try {
+    const { ino, size, mtimeNs, ctimeNs } = statSync(path, { bigint: true });
+    return [resolve(path), path, name, ino, size, mtimeNs, ctimeNs].join("\0");
+  } catch {
+    // The reader reports why.
+    return [path, name].join("\0");
+  }
+}
+
+/** Keeps the tables of recent files, so that a file is read once however many tests use it. */
+export class FileCache {
+  /** The least recently used first. */
+  private readonly entries = new Map<string, Entry>();
+
+  constructor(private readonly readFiles = readRun) {}
+
+  read: typeof readRun = async (run: FoundRun, options, onProgress) => {
+    const keys = new Map(run.files.map((file) => [file, identify(file)]));
+    const domains = ON_DEMAND_DOMAINS.filter((domain) => options.domains.includes(domain));
+    const lacking = run.files.filter((file) => {
+      const entry = this.entries.get(keys.get(file)!);
+      return !entry || domains.some((domain) => !entry.domains.includes(domain));
+    });
+    this.evictAllBut(new Set(keys.values()));
+    const fresh = await this.readFiles({ ...run, files: lacking }, options, onProgress);
+    for (const file of lacking) {
+      const data = fresh.files.find(({ path }) => path === file.path) as FileData;
+      this.entries.set(keys.get(file)!, { data, bytes: file.bytes, domains });
+    }
+    const files = Array.from(keys.values(), (key) => this.touch(key));
+    return lacking.length === files.length ? fresh : assembleProfile(run.name, files);
+  };
+
+  private touch(key: string): FileData {
+    const entry = this.entries.get(key)!;
+    this.entries.delete(key);
+    this.entries.set(key, entry);
+    return entry.data;
+  }
+
+  private evictAllBut(inUse: Set<string>): void {
+    let files = 0;
+    let bytes = 0;
+    for (const [key, entry] of [...this.entries].reverse()) {
+      if (inUse.has(key)) continue;
+      files += 1;
+      bytes += entry.bytes;
+      if (files > MAX_OTHER_FILES || bytes > MAX_OTHER_BYTES) this.entries.delete(key);
+    }
+  }
+}
+
+export const fileCache = new FileCache();

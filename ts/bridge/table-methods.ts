@@ -1,0 +1,41 @@
+import * as z from "zod/mini";
+import { knownDomain } from "../model/domains/index.js";
+import { describeLocation } from "../model/location.js";
+import type { Profile } from "../model/profile.js";
+import { UsageError } from "../support/errors.js";
+import { typesOf, writeColumns } from "./columns.js";
+import { fileCache } from "./file-cache.js";
+import { Found } from "./params.js";
+import { method } from "./rpc.js";
+import { SLICE_TYPES, sliceRows } from "./slices.js";
+
+/** An empty table must not stand for a file that could not be read. */
+function refuseDamage({ files }: Profile): void {
+  for (const { name, problems } of files) {
+    const damage = problems.damaged?.examples[0];
+    if (damage)
+      throw new UsageError(`${describeLocation({ file: name, ...damage.place })}: ${damage.message}`);
+  }
+}
+
+export const tableMethods = {
+  table: method(
+    { run: Found, domain: z.string(), file: z.string() },
+    async ({ run, domain: name, file }, onProgress) => {
+      const domain = knownDomain(name);
+      const profile = await fileCache.read(run, { domains: [domain] }, onProgress);
+      const tables = profile.preferred(domain);
+      if (tables.length === 0) refuseDamage(profile);
+      return writeColumns(file, typesOf(domain, tables), tables);
+    },
+  ),
+
+  slices: method({ run: Found, file: z.string() }, async ({ run, file }, onProgress) => {
+    if (run.files.some(({ format }) => format !== "perfetto")) {
+      throw new UsageError(`${run.files[0]!.name} is not a Perfetto trace`);
+    }
+    const profile = await fileCache.read(run, { domains: [] }, onProgress);
+    refuseDamage(profile);
+    return writeColumns(file, SLICE_TYPES, [sliceRows(profile)]);
+  }),
+};

@@ -1,0 +1,22 @@
+/** Nothing could be checked: a wrong argument, a bad config, or no profiler output. The CLI exits with 2. */
+export class UsageError extends Error {
+  override readonly name = "UsageError";
+
+  /** A team's rule gets this class from the library's bundle, which is another copy than the command's. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof Error && value.name === "UsageError";
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function isSystemError(error: unknown): error is NodeJS.ErrnoException {
+  return error instanceof Error && "syscall" in error;
+}
+
+/** False for a defect of this program. */
+export function isExpected(error: unknown): boolean {
+  return error instanceof UsageError || isSystemError(error);
+}
