@@ -5,6 +5,9 @@ export type Severity = "error" | "warning";
 
 export type Status = "passed" | "failed" | "warned" | "not-applicable" | "crashed";
 
+/** What a profile is used for: counting kernels, their durations, the order of events, and counter values. */
+export type Aspect = "kernel-counts" | "durations" | "order" | "counters";
+
 /** A record that a finding is about. Integers are decimal strings. */
 export interface RecordSnapshot {
   location: Location;

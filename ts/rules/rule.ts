@@ -3,7 +3,7 @@ import type { Domain } from "../model/domains/index.js";
 import type { Format } from "../model/format.js";
 import type { Location } from "../model/location.js";
 import type { Profile } from "../model/profile.js";
-import type { Severity } from "../model/report.js";
+import type { Aspect, Severity } from "../model/report.js";
 import type { ProfileRecord, Row, Table } from "../model/table.js";
 
 export interface Violation {
@@ -14,6 +14,12 @@ export interface Violation {
   severity?: Severity;
   /** How many violations this stands for, if not one. */
   count?: number;
+  /** Overrides what the rule undermines, for this case. */
+  undermines?: readonly Aspect[];
+  /** The counters that it puts in doubt. Without them, one that undermines `counters` means those of its records. */
+  counters?: readonly string[];
+  /** Set if those counters do not count at all. */
+  dead?: boolean;
 }
 
 export interface RuleContext<Options = unknown> {
@@ -43,6 +49,8 @@ export interface Rule<Options = unknown> {
   readonly severity?: Severity;
   /** The usual cause of a violation, or the profiler flag that mends it. */
   readonly hint?: string;
+  /** What cannot be relied on after a violation. */
+  readonly undermines?: readonly Aspect[];
   /** A zod schema. It must accept `{}`, unless the rule is useless without options. */
   readonly options?: $ZodType<Options>;
   /** Without records of any of these domains, the rule is not applicable. */
