@@ -29,7 +29,7 @@ async function serve(): Promise<void> {
   process.exit();
 }
 
-// Leaving between two steps lets temporary files be removed, and no program is started but not yet guarded.
+// Exiting from a handler, not at once, lets temporary files be removed and a new child reach its watchdog.
 process.on("SIGTERM", () => process.exit(1));
 setInterval(() => isWaitingForPython() && showProgress(), HEARTBEAT_MS / 2).unref();
 endWithParent(parentPid!);

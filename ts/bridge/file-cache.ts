@@ -5,7 +5,7 @@ import type { FoundFile, FoundRun } from "../readers/discover.js";
 import { assembleProfile, readRun } from "../readers/read-run.js";
 import { ON_DEMAND_DOMAINS, type ReadOptions } from "../readers/reader.js";
 
-/** How much is kept of other runs than the one in use. Bytes are those of the files, not of their tables. */
+/** Limits on what stays cached besides the run in use. The size is that of the files on disk. */
 const MAX_OTHER_FILES = 64;
 const MAX_OTHER_BYTES = 128 * 2 ** 20;
 

@@ -9,7 +9,7 @@ import { Found } from "./params.js";
 import { method } from "./rpc.js";
 import { SLICE_TYPES, sliceRows } from "./slices.js";
 
-/** An empty table must not stand for a file that could not be read. */
+/** Throws for a file that could not be read, as an empty table would look like a run without records. */
 function refuseDamage({ files }: Profile): void {
   for (const { name, problems } of files) {
     const damage = problems.damaged?.examples[0];

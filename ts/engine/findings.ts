@@ -32,7 +32,7 @@ function toFinding(violation: Violation, severity: Severity): Finding {
   };
 }
 
-/** The same without a reference to any table, for a result that outlives the run. */
+/** A copy that refers to no table, so that the run can be freed while the result is kept. */
 export function detached(violation: Violation): Violation {
   const { message, locations } = toFinding(violation, "error");
   return { ...violation, message, at: locations };
@@ -64,7 +64,7 @@ export class FindingCollector {
     const rows = subjectsOf(violation).filter(isRow);
     const seen = this.seenPerTable.get(rows[0]?.table) ?? 0;
     const hasRoom = this.kept[severity].length < MAX_EXAMPLES;
-    // A table's first violations may still be the twins of findings kept from another format.
+    // Even with no room left, a table's first violations may add their places to findings from another format.
     if (!hasRoom && seen >= MAX_EXAMPLES) return;
     this.seenPerTable.set(rows[0]?.table, seen + 1);
     this.keep(violation, severity, rows, hasRoom);

@@ -13,9 +13,9 @@ export interface JobCheck {
 
 /** A rule that can be chosen. */
 export interface OfferedRule extends PlannedRule {
-  /** By the config. Asking for it by its exact id still runs it. */
+  /** The config turned it off. Asking for it by its exact id still runs it. */
   isOff?: boolean;
-  /** It came with the call, so that a choice among the other rules does not leave it out. */
+  /** It was given in the call's own options, so it runs even if `rules` names only others. */
   isInline?: boolean;
   /** Set if it judges the runs together, and not each run. */
   acrossRuns?(planned: PlannedRule): JobCheck;
@@ -23,7 +23,7 @@ export interface OfferedRule extends PlannedRule {
 
 export interface Settings {
   offered: OfferedRule[];
-  /** What is said at the very end about the rules that ran. */
+  /** Checks that run last and concern the config itself, given the ids of the rules that ran. */
   closing?(ids: ReadonlySet<string>): JobCheck[];
 }
 

@@ -34,7 +34,7 @@ export function withDefaultOptions(rule: Rule): PlannedRule {
 const MAX_NAMED_DOMAINS = 3;
 
 function whyNothingToExamine({ needs = [], formats }: Rule, profile: Profile): string {
-  // A file that lacks only an optional reader holds traced records, and cannot explain the lack of any others.
+  // A file left unread for want of an optional program (OTF2) can only explain missing trace records.
   const isTraced = needs.length === 0 || needs.some((domain) => TRACED_DOMAINS.includes(domain));
   const unread = profile.files
     .filter((file) => formats?.includes(file.format) ?? true)

@@ -84,7 +84,7 @@ export function arithmetic(operator: string, left: Formula, right: Formula): For
   return binary<Int>("number", demand("number", left), demand("number", right), apply);
 }
 
-/** One side settles it even if the other is missing. */
+/** `true or missing` is true, and `false and missing` is false. */
 export function logical(operator: string, left: Formula, right: Formula): Formula {
   const decisive = operator === "or";
   return pair("truth", demand("truth", left), demand("truth", right), (readLeft, readRight) => (row) => {

@@ -8,7 +8,7 @@ export type ValueType = "number" | "text" | "truth";
 
 export const TYPE_NAMES = { number: "a number", text: "text", truth: "true or false" } as const;
 
-/** What is wrong with one part of an expectation. Whoever knows the part's place adds it. */
+/** A mistake in a formula or a condition. The caller catches it and adds its place in the config. */
 export class Misuse extends Error {}
 
 const NANOSECOND_DIGITS: Record<string, number> = { ns: 0, us: 3, ms: 6, s: 9 };

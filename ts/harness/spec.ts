@@ -1,11 +1,11 @@
 import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
+import { Semaphore } from "async-mutex";
 import { UsageError } from "../support/errors.js";
 import { offer } from "../support/suggest.js";
 import { expandSpec } from "./expand/expand.js";
 import { matches } from "./patterns/search.js";
 import { runTest } from "./run-test.js";
-import { Slots } from "./slots.js";
 import { readSpec } from "./spec/read.js";
 import type { SpecDefinition } from "./spec/schema.js";
 import type { PlannedTest } from "./test-plan.js";
@@ -36,7 +36,8 @@ export class Spec {
   private readonly byName: Map<string, PlannedTest>;
   private readonly runs = new Map<string, Promise<TestResult>>();
   private readonly stop = new AbortController();
-  private readonly slots: Slots;
+  private readonly processors: number;
+  private readonly freeProcessors: Semaphore;
 
   /** @internal */
   constructor(
@@ -45,7 +46,8 @@ export class Spec {
     private readonly options: SpecOptions,
   ) {
     this.byName = new Map(tests.map((test) => [test.name, test]));
-    this.slots = new Slots(options.jobs ?? availableParallelism());
+    this.processors = options.jobs ?? availableParallelism();
+    this.freeProcessors = new Semaphore(this.processors);
     setMaxListeners(0, this.stop.signal);
   }
 
@@ -87,10 +89,12 @@ export class Spec {
       result = { name, status: "skipped", cause: "left-out", reason: skip, seconds: 0 };
     } else {
       await Promise.all(test.dependsOn.map((other) => this.run(other)));
-      result = await this.slots.use(test.serial ? Infinity : test.processors, () => {
+      // A test that wants more processors than there are runs alone.
+      const wanted = Math.min(test.serial ? Infinity : test.processors, this.processors);
+      result = await this.freeProcessors.runExclusive(() => {
         if (!this.stop.signal.aborted) this.workspace.prepare(test);
         return runTest(test, this.workspace.layout.log(name), this.stop.signal);
-      });
+      }, wanted);
     }
     this.options.onResult?.(result);
     return result;

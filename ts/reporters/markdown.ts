@@ -11,7 +11,7 @@ const MAX_ROWS = 50;
 const MAX_UNCHECKED = 150;
 const MAX_INLINE = 500;
 
-/** Also breaks up what would become a link, a mention, an emoji or a formula. */
+/** Escapes Markdown, and also what GitHub would turn into a link, a mention, an emoji or a formula. */
 function inline(text: string): string {
   return plain(shorten(text, MAX_INLINE)).replace(/[\\`*_[\]<>|~&$@#]|:(?! )|(?<=www)\./gi, "\\$&");
 }

@@ -35,7 +35,7 @@ function collectReport(setting: string, previous: ReportFile[] = []): ReportFile
   return [...previous, { format: knownFormat(format), file }];
 }
 
-/** Before the check, which can take minutes. */
+/** Refuses unusable report files before the check, which can take minutes. */
 function refuseClashes(targets: readonly ReportFile[], inputs: readonly string[]): void {
   const taken = new Set<string>();
   for (const { file } of targets) {

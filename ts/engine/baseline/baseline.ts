@@ -5,7 +5,7 @@ import { isLoose, ofEachRun, ofExtra, ofWholeJob, rangeOf } from "./propose.js";
 import { Occurrences, Survey } from "./survey.js";
 import { COUNTERS, TOPICS, type Topic } from "./topics.js";
 
-/** A topic as it is, and without its outermost grouping in case that has too many groups. */
+/** A topic is surveyed twice: as declared, and more coarsely in case that gives too many groups to list. */
 class Surveys {
   readonly fine: Survey;
   readonly coarse: Survey;

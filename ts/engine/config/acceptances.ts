@@ -80,7 +80,7 @@ export class Acceptances {
     };
   }
 
-  /** An acceptance is judged only if no choice of rules has left out one of its own. */
+  /** Warns of entries that matched nothing, unless a rule that they name was left out of this check. */
   unused(considered: ReadonlySet<string>, planned: ReportedRule): JobCheck[] {
     const judged = this.entries.filter(({ ids }) => ids.every((id) => considered.has(id)));
     if (judged.length === 0) return [];

@@ -38,7 +38,7 @@ export class UserDocument {
         if (["number", "bigint", "boolean"].includes(typeof scalar.value)) scalar.value = scalar.source;
       },
     });
-    // The aliases were counted when it was read.
+    // The limit on YAML aliases was already enforced when the file was read.
     return tree.toJS({ maxAliasCount: -1 });
   }
 

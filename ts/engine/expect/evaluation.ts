@@ -64,7 +64,7 @@ export class Evaluation {
       if (!query.given.optional) this.verdicts.report({ message: lack.message, at: { file: lack.file } });
       return;
     }
-    // A run without records must not drop out of "in every run".
+    // With `per: run`, a run without records must still form a group, so that it can fail.
     if (!isLeftOut && query.block.per.length > 0 && query.block.per.every((column) => isOfRun(column, query)))
       grouping.open(run, 0);
     eachSelected(query, frames, (frame, row) => grouping.add(frame, row));

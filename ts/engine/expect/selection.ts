@@ -94,7 +94,7 @@ export function eachSelected(
 
 const MAX_CANDIDATES = 2000;
 
-/** For a selector that names text which no record has, the nearest that one does have. */
+/** Suggests the nearest spelling when `where` asks for text that no record has. */
 export function nearestText({ where }: Query, frames: readonly Frame[]): string {
   for (const { subject, matcher } of where) {
     if (typeof matcher.only !== "string") continue;

@@ -11,7 +11,7 @@ export interface Neighbour extends Row {
   gap: number;
 }
 
-/** Rows mostly come in the order of time. Taken so, each would be nearer than the last, and be kept. */
+/** Rows are visited out of order. In time order each would be nearer than the last, and displace a kept one. */
 const STRIDE = 257;
 
 class Nearest {

@@ -75,7 +75,7 @@ function windowAround(atFault: Span[], byDomain: Neighbour[][]): Omit<Timeline, 
   const reach = reachOf(Number(to - from), own?.slice(0, OWN_NEIGHBOURS + 1).at(-1)?.gap);
   const inside = byDomain.map((neighbours) => neighbours.filter(({ gap }) => gap <= reach));
   const around = inside.flatMap((neighbours) => spansOf(neighbours.slice(0, SPANS_PER_DOMAIN)));
-  // Only one record is taken for each at fault, so that its double stays in view.
+  // Each faulty record hides only one equal neighbour, so that a doubled record is drawn twice.
   for (const span of atFault) {
     const index = around.findIndex((other) => isSameSpan(span, other));
     if (index >= 0) around.splice(index, 1);

@@ -21,7 +21,7 @@ type Sketch = Pick<PlannedTest, "name" | "command" | "timeout"> &
     hasConfigFile?: boolean;
   };
 
-/** One declaration on its way to being tests. */
+/** One entry of a spec while it is expanded into tests. */
 export class Draft<Declared extends Declaration = Declaration> {
   constructor(
     readonly site: Site,

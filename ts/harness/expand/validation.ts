@@ -53,7 +53,7 @@ export function expandValidation(
     });
   };
 
-  // A name must not hold the temporary folder's, which differs from run to run.
+  // A test's name must not contain the temporary folder, which differs from run to run.
   const shortName = (path: string) =>
     (path.startsWith(site.layout.root) ? relative(subject.folder, path) : basename(path)).replaceAll(
       "/",

@@ -64,7 +64,7 @@ export class OutputSearch {
     }
   }
 
-  /** Nearly all bytes: those whose step is cached and finds nothing. It leaves at least the last one. */
+  /** The fast path: skips bytes whose step is cached and matches nothing. It never takes the last byte. */
   private followKnownSteps(chunk: Uint8Array, from: number): number {
     const kinds = this.automaton.latin1Class;
     let { state } = this;
