@@ -1,4 +1,4 @@
-import { MAX_NESTING } from "../readers/limits.js";
+import { MAX_NESTING } from "../support/limits.js";
 import { quote } from "../support/wording.js";
 import { CatalogueError } from "./errors.js";
 

@@ -1,6 +1,6 @@
 import { closeSync, createReadStream, openSync, readSync, statSync } from "node:fs";
-import { isGzip, whyNotItself, zlib } from "./head.js";
-import { EXPANSION_GRACE_BYTES, MAX_EXPANSION, MAX_ITEM_BYTES } from "./limits.js";
+import { isGzip, whyNotItself, zlib } from "../support/head.js";
+import { EXPANSION_GRACE_BYTES, MAX_EXPANSION, MAX_ITEM_BYTES } from "../support/limits.js";
 import { DamagedFile, type Reading } from "./reader.js";
 
 const WINDOW_BYTES = 512 * 1024;

@@ -2,8 +2,8 @@ import { closeSync, openSync, readdirSync, realpathSync, type Stats, statSync } 
 import { dirname, join, normalize } from "node:path";
 import { type Format, LEGACY_FORMATS, SDK_FORMATS } from "../model/format.js";
 import { messageOf, UsageError } from "../support/errors.js";
+import { readHead, whyNotItself } from "../support/head.js";
 import { parseCsvName } from "./csv/kinds.js";
-import { readHead, whyNotItself } from "./head.js";
 import { baseNameOf, type Candidate, type Input } from "./reader.js";
 import { READERS } from "./registry.js";
 

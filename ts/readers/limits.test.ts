@@ -1,7 +1,6 @@
 import { deflateSync, gzipSync } from "node:zlib";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { TextPool } from "../model/text-pool.js";
-import { readOne } from "../testing/runs.js";
 import {
   MAX_ANNOTATIONS,
   MAX_CELLS,
@@ -10,7 +9,8 @@ import {
   MAX_PROCESSES,
   MAX_SEQUENCES,
   MAX_TRACKS,
-} from "./limits.js";
+} from "../support/limits.js";
+import { readOne } from "../testing/runs.js";
 
 const [JSON_FILE, CSV_FILE, TRACE_FILE] = ["a_results.json", "a_hip_api_trace.csv", "a_results.pftrace"];
 const PROCESS = '{"rocprofiler-sdk-tool":[{';

@@ -1,8 +1,8 @@
 import type { FileData } from "../model/profile.js";
 import type { TableData } from "../model/table.js";
 import { isSystemError } from "../support/errors.js";
+import { MAX_DISTINCT } from "../support/limits.js";
 import type { FoundFile } from "./discover.js";
-import { MAX_DISTINCT } from "./limits.js";
 import { DamagedFile, Reading, type ReadOptions } from "./reader.js";
 import { READERS } from "./registry.js";
 

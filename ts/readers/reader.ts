@@ -4,8 +4,8 @@ import type { Format } from "../model/format.js";
 import type { Place } from "../model/location.js";
 import { ProblemLog } from "../model/problem.js";
 import type { TableData } from "../model/table.js";
+import { MAX_UNKNOWN_NAMES } from "../support/limits.js";
 import { shorten } from "../support/wording.js";
-import { MAX_UNKNOWN_NAMES } from "./limits.js";
 
 export interface Input {
   /** Where the bytes are. */

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { readHead } from "../../readers/head.js";
 import type { Input } from "../../readers/reader.js";
 import { UsageError } from "../../support/errors.js";
+import { readHead } from "../../support/head.js";
 import { recognise } from "../recognise.js";
 
 export type Paths = string | readonly string[];

@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import type { Location } from "../../model/location.js";
 import type { Finding } from "../../model/report.js";
-import { isGzip, zlib } from "../../readers/head.js";
 import type { Input } from "../../readers/reader.js";
 import { UsageError } from "../../support/errors.js";
+import { isGzip, zlib } from "../../support/head.js";
 import { CatalogueError } from "../errors.js";
 
 /** The largest shipped catalogue has 0.3 MiB. */

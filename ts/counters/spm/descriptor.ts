@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
-import { MAX_ITEM_BYTES } from "../../readers/limits.js";
 import { UsageError } from "../../support/errors.js";
+import { MAX_ITEM_BYTES } from "../../support/limits.js";
 import { count } from "../../support/wording.js";
 import type { RuleFinding } from "../errors.js";
 import { isError, spmFinding } from "./findings.js";

@@ -3,7 +3,7 @@ import type { ColumnName } from "../../model/domains/index.js";
 import { isFree } from "../../model/kinds.js";
 import { storedColumn, type TableData } from "../../model/table.js";
 import { addColumn, TableBuilder } from "../../model/table-builder.js";
-import { readHead } from "../head.js";
+import { readHead } from "../../support/head.js";
 import type { KnownHeader } from "./known-header.js";
 import type { RowSink } from "./rows.js";
 import type { Columns } from "./sinks.js";

@@ -1,10 +1,10 @@
 import { sameStretch } from "../../model/bytes.js";
 import type { Cell } from "../../model/column.js";
 import type { ColumnWriter } from "../../model/table-builder.js";
+import { MAX_CELLS } from "../../support/limits.js";
 import { quote } from "../../support/wording.js";
 import { ByteCursor } from "../byte-cursor.js";
 import type { ByteWindow } from "../byte-window.js";
-import { MAX_CELLS } from "../limits.js";
 import { DamagedFile, type Reading, tooMany } from "../reader.js";
 import { noteBadUtf8 } from "../text-bytes.js";
 import { parseDecimal, parseInteger, precisionOf, whyNotInteger } from "./cells.js";

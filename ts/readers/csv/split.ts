@@ -1,4 +1,4 @@
-import { MAX_CELLS } from "../limits.js";
+import { MAX_CELLS } from "../../support/limits.js";
 
 /**
  * Splits a row as RFC 4180 does, allowing spaces around a cell. Undefined if its quotes do not pair up.

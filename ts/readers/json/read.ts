@@ -1,5 +1,5 @@
 import type { TableData } from "../../model/table.js";
-import { MAX_PROCESSES } from "../limits.js";
+import { MAX_PROCESSES } from "../../support/limits.js";
 import { DamagedFile, type Reading, tooMany } from "../reader.js";
 import { ProcessReader } from "./process.js";
 import { OPEN_ARRAY, OPEN_OBJECT } from "./scanner.js";

@@ -1,6 +1,6 @@
 import type { Int } from "../../model/int.js";
+import { MAX_JSON_VALUES, MAX_NESTING } from "../../support/limits.js";
 import { ByteCursor, isDigit } from "../byte-cursor.js";
-import { MAX_JSON_VALUES, MAX_NESTING } from "../limits.js";
 import { DamagedFile, tooMany } from "../reader.js";
 
 /** Integers are exact; the writer prints non-finite numbers bare, so those are numbers too. */

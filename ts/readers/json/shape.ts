@@ -1,7 +1,7 @@
 import type { ColumnName } from "../../model/domains/index.js";
 import type { ColumnWriter, TableBuilder } from "../../model/table-builder.js";
+import { MAX_UNKNOWN_NAMES } from "../../support/limits.js";
 import { PADDING } from "../byte-window.js";
-import { MAX_UNKNOWN_NAMES } from "../limits.js";
 import { CLOSE_OBJECT, COMMA, type JsonScanner, OPEN_OBJECT, QUOTE } from "./scanner.js";
 
 /** Where each key of a record goes: to a column, to a nested layout, to a function, or (null) nowhere. */

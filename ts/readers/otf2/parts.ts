@@ -1,7 +1,7 @@
 // What is checked before the OTF2 library sees an archive, because it does not check it itself.
 import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { basename } from "node:path";
-import { readHead } from "../head.js";
+import { readHead } from "../../support/head.js";
 import { DamagedFile } from "../reader.js";
 import { isAnchor } from "./anchor.js";
 

@@ -1,5 +1,5 @@
 import type { Int } from "../../model/int.js";
-import { MAX_ANNOTATIONS } from "../limits.js";
+import { MAX_ANNOTATIONS } from "../../support/limits.js";
 import { BYTES, FIXED64, PastLimit, type ProtoCursor, safeVarintAt, tag, VARINT } from "./proto.js";
 import type { Sequence, Track, Tracks } from "./state.js";
 

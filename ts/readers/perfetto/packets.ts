@@ -1,9 +1,9 @@
 import type { Int } from "../../model/int.js";
 import { TextPool } from "../../model/text-pool.js";
+import { zlib } from "../../support/head.js";
+import { MAX_ITEM_BYTES, MAX_SEQUENCES } from "../../support/limits.js";
 import { list } from "../../support/wording.js";
 import { type ByteWindow, limitExpansion, PADDING } from "../byte-window.js";
-import { zlib } from "../head.js";
-import { MAX_ITEM_BYTES, MAX_SEQUENCES } from "../limits.js";
 import { DamagedFile, type Reading, tooMany } from "../reader.js";
 import { TraceEvent } from "./event.js";
 import { BYTES, MalformedPacket, PastLimit, ProtoCursor, tag, VARINT } from "./proto.js";

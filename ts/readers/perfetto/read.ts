@@ -1,8 +1,8 @@
 import { CONVERTED } from "../../model/format.js";
 import type { TableData } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
+import { MAX_PROCESSES } from "../../support/limits.js";
 import { withWindow } from "../byte-window.js";
-import { MAX_PROCESSES } from "../limits.js";
 import type { Reading } from "../reader.js";
 import { BEGIN, COUNTER, END, INSTANT, type TraceEvent } from "./event.js";
 import { PacketDecoder, type TraceHandler } from "./packets.js";

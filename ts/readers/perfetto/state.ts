@@ -1,6 +1,6 @@
 import { add, type Int, multiply } from "../../model/int.js";
 import type { TextPool } from "../../model/text-pool.js";
-import { MAX_TRACKS } from "../limits.js";
+import { MAX_TRACKS } from "../../support/limits.js";
 import { BYTES, PastLimit, type ProtoCursor, tag, VARINT } from "./proto.js";
 
 export class Track {

@@ -12,8 +12,8 @@ import {
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import type { Database, SQLiteValue } from "node-sqlite3-wasm";
+import { isGzip } from "../../support/head.js";
 import { withWindow } from "../byte-window.js";
-import { isGzip } from "../head.js";
 import { DamagedFile, Reading } from "../reader.js";
 import { declaredBytes, HEADER_BYTES, isSqlite, readAt } from "./header.js";
 import { loadSqlite } from "./sqlite.js";

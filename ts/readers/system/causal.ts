@@ -1,5 +1,5 @@
 import type { TableData } from "../../model/table.js";
-import { readHead } from "../head.js";
+import { readHead } from "../../support/head.js";
 import type { Reading } from "../reader.js";
 import { readCausalJson } from "./causal-json.js";
 import { readCoz } from "./coz.js";

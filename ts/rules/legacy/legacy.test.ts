@@ -5,7 +5,7 @@ import type { TestRecords } from "../../engine/synthetic-profile.js";
 import { check } from "../../index.js";
 import { scratchFolder } from "../../testing/environment.js";
 import { describeRule } from "../../vitest/describe-rule.js";
-import { derivedRule } from "../catalogue/runs/index.js";
+import { derived as derivedRule } from "../counters/derived.js";
 import { matchRecords } from "../stats/match-records.js";
 import { countersComplete } from "./counters-complete.js";
 import { duration } from "./duration.js";

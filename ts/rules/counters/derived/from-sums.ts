@@ -1,7 +1,7 @@
 import { OPERATIONS, reduceValues } from "../../../counters/expression/compute.js";
 import type { Expression, Node } from "../../../counters/expression/syntax.js";
-import type { DispatchValues } from "./dispatch-values.js";
-import { type Cookbook, keysOf, type Recipe, Unsettled } from "./recipe.js";
+import type { DispatchValues } from "../shared/dispatch-values.js";
+import { CannotRecompute, type GpuCounters, keysOf, type Recipe } from "./recipe.js";
 
 /** An expression's values, summed. If it may have several, terms of one `group` have equally many. */
 interface Term {
@@ -9,8 +9,8 @@ interface Term {
   group?: string | undefined;
 }
 
-function needsInstances({ text }: Expression): Unsettled {
-  return new Unsettled(`${text} needs each instance's value, which only JSON and rocpd keep`);
+function needsInstances({ text }: Expression): CannotRecompute {
+  return new CannotRecompute(`${text} needs each instance's value, which only JSON and rocpd keep`);
 }
 
 /** Compiles a recipe for a file that has only each counter's sum over its instances. */
@@ -24,14 +24,14 @@ export class SumProgram {
 
   constructor(
     private readonly recipe: Recipe,
-    cookbook: Cookbook,
+    gpu: GpuCounters,
     { names, sums }: DispatchValues,
   ) {
     for (const [name, value] of recipe.constants) this.terms.set(name, { sum: () => value });
     for (const name of recipe.inputs) {
       const slot = names.indexOf(name);
-      const isSingle = recipe.dialect === "legacy" || cookbook.isSingle(name);
-      const group = isSingle ? undefined : cookbook.definition(name)?.block || name;
+      const isSingle = recipe.dialect === "legacy" || gpu.isSingle(name);
+      const group = isSingle ? undefined : gpu.definition(name)?.block || name;
       this.terms.set(name, { sum: () => sums[slot]!, group });
     }
     const results = new Float64Array(recipe.steps.size);

@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import type { Catalogue, Counter } from "../../../counters/catalogue/catalogue.js";
 import { AGENT_CONSTANTS } from "../../../counters/catalogue/constants.js";
 import { installedCatalogue } from "../../../counters/catalogue/locate.js";
@@ -5,47 +6,59 @@ import { CatalogueError } from "../../../counters/errors.js";
 import type { Profile } from "../../../model/profile.js";
 import type { Severity } from "../../../model/report.js";
 import { UsageError } from "../../../support/errors.js";
-import type { RunOptions } from "../options.js";
+import type { RuleContext } from "../../rule.js";
 import { agentsOf, architectureOf } from "./agents.js";
 
-const NO_CATALOGUE = "no catalogue defines its counters; give --catalogue, or set ROCM_PATH";
+/** `catalogue` is a catalogue, then any files of extra counters. `architecture` is for a run that lists no agents. */
+export const definitionOptions = z.object({
+  catalogue: z.optional(z.union([z.string(), z.array(z.string())])),
+  architecture: z.optional(z.string()),
+});
+
+export type DefinitionContext = RuleContext<z.infer<typeof definitionOptions>>;
+
 export const NO_ARCHITECTURE = "the run does not name its GPU's architecture; set the option `architecture`";
 
 export type Definition = Pick<Counter, "kind" | "block" | "expression"> & { isOwn?: true };
 
+/** By name, then architecture, which is undefined where the run does not tell it. */
+type OwnDefinitions = Map<string, Map<string | undefined, Definition>>;
+
+const ownByRun = new WeakMap<Profile, OwnDefinitions>();
+
+function ownDefinitions(profile: Profile): OwnDefinitions {
+  const own: OwnDefinitions = new Map();
+  for (const table of profile.preferred("counter")) {
+    const agents = agentsOf(table, profile);
+    for (let row = 0; row < table.length; row++) {
+      const name = table.cell("name", row) ?? "";
+      const expression = table.cell("expression", row) ?? "";
+      const isConstant = table.cell("is_constant", row) || AGENT_CONSTANTS.includes(name);
+      const kind = isConstant ? "constant" : expression ? "derived" : "basic";
+      const architecture = architectureOf(agents.get(table.cell("agent", row)));
+      if (!own.has(name)) own.set(name, new Map());
+      own
+        .get(name)!
+        .set(architecture, { kind, block: table.cell("block", row) ?? "", expression, isOwn: true });
+    }
+  }
+  return own;
+}
+
 /** What a run's counters mean: as the run itself says, or else as a catalogue does. */
 export class Definitions {
+  needsCatalogue = false;
   catalogue: Catalogue | undefined;
   /** An installed catalogue may be of another release than the run, so what rests on it is only a warning. */
   catalogueSeverity: Severity = "error";
-  whyNoCatalogue = NO_CATALOGUE;
-  /** By name, then architecture, which is undefined where the run does not tell it. */
-  private readonly own = new Map<string, Map<string | undefined, Definition>>();
+  whyNoCatalogue = "no catalogue defines its counters; give --catalogue, or set ROCM_PATH";
 
-  constructor(
-    private readonly profile: Profile,
-    private readonly options: RunOptions,
-  ) {
-    for (const table of profile.preferred("counter")) {
-      const agents = agentsOf(table, profile);
-      for (let row = 0; row < table.length; row++) {
-        const name = table.cell("name", row) ?? "";
-        const expression = table.cell("expression", row) ?? "";
-        const isConstant = table.cell("is_constant", row) || AGENT_CONSTANTS.includes(name);
-        const kind = isConstant ? "constant" : expression ? "derived" : "basic";
-        const architecture = architectureOf(agents.get(table.cell("agent", row)));
-        if (!this.own.has(name)) this.own.set(name, new Map());
-        this.own
-          .get(name)!
-          .set(architecture, { kind, block: table.cell("block", row) ?? "", expression, isOwn: true });
-      }
-    }
-  }
+  constructor(private readonly own: OwnDefinitions) {}
 
-  async loadCatalogue(): Promise<void> {
-    const given = this.options.catalogue;
+  async loadCatalogue({ profile, options: { catalogue: given } }: DefinitionContext): Promise<void> {
+    this.needsCatalogue = true;
     // What is installed is the SDK's, whose counters are not those of rocprof v1 and v2.
-    const isLegacy = this.profile.files.some(({ format }) => format.startsWith("legacy"));
+    const isLegacy = profile.files.some(({ format }) => format.startsWith("legacy"));
     const paths = given ?? (isLegacy ? undefined : installedCatalogue());
     if (paths === undefined) return;
     try {
@@ -79,4 +92,17 @@ export class Definitions {
     const own = this.ownDefinition(architecture, name);
     return own ?? (architecture === undefined ? undefined : this.catalogue?.counter(architecture, name));
   }
+}
+
+/** A catalogue is loaded only if the run does not itself define each of `names` as what `accepts` takes. */
+export async function definitionsOf(
+  context: DefinitionContext,
+  names: readonly string[],
+  accepts?: (definition: Definition) => boolean,
+): Promise<Definitions> {
+  const { profile } = context;
+  if (!ownByRun.has(profile)) ownByRun.set(profile, ownDefinitions(profile));
+  const definitions = new Definitions(ownByRun.get(profile)!);
+  if (!names.every((name) => definitions.defines(name, accepts))) await definitions.loadCatalogue(context);
+  return definitions;
 }

@@ -2,18 +2,21 @@ import type { Int } from "../../../model/int.js";
 import { NO_ROW } from "../../../model/row-index.js";
 import type { Table } from "../../../model/table.js";
 import { shorten } from "../../../support/wording.js";
-import type { RuleContext } from "../../rule.js";
-import type { RunOptions } from "../options.js";
-import { agentsOf, architectureOf } from "./agents.js";
-import { Definitions, NO_ARCHITECTURE } from "./definitions.js";
-import { BY_XCC, DispatchValues } from "./dispatch-values.js";
+import { agentsOf, architectureOf } from "../shared/agents.js";
+import {
+  type DefinitionContext,
+  type Definitions,
+  definitionsOf,
+  NO_ARCHITECTURE,
+} from "../shared/definitions.js";
+import { BY_XCC, DispatchValues } from "../shared/dispatch-values.js";
 import { judgeInstances, judgeSums } from "./judges.js";
-import { Cookbook, Unsettled } from "./recipe.js";
+import { CannotRecompute, GpuCounters } from "./recipe.js";
 
 const MAX_REASONS = 3;
 const MAX_INPUT_LOCATIONS = 4;
 
-/** A step in finding the checks for a dispatch, by whether it has each counter in turn. */
+/** A tree with one level for each counter, so that dispatches with the same counters share their checks. */
 interface Branch {
   present?: Branch;
   absent?: Branch;
@@ -22,10 +25,10 @@ interface Branch {
 
 class Recomputation {
   /** Why each derived counter could not be recomputed, for some dispatch at least. */
-  readonly unsettled = new Map<string, string>();
+  readonly obstacles = new Map<string, string>();
 
   constructor(
-    private readonly context: RuleContext<RunOptions>,
+    private readonly context: DefinitionContext,
     private readonly definitions: Definitions,
   ) {}
 
@@ -33,29 +36,28 @@ class Recomputation {
     const { context, definitions } = this;
     const agents = agentsOf(table, context.profile);
     const agentIds = table.column("agent");
-    const gpus = new Map<Int | undefined, { cookbook: Cookbook; root: Branch }>();
+    const gpus = new Map<Int | undefined, { gpu: GpuCounters; root: Branch }>();
     for (const id of [...((table.parent ?? table).column("agent")?.distinct() ?? []), undefined]) {
       const agent = id === undefined ? undefined : agents.get(id);
       const architecture = architectureOf(agent) ?? context.options.architecture;
-      gpus.set(id, { cookbook: new Cookbook(definitions, architecture, agent), root: {} });
+      gpus.set(id, { gpu: new GpuCounters(definitions, architecture, agent), root: {} });
     }
     const collected = table.column("counter")!.distinct();
     const names = [...collected];
     const dispatch = new DispatchValues(table, names);
     // Most runs leave here: not even a dispatch with every counter would have anything to recompute.
     const known = [...gpus].filter(([id]) => id !== undefined || gpus.size === 1);
-    if (known.flatMap(([, { cookbook }]) => this.checksOf(cookbook, dispatch, collected)).length === 0)
-      return;
+    if (known.flatMap(([, { gpu }]) => this.checksOf(gpu, dispatch, collected)).length === 0) return;
     const { rows } = dispatch;
     dispatch.forEach((row) => {
-      const { cookbook, root } = gpus.get(agentIds?.get(row))!;
+      const { gpu, root } = gpus.get(agentIds?.get(row))!;
       let branch = root;
       for (let slot = 0; slot < rows.length; slot++) {
         if (rows[slot] === NO_ROW) branch = branch.absent ??= {};
         else branch = branch.present ??= {};
       }
       branch.checks ??= this.checksOf(
-        cookbook,
+        gpu,
         dispatch,
         new Set(names.filter((_, slot) => rows[slot] !== NO_ROW)),
       );
@@ -64,39 +66,32 @@ class Recomputation {
   }
 
   private checksOf(
-    cookbook: Cookbook,
+    gpu: GpuCounters,
     dispatch: DispatchValues,
     collected: ReadonlySet<string>,
   ): (() => void)[] {
     return [...collected].flatMap((name) => {
       try {
-        return cookbook.definition(name)?.kind === "derived"
-          ? [this.checkOf(name, cookbook, dispatch, collected)]
-          : [];
+        return gpu.definition(name)?.kind === "derived" ? [this.checkOf(name, gpu, dispatch, collected)] : [];
       } catch (error) {
-        if (!(error instanceof Unsettled)) throw error;
-        if (!this.unsettled.has(name)) this.unsettled.set(name, error.message);
+        if (!(error instanceof CannotRecompute)) throw error;
+        if (!this.obstacles.has(name)) this.obstacles.set(name, error.message);
         return [];
       }
     });
   }
 
-  private checkOf(
-    name: string,
-    cookbook: Cookbook,
-    dispatch: DispatchValues,
-    collected: ReadonlySet<string>,
-  ) {
+  private checkOf(name: string, gpu: GpuCounters, dispatch: DispatchValues, collected: ReadonlySet<string>) {
     const { context } = this;
     const { table, names, rows } = dispatch;
-    const recipe = cookbook.recipe(name, collected);
+    const recipe = gpu.recipe(name, collected);
     const slot = names.indexOf(name);
     const hasInstances = table.domain === "counter_instance" && recipe.dialect === "sdk";
     const judge = hasInstances
       ? judgeInstances(slot, recipe, dispatch)
-      : judgeSums(slot, recipe, cookbook, dispatch);
+      : judgeSums(slot, recipe, gpu, dispatch);
     const shown = [slot, ...recipe.inputs.slice(0, MAX_INPUT_LOCATIONS).map((input) => names.indexOf(input))];
-    const expression = shorten(cookbook.definition(name)!.expression);
+    const expression = shorten(gpu.definition(name)!.expression);
     // v1 and rocprofiler-compute put the counters of all passes into one row, and do not say which is of which.
     const mayMixPasses = table.file.format === "legacy-csv" && table.file.dialect !== "v2";
     const certain = recipe.usesCatalogue ? this.definitions.catalogueSeverity : "error";
@@ -118,18 +113,14 @@ class Recomputation {
   }
 }
 
-function whyNothing(
-  definitions: Definitions,
-  context: RuleContext<RunOptions>,
-  names: readonly string[],
-): string {
+function whyNothing(definitions: Definitions, context: DefinitionContext, names: readonly string[]): string {
   if (names.every((name) => definitions.defines(name))) return "no derived counter was collected";
   if (!definitions.catalogue) return definitions.whyNoCatalogue;
   const isNamed = context.options.architecture !== undefined || context.profile.tables("agent").length > 0;
   return isNamed ? "no counter that the catalogue defines as derived was collected" : NO_ARCHITECTURE;
 }
 
-export async function checkDerived(context: RuleContext<RunOptions>): Promise<void> {
+export async function checkDerived(context: DefinitionContext): Promise<void> {
   const { profile } = context;
   if (profile.tables("counter_value").some((table) => table.stores("xcc"))) return context.skip(BY_XCC);
   const hasValues = (table: Table) =>
@@ -137,15 +128,11 @@ export async function checkDerived(context: RuleContext<RunOptions>): Promise<vo
   const instances = profile.preferred("counter_instance", hasValues);
   const tables = instances.length > 0 ? instances : profile.preferred("counter_value", hasValues);
   const names = tables.flatMap((table) => [...table.column("counter")!.distinct()]);
-  const definitions = new Definitions(profile, context.options);
-  if (!names.every((name) => definitions.defines(name, ({ kind }) => kind !== "derived"))) {
-    await definitions.loadCatalogue();
-  }
+  const definitions = await definitionsOf(context, names, ({ kind }) => kind !== "derived");
   const recomputation = new Recomputation(context, definitions);
   for (const table of tables) recomputation.check(table);
-  const reasons = Array.from(recomputation.unsettled, ([name, reason]) => `${name}, as ${reason}`);
+  const reasons = Array.from(recomputation.obstacles, ([name, reason]) => `${name}, as ${reason}`);
   if (reasons.length === 0) return context.skip(whyNothing(definitions, context, names));
   const more = reasons.length > MAX_REASONS ? `; and ${reasons.length - MAX_REASONS} more` : "";
-  const unsettled = `the data cannot settle ${reasons.slice(0, MAX_REASONS).join("; ")}${more}`;
-  context.skip(unsettled);
+  context.skip(`the data cannot settle ${reasons.slice(0, MAX_REASONS).join("; ")}${more}`);
 }

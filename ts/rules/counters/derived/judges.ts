@@ -4,9 +4,9 @@ import { nodesOf } from "../../../counters/expression/syntax.js";
 import type { ProfileFile } from "../../../model/file.js";
 import { ROCM_6_2 } from "../../../model/format.js";
 import { count } from "../../../support/wording.js";
-import type { DispatchValues } from "./dispatch-values.js";
+import type { DispatchValues } from "../shared/dispatch-values.js";
 import { SumProgram } from "./from-sums.js";
-import { type Cookbook, type Recipe, Unsettled } from "./recipe.js";
+import { CannotRecompute, type GpuCounters, type Recipe } from "./recipe.js";
 
 /** Doubles that are added in another order differ in their last bits. */
 const RELATIVE_TOLERANCE = 1e-9;
@@ -26,15 +26,12 @@ function roundingOf({ format, dialect }: ProfileFile, value: number): number {
   return mayBeTruncated && Number.isInteger(value) ? 1 : PRINTED_ROUNDING;
 }
 
-export function judgeSums(slot: number, recipe: Recipe, cookbook: Cookbook, dispatch: DispatchValues): Judge {
+export function judgeSums(slot: number, recipe: Recipe, gpu: GpuCounters, dispatch: DispatchValues): Judge {
   const { sums, names, table } = dispatch;
-  const program = new SumProgram(recipe, cookbook, dispatch);
-  const rounded = recipe.inputs.filter((name) => cookbook.definition(name)?.kind === "derived");
-  if (
-    table.file.dialect === ROCM_6_2 &&
-    !(program.isSingle && rounded.every((name) => cookbook.isSingle(name)))
-  ) {
-    throw new Unsettled("ROCm 6.2 cut each instance's value to an integer");
+  const program = new SumProgram(recipe, gpu, dispatch);
+  const rounded = recipe.inputs.filter((name) => gpu.definition(name)?.kind === "derived");
+  if (table.file.dialect === ROCM_6_2 && !(program.isSingle && rounded.every((name) => gpu.isSingle(name)))) {
+    throw new CannotRecompute("ROCm 6.2 cut each instance's value to an integer");
   }
   const roundedSlots = rounded.map((name) => names.indexOf(name));
   return () => {
@@ -61,7 +58,7 @@ export function judgeInstances(slot: number, recipe: Recipe, { instances, names 
     (node) => node.type === "select" || (node.type === "reduce" && node.dimensions.length > 0),
   );
   if (placed)
-    throw new Unsettled(`${placed.text} needs each value's position, which the output does not keep`);
+    throw new CannotRecompute(`${placed.text} needs each value's position, which the output does not keep`);
   const known = new Map<string, Values>();
   for (const [name, value] of recipe.constants) known.set(name, single(value));
   for (const name of recipe.inputs) known.set(name, { values: instances[names.indexOf(name)]! });

@@ -6,10 +6,10 @@ import { isSingle } from "../../../counters/expression/shape.js";
 import { type Dialect, type Expression, namesIn, nodesOf } from "../../../counters/expression/syntax.js";
 import type { ColumnName } from "../../../model/domains/index.js";
 import type { Row } from "../../../model/table.js";
-import type { Definition, Definitions } from "./definitions.js";
+import type { Definition, Definitions } from "../shared/definitions.js";
 
 /** The data cannot tell whether a derived counter is right. The message says why. */
-export class Unsettled extends Error {}
+export class CannotRecompute extends Error {}
 
 /** How to work out one derived counter from others that a dispatch has. */
 export interface Recipe {
@@ -27,13 +27,13 @@ export function keysOf(node: Expression): string[] {
   if (node.type === "fold") return Array.from({ length: node.instances }, (_, at) => `${node.name}[${at}]`);
   if (node.type === "name" && node.instance !== undefined) return [`${node.name}[${node.instance}]`];
   if (node.type === "accumulate" && node.mode !== "NONE") {
-    throw new Unsettled(`only the hardware can work out ${node.text}`);
+    throw new CannotRecompute(`only the hardware can work out ${node.text}`);
   }
   return "name" in node ? [node.name] : [];
 }
 
 /** The counters of one GPU. */
-export class Cookbook {
+export class GpuCounters {
   constructor(
     private readonly definitions: Definitions,
     private readonly architecture: string | undefined,
@@ -44,7 +44,7 @@ export class Cookbook {
     return this.definitions.definition(this.architecture, name);
   }
 
-  /** Throws `Unsettled`. */
+  /** Throws `CannotRecompute`. */
   recipe(target: string, collected: ReadonlySet<string>): Recipe {
     const dialect = this.dialectOf(this.definition(target)!);
     const recipe: Recipe = {
@@ -70,7 +70,7 @@ export class Cookbook {
       return nodesOf(tree).flatMap(keysOf);
     };
     const order = dependencyOrder([target], uses, ([name]) => {
-      throw new Unsettled(`${name} is defined by itself`);
+      throw new CannotRecompute(`${name} is defined by itself`);
     });
     for (const name of order) if (trees.has(name)) recipe.steps.set(name, trees.get(name)!);
     return recipe;
@@ -101,20 +101,22 @@ export class Cookbook {
     try {
       return parseExpression(definition.expression, this.dialectOf(definition));
     } catch (error) {
-      throw error instanceof ExpressionError ? new Unsettled(error.message) : error;
+      throw error instanceof ExpressionError ? new CannotRecompute(error.message) : error;
     }
   }
 
   private constant(name: string): number {
     if (!AGENT_CONSTANTS.includes(name)) {
       const isConstant = this.definition(name)?.kind === "constant";
-      throw new Unsettled(isConstant ? `the run does not give ${name}` : `${name} was not collected with it`);
+      throw new CannotRecompute(
+        isConstant ? `the run does not give ${name}` : `${name} was not collected with it`,
+      );
     }
     const value = this.agent?.table.cell(
       (name === "domain" ? "pci_domain" : name) as ColumnName,
       this.agent.row,
     );
-    if (value === undefined) throw new Unsettled(`the run does not give its GPU's ${name}`);
+    if (value === undefined) throw new CannotRecompute(`the run does not give its GPU's ${name}`);
     return Number(value);
   }
 }

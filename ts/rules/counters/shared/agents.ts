@@ -14,3 +14,16 @@ export function architectureOf(agent: Row | undefined): string | undefined {
   const name = agent?.table.cell("name", agent.row);
   return name?.startsWith("gfx") ? name : undefined;
 }
+
+/** The architecture of each agent that collected the counters of a table. */
+export function architecturesOf(
+  table: Table,
+  profile: Profile,
+  fallback?: string,
+): Map<Int | undefined, string | undefined> {
+  const agents = agentsOf(table, profile);
+  const used = [...((table.parent ?? table).column("agent")?.distinct() ?? [])];
+  return new Map(
+    (used.length > 0 ? used : [undefined]).map((id) => [id, architectureOf(agents.get(id)) ?? fallback]),
+  );
+}
