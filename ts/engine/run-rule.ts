@@ -1,8 +1,8 @@
 import { safeParse } from "zod/v4/core";
 import type { Domain } from "../model/domains/index.js";
+import { TRACED_DOMAINS } from "../model/domains/index.js";
 import { whyUnread } from "../model/file.js";
 import { FORMAT_LABELS } from "../model/format.js";
-import { TRACED_DOMAINS } from "../model/kinds.js";
 import type { Profile } from "../model/profile.js";
 import type { RuleResult } from "../model/report.js";
 import type { Rule } from "../rules/rule.js";

@@ -1,31 +1,131 @@
-/** Each format and its name in messages, from the one that keeps most of a record to the one that keeps least. */
-export const FORMAT_LABELS = {
-  json: "JSON",
-  rocpd: "rocpd",
-  csv: "CSV",
-  perfetto: "Perfetto",
-  otf2: "OTF2",
-  summary: "the text summary",
-  "collection-periods": "the collection-period log",
-  "sdk-json": "the SDK test tool's JSON",
-  "legacy-csv": "rocprof v1 or v2 CSV",
-  "legacy-text": "rocprof v1 or v2 text",
-  timemory: "timemory JSON",
-  causal: "a causal profile",
-  catalogue: "a counter catalogue",
-  "counter-input": "a profiler input file",
-  spm: "an SPM dump",
-} as const;
+import { API_DOMAINS, type Domain, TRACED_DOMAINS } from "./domains/index.js";
+import { SAMPLE_DOMAINS } from "./domains/sampling.js";
+import type { ProblemKind } from "./problem.js";
 
-export type Format = keyof typeof FORMAT_LABELS;
+/** What rules need to know of a format. One that keeps its records as they were sets few of these. */
+export interface Traits {
+  /** Its name in messages. */
+  label: string;
+  /** Whose conventions its records follow: rocprofiler-sdk's, those of rocprof v1 and v2, or rocprof-sys's. */
+  conventions?: "sdk" | "legacy" | "system";
+  /** The domains that it has whenever the run has them. If set, it is compared with the run's other formats. */
+  keeps?: readonly Domain[];
+  /** The domains whose names or times it changes, so that statistics cannot be recomputed from them. */
+  alters?: readonly Domain[];
+  /** The problems that its reader notes for the `structure/*` rule of that subject. */
+  problems?: readonly ProblemKind[];
+  /** Each domain is a file of its own. */
+  isSplit?: boolean;
+  /** It is drawn for a viewer, and shows a renamed kernel under its symbol. */
+  isTimeline?: boolean;
+  /** It describes the process, and lists the symbols and counters that its records refer to by id. */
+  hasDefinitions?: boolean;
+  /** Whether it lists a counter for each agent that has it, or once, under the first. */
+  listsCounters?: "per-agent" | "once";
+  /** Whether each kernel symbol stands in the slot of its id, or symbols are recorded only if asked for. */
+  listsSymbols?: "by-id" | "on-request";
+  /** Kinds and operations are numbers, which a table in the file names. */
+  numbersOperations?: boolean;
+  /** Every record has a field for its agent, so a table without that column has lost it. */
+  alwaysNamesAgent?: boolean;
+  /** Where two kernels of a queue overlap, it moves their times until they meet. */
+  movesOverlaps?: boolean;
+  /** A dispatch's kernel record and counter record are one row, which is there even if kernels were not traced. */
+  makesKernelsFromCounters?: boolean;
+  /** Its statistics may sum several domains in one table. */
+  groupsStatistics?: boolean;
+  /** One table may hold the records of many processes. */
+  mergesProcesses?: boolean;
+  /** One row may hold the counters of several passes, without saying which is of which. */
+  mixesPasses?: boolean;
+  /** Counter values have 6 decimals from 1 up, and 9 significant digits below. */
+  roundsCounters?: boolean;
+  /** Counter values are cut to integers: each instance as it is added, or perhaps the result. */
+  truncatesCounters?: "instances" | "results";
+  /** It may have 0 throughout in a column that its release did not record. */
+  zeroFills?: "correlation_id" | "bytes";
+}
 
-export const FORMATS = Object.keys(FORMAT_LABELS) as Format[];
+const SLICED: readonly Domain[] = [...API_DOMAINS, "kernel_dispatch", "memory_copy"];
+const STORED: readonly Domain[] = [...TRACED_DOMAINS, "counter_collection", "counter_value"];
 
-/** The formats whose ids follow the conventions of rocprofiler-sdk. */
-export const SDK_FORMATS: readonly Format[] = ["json", "rocpd", "csv", "perfetto", "otf2", "sdk-json"];
-
-/** The formats of rocprof v1 and rocprofv2. */
-export const LEGACY_FORMATS: readonly Format[] = ["legacy-csv", "legacy-text"];
+/** From the format that keeps most of a record to the one that keeps least. */
+const FORMAT_TRAITS = {
+  json: {
+    label: "JSON",
+    conventions: "sdk",
+    keeps: [...STORED, ...SAMPLE_DOMAINS],
+    problems: ["encoding"],
+    hasDefinitions: true,
+    listsCounters: "per-agent",
+    listsSymbols: "by-id",
+    numbersOperations: true,
+    alwaysNamesAgent: true,
+  },
+  rocpd: {
+    label: "rocpd",
+    conventions: "sdk",
+    keeps: STORED.filter((domain) => domain !== "rocjpeg_api"),
+    alters: ["marker_api"],
+    problems: ["broken-reference"],
+    hasDefinitions: true,
+    listsCounters: "once",
+    makesKernelsFromCounters: true,
+    zeroFills: "bytes",
+  },
+  csv: {
+    label: "CSV",
+    conventions: "sdk",
+    // A file that is not there proves nothing.
+    keeps: [],
+    problems: ["encoding", "bad-row"],
+    isSplit: true,
+    roundsCounters: true,
+  },
+  perfetto: {
+    label: "Perfetto",
+    conventions: "sdk",
+    keeps: SLICED,
+    alters: ["kernel_dispatch"],
+    isTimeline: true,
+    movesOverlaps: true,
+  },
+  otf2: {
+    label: "OTF2",
+    conventions: "sdk",
+    keeps: [...SLICED, "memory_allocation"],
+    alters: TRACED_DOMAINS,
+    isTimeline: true,
+  },
+  "sdk-json": {
+    label: "the SDK test tool's JSON",
+    conventions: "sdk",
+    problems: ["encoding"],
+    hasDefinitions: true,
+    listsSymbols: "on-request",
+    numbersOperations: true,
+  },
+  "legacy-csv": {
+    label: "rocprof v1 or v2 CSV",
+    conventions: "legacy",
+    problems: ["encoding", "bad-row"],
+    mixesPasses: true,
+    truncatesCounters: "results",
+  },
+  "legacy-text": {
+    label: "rocprof v1 or v2 text",
+    conventions: "legacy",
+    problems: ["bad-row"],
+    truncatesCounters: "results",
+  },
+  summary: { label: "the text summary", problems: ["bad-row"], groupsStatistics: true },
+  "collection-periods": { label: "the collection-period log", problems: ["bad-row"] },
+  timemory: { label: "timemory JSON", conventions: "system" },
+  causal: { label: "a causal profile", conventions: "system" },
+  catalogue: { label: "a counter catalogue" },
+  "counter-input": { label: "a profiler input file" },
+  spm: { label: "an SPM dump" },
+} satisfies Record<string, Traits>;
 
 /** The dialect of the table that rocprofiler-compute joins from several passes. */
 export const JOINED = "joined";
@@ -33,5 +133,40 @@ export const JOINED = "joined";
 export const CONVERTED = "rocpd-convert";
 /** The dialect of files from before ROCm 7.0, where a reader can tell. */
 export const ROCM_6 = "rocm-6";
-/** The dialect of counter files whose values were cut to integers, instance by instance. */
+/** The dialect of the first counter files. */
 export const ROCM_6_2 = "rocm-6.2";
+
+/** Where a dialect differs from its format. */
+const DIALECT_TRAITS: Record<string, Partial<Traits>> = {
+  [CONVERTED]: { mergesProcesses: true, makesKernelsFromCounters: true },
+  [ROCM_6_2]: { truncatesCounters: "instances", zeroFills: "correlation_id" },
+  v2: { mixesPasses: false },
+};
+
+export type Format = keyof typeof FORMAT_TRAITS;
+
+export const FORMATS = Object.keys(FORMAT_TRAITS) as Format[];
+
+const WITH_DIALECT = new Map(
+  Object.entries(DIALECT_TRAITS).map(([dialect, differences]) => [
+    dialect,
+    new Map(FORMATS.map((format) => [format, { ...FORMAT_TRAITS[format], ...differences }])),
+  ]),
+);
+
+/** The traits of a file, or of a format whatever its dialect. Cheap enough to ask for each row. */
+export function traitsOf({ format, dialect = "" }: { format: Format; dialect?: string | undefined }): Traits {
+  return WITH_DIALECT.get(dialect)?.get(format) ?? FORMAT_TRAITS[format];
+}
+
+export function formatsWhere(holds: (traits: Traits) => unknown): readonly Format[] {
+  return FORMATS.filter((format) => holds(FORMAT_TRAITS[format]));
+}
+
+export const FORMAT_LABELS = Object.fromEntries(
+  FORMATS.map((format) => [format, FORMAT_TRAITS[format].label]),
+) as Record<Format, string>;
+
+export const SDK_FORMATS = formatsWhere(({ conventions }) => conventions === "sdk");
+export const LEGACY_FORMATS = formatsWhere(({ conventions }) => conventions === "legacy");
+export const FORMATS_WITH_DEFINITIONS = formatsWhere(({ hasDefinitions }) => hasDefinitions);

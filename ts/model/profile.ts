@@ -1,6 +1,6 @@
 import type { Domain } from "./domains/index.js";
 import type { ProfileFile } from "./file.js";
-import { CONVERTED, FORMAT_LABELS, FORMATS, type Format } from "./format.js";
+import { CONVERTED, FORMAT_LABELS, FORMATS, type Format, traitsOf } from "./format.js";
 import { storedColumn, Table, type TableData } from "./table.js";
 
 /** What reading one file yields. */
@@ -90,11 +90,11 @@ export class Profile {
     const converted = file.dialect === CONVERTED;
     const guid = tables.map((table) => storedColumn(table, "guid")?.get(0)).find(Boolean);
     const hasRoom = (source: Source) =>
-      source.format === "csv" &&
+      source.format === file.format &&
       source.converted === converted &&
       (guid ?? source.guid) === source.guid &&
       tables.every(({ domain }) => MANY_PER_SOURCE.includes(domain) || !source.table(domain));
-    const isPart = file.format === "csv" && (converted || file.processes.length === 1);
+    const isPart = traitsOf(file).isSplit && (converted || file.processes.length === 1);
     let source = isPart ? this.sources.find(hasRoom) : undefined;
     if (!source) {
       source = new Source(file.format, converted, guid);
@@ -118,7 +118,7 @@ export class Profile {
   private setMergedProcessesAside(): void {
     const pidOf = (source: Source) => source.tables.find((table) => table.stores("pid"))?.cell("pid", 0);
     // Converted CSV files together are one merged file: each leaves out the processes that lack its records.
-    const isConvertedCsv = (source: Source) => source.format === "csv" && source.converted;
+    const isConvertedCsv = (source: Source) => traitsOf(source).isSplit && source.converted;
     const byFile = [
       ...this.files.map((file) =>
         this.sources.filter((source) => source.files.includes(file) && !isConvertedCsv(source)),

@@ -4,7 +4,7 @@ import { isSystemError } from "../support/errors.js";
 import { MAX_DISTINCT } from "../support/limits.js";
 import type { FoundFile } from "./discover.js";
 import { DamagedFile, Reading, type ReadOptions } from "./reader.js";
-import { READERS } from "./registry.js";
+import { READER_OF } from "./registry.js";
 
 function isFullMap(error: unknown): boolean {
   return error instanceof RangeError && /^(Map|Set) maximum size exceeded/.test(error.message);
@@ -19,7 +19,7 @@ export async function readFile(
   let reading = new Reading({ path, name }, options, onProgress);
   let processes: TableData[][] = [];
   try {
-    processes = await READERS.find((reader) => reader.format === format)!.read(reading);
+    processes = await READER_OF[format].read(reading);
   } catch (error) {
     reading = new Reading(reading.input, options);
     if (error instanceof DamagedFile) reading.problems.add("damaged", error.message, error.place);

@@ -1,6 +1,5 @@
 import { basename } from "node:path";
 import type { Domain } from "../model/domains/index.js";
-import type { Format } from "../model/format.js";
 import type { Place } from "../model/location.js";
 import { ProblemLog } from "../model/problem.js";
 import type { TableData } from "../model/table.js";
@@ -69,7 +68,6 @@ export class Reading {
 }
 
 export interface Reader {
-  readonly format: Format;
   /** If the file is of this format, the prefix that it shares with the other files of its run. */
   claim(candidate: Candidate): string | undefined;
   /** The prefix of a file that has this format's name. However ruined, it joins a run of that prefix, if there is one. */

@@ -1,24 +1,35 @@
-import { counterReaders } from "./counters/index.js";
-import { csvReaders } from "./csv/index.js";
-import { jsonReaders } from "./json/index.js";
-import { legacyLogReader, legacyReaders } from "./legacy/index.js";
-import { otf2Readers } from "./otf2/index.js";
-import { perfettoReaders } from "./perfetto/index.js";
+import type { Format } from "../model/format.js";
+import { catalogueReader, inputReader, spmReader } from "./counters/index.js";
+import { csvReader } from "./csv/index.js";
+import { resultsReader, sdkToolReader } from "./json/index.js";
+import { legacyCsvReader, legacyLogReader, legacyTextReader } from "./legacy/index.js";
+import { otf2Reader } from "./otf2/index.js";
+import { perfettoReader } from "./perfetto/index.js";
 import type { Reader } from "./reader.js";
-import { rocpdReaders } from "./rocpd/index.js";
-import { systemReaders } from "./system/index.js";
-import { textReaders } from "./text/index.js";
+import { rocpdReader } from "./rocpd/index.js";
+import { causalReader, timemoryReader } from "./system/index.js";
+import { periodsReader, summaryReader } from "./text/index.js";
 
 /** The first to claim a file reads it. Those that also claim damaged files by name alone come last. */
-export const READERS: readonly Reader[] = [
-  ...rocpdReaders,
-  ...otf2Readers,
-  ...textReaders,
-  ...legacyReaders,
-  ...systemReaders,
-  ...counterReaders,
-  ...jsonReaders,
-  ...csvReaders,
-  ...perfettoReaders,
-  legacyLogReader,
+export const READER_OF: Record<Format, Reader> = {
+  rocpd: rocpdReader,
+  otf2: otf2Reader,
+  summary: summaryReader,
+  "collection-periods": periodsReader,
+  "legacy-csv": legacyCsvReader,
+  "legacy-text": legacyTextReader,
+  timemory: timemoryReader,
+  causal: causalReader,
+  spm: spmReader,
+  catalogue: catalogueReader,
+  "counter-input": inputReader,
+  "sdk-json": sdkToolReader,
+  json: resultsReader,
+  csv: csvReader,
+  perfetto: perfettoReader,
+};
+
+export const READERS: readonly (Reader & { format: Format })[] = [
+  ...Object.entries(READER_OF).map(([format, reader]) => ({ ...reader, format: format as Format })),
+  { ...legacyLogReader, format: "legacy-text" },
 ];

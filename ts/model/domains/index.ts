@@ -48,6 +48,10 @@ export type Fields<D extends Domain> = {
 export const RECORD_DOMAINS = Object.keys(recordDomains) as Domain[];
 export const API_DOMAINS = Object.keys(rocprofv3.apiDomains) as Domain[];
 
+/** The domains whose records have a kind and an operation, each with its declaration. */
+export const TRACED = Object.entries(rocprofv3.tracedDomains) as [Domain, rocprofv3.TracedDomain][];
+export const TRACED_DOMAINS: readonly Domain[] = TRACED.map(([domain]) => domain);
+
 const COLUMN_TYPES: Record<string, ColumnType> = Object.assign({}, ...Object.values(DOMAINS));
 
 export function columnType(name: ColumnName): ColumnType {

@@ -149,31 +149,65 @@ const agentProperties = Object.fromEntries(AGENT_PROPERTIES.map((name) => [name,
   "int"
 >;
 
+/** A domain whose records have a kind and an operation. */
+export interface TracedDomain {
+  columns: Readonly<Record<string, "int" | "float" | "text">>;
+  /** Matches its kinds, such as `HIP_RUNTIME_API_EXT`, and its row in the statistics, such as `HIP_API`. */
+  kinds: RegExp;
+  /** What stands before `_trace.csv` and `_stats.csv`, if not the domain's name. */
+  csvName?: string;
+  /** Its arrays in the SDK test tool's JSON, if not the domain's name and `_traces`. */
+  testToolName?: string;
+}
+
+/** One line here is all that an API needs: every reader and rule takes its list from this. */
 export const apiDomains = {
-  hip_api: apiCall,
-  hsa_api: apiCall,
-  marker_api: apiCall,
-  rccl_api: apiCall,
-  rocdecode_api: apiCall,
-  rocjpeg_api: apiCall,
+  hip_api: { columns: apiCall, kinds: /^HIP_\w*API(_EXT)?$/ },
+  hsa_api: { columns: apiCall, kinds: /^HSA_\w*API(_EXT)?$/ },
+  marker_api: { columns: apiCall, kinds: /^MARKER(_\w*API(_EXT)?)?$/ },
+  rccl_api: { columns: apiCall, kinds: /^RCCL_API(_EXT)?$/ },
+  rocdecode_api: { columns: apiCall, kinds: /^ROCDECODE_API(_EXT)?$/ },
+  rocjpeg_api: { columns: apiCall, kinds: /^ROCJPEG_API(_EXT)?$/ },
 } as const;
 
-export const recordDomains = {
+export const tracedDomains = {
   ...apiDomains,
-  kernel_dispatch: { ...dispatch, ...drawn },
-  memory_copy: {
-    ...traced,
-    ...drawn,
-    src_agent: "int",
-    src_agent_type: "text",
-    src_agent_label: "text",
-    dst_agent: "int",
-    dst_agent_type: "text",
-    dst_agent_label: "text",
-    bytes: "int",
+  kernel_dispatch: {
+    columns: { ...dispatch, ...drawn },
+    kinds: /^KERNEL_DISPATCH$/,
+    csvName: "kernel",
+    testToolName: "kernel_dispatch",
   },
-  memory_allocation: { ...traced, ...onAgent, address: "text", bytes: "int" },
-  scratch_memory: { ...traced, ...onAgent, queue: "int", flags: "int", bytes: "int" },
+  memory_copy: {
+    columns: {
+      ...traced,
+      ...drawn,
+      src_agent: "int",
+      src_agent_type: "text",
+      src_agent_label: "text",
+      dst_agent: "int",
+      dst_agent_type: "text",
+      dst_agent_label: "text",
+      bytes: "int",
+    },
+    kinds: /^MEMORY_COPY$/,
+    testToolName: "memory_copies",
+  },
+  memory_allocation: {
+    columns: { ...traced, ...onAgent, address: "text", bytes: "int" },
+    kinds: /^MEMORY_ALLOCATION$/,
+    testToolName: "memory_allocations",
+  },
+  scratch_memory: {
+    columns: { ...traced, ...onAgent, queue: "int", flags: "int", bytes: "int" },
+    kinds: /^SCRATCH_MEMORY$/,
+  },
+} as const satisfies Record<string, TracedDomain>;
+
+export const recordDomains = {
+  ...(Object.fromEntries(Object.entries(tracedDomains).map(([name, { columns }]) => [name, columns])) as {
+    [D in keyof typeof tracedDomains]: (typeof tracedDomains)[D]["columns"];
+  }),
   /** One row per dispatch whose counters were collected. */
   counter_collection: dispatch,
 } as const;

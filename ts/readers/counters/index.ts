@@ -10,8 +10,7 @@ function kindOf(candidate: Candidate) {
   return candidate.named ? recognise(candidate.head().toString()) : undefined;
 }
 
-const catalogueReader: Reader = {
-  format: "catalogue",
+export const catalogueReader: Reader = {
   claim(candidate) {
     const kind = kindOf(candidate);
     // An installation holds both generations, and they are separate catalogues.
@@ -20,16 +19,14 @@ const catalogueReader: Reader = {
   read: async (reading) => (await import("./tables.js")).readDefinitions(reading),
 };
 
-const inputReader: Reader = {
-  format: "counter-input",
+export const inputReader: Reader = {
   claim: (candidate) =>
     kindOf(candidate)?.endsWith("-input") ? withoutExtension(candidate.baseName) : undefined,
   read: async (reading) => (await import("./tables.js")).readRequestTable(reading),
 };
 
 /** The bytes mean nothing without a descriptor, which a rule's option may name, so the rules decode them. */
-const spmReader: Reader = {
-  format: "spm",
+export const spmReader: Reader = {
   claim: ({ path }) =>
     basename(path) === DESCRIPTOR_NAME || xccOf(basename(path)) !== undefined ? "spm" : undefined,
   async read({ input }) {
@@ -38,5 +35,3 @@ const spmReader: Reader = {
     return [[files.finish()]];
   },
 };
-
-export const counterReaders: Reader[] = [spmReader, catalogueReader, inputReader];

@@ -20,8 +20,7 @@ function isDerivedTable(head: Buffer): boolean {
   );
 }
 
-const csvReader: Reader = {
-  format: "csv",
+export const csvReader: Reader = {
   claim({ baseName, named, head }) {
     const prefix = parseCsvName(baseName)?.prefix;
     if (prefix === undefined && !named) return undefined;
@@ -38,5 +37,3 @@ const csvReader: Reader = {
   },
   read: readCsv,
 };
-
-export const csvReaders: Reader[] = [csvReader];

@@ -1,4 +1,5 @@
 import type { ColumnName, Domain } from "../../model/domains/index.js";
+import { TRACED } from "../../model/domains/index.js";
 import { AGENT_PROPERTIES } from "../../model/domains/rocprofv3.js";
 import { prefixBefore } from "../reader.js";
 
@@ -179,23 +180,10 @@ export interface CsvName {
   domain: Domain | undefined;
 }
 
-const TRACES: Readonly<Record<string, Domain>> = {
-  hip_api: "hip_api",
-  hsa_api: "hsa_api",
-  marker_api: "marker_api",
-  rccl_api: "rccl_api",
-  rocdecode_api: "rocdecode_api",
-  rocjpeg_api: "rocjpeg_api",
-  kernel: "kernel_dispatch",
-  memory_copy: "memory_copy",
-  memory_allocation: "memory_allocation",
-  scratch_memory: "scratch_memory",
-};
-
 const SUFFIXES: readonly [string, Domain | undefined][] = [
-  ...Object.entries(TRACES).flatMap(([stem, domain]): [string, Domain][] => [
-    [`${stem}_trace.csv`, domain],
-    [`${stem}_stats.csv`, domain],
+  ...TRACED.flatMap(([domain, { csvName = domain }]): [string, Domain][] => [
+    [`${csvName}_trace.csv`, domain],
+    [`${csvName}_stats.csv`, domain],
   ]),
   // ROCm 6.2 leaves out the `_api`.
   ["hip_stats.csv", "hip_api"],

@@ -17,8 +17,7 @@ function isOtherJson(head: Buffer): boolean {
   return /^\W{0,3}[\s[]*\{\s*"[^"]*"\s*:/.test(text) && !OWN_KEY.test(text);
 }
 
-const resultsReader: Reader = {
-  format: "json",
+export const resultsReader: Reader = {
   claim({ baseName, named, head }) {
     const prefix = prefixBefore(baseName, SUFFIX);
     if (prefix === undefined && !named) return undefined;
@@ -38,8 +37,7 @@ const resultsReader: Reader = {
 const SDK_ROOT_KEY = /^\W{0,3}\s*\{\s*"rocprofiler-sdk-json-tool"/;
 
 /** The SDK's test tool writes under any name that its user gives. */
-const sdkToolReader: Reader = {
-  format: "sdk-json",
+export const sdkToolReader: Reader = {
   claim({ baseName, named, head }) {
     const isOwn =
       (named || /\.json$/i.test(baseName)) && SDK_ROOT_KEY.test(head().toString("latin1", 0, 256));
@@ -47,5 +45,3 @@ const sdkToolReader: Reader = {
   },
   read: async (reading) => (await import("./sdk-tool.js")).readSdkTool(reading),
 };
-
-export const jsonReaders: Reader[] = [sdkToolReader, resultsReader];

@@ -1,4 +1,5 @@
 import type { ColumnName, Domain } from "../../model/domains/index.js";
+import { API_DOMAINS } from "../../model/domains/index.js";
 import { PIPES } from "../../model/domains/sampling.js";
 import type { Layout } from "./shape.js";
 
@@ -42,7 +43,7 @@ export const TIMED: Layout = {
 
 const caller: Layout = { thread_id: "thread", stream_id: { handle: "stream" } };
 
-const TRACED: Layout = { ...TIMED, ...caller, kind: "kind_id", operation: "operation_id" };
+const OPERATION: Layout = { ...TIMED, ...caller, kind: "kind_id", operation: "operation_id" };
 
 export const DISPATCH_INFO: Layout = {
   size: "dispatch_info_size",
@@ -56,7 +57,7 @@ export const DISPATCH_INFO: Layout = {
   grid_size: { x: "grid_x", y: "grid_y", z: "grid_z" },
 };
 
-const call: Layout = { ...TRACED, ...ignored("args", "retval") };
+const call: Layout = { ...OPERATION, ...ignored("args", "retval") };
 
 const keyed = (key: ColumnName): Layout => ({ key, value: "text" });
 
@@ -99,28 +100,28 @@ const stochasticSample: Layout = {
 
 /** By the array's path below the process. */
 export const ARRAYS: Readonly<Record<string, ArrayLayout>> = {
-  "buffer_records/hip_api": { domain: "hip_api", layout: call },
-  "buffer_records/hsa_api": { domain: "hsa_api", layout: call },
-  "buffer_records/marker_api": { domain: "marker_api", layout: call },
-  "buffer_records/rccl_api": { domain: "rccl_api", layout: call },
-  "buffer_records/rocdecode_api": { domain: "rocdecode_api", layout: call },
-  "buffer_records/rocjpeg_api": { domain: "rocjpeg_api", layout: call },
+  ...Object.fromEntries(API_DOMAINS.map((domain) => [`buffer_records/${domain}`, { domain, layout: call }])),
   "buffer_records/kernel_dispatch": {
     domain: "kernel_dispatch",
-    layout: { ...TRACED, dispatch_info: DISPATCH_INFO },
+    layout: { ...OPERATION, dispatch_info: DISPATCH_INFO },
   },
   "buffer_records/memory_copy": {
     domain: "memory_copy",
-    layout: { ...TRACED, src_agent_id: agent("src_agent"), dst_agent_id: agent("dst_agent"), bytes: "bytes" },
+    layout: {
+      ...OPERATION,
+      src_agent_id: agent("src_agent"),
+      dst_agent_id: agent("dst_agent"),
+      bytes: "bytes",
+    },
   },
   "buffer_records/memory_allocation": {
     domain: "memory_allocation",
-    layout: { ...TRACED, agent_id: agent("agent"), address: "address", allocation_size: "bytes" },
+    layout: { ...OPERATION, agent_id: agent("agent"), address: "address", allocation_size: "bytes" },
   },
   "buffer_records/scratch_memory": {
     domain: "scratch_memory",
     layout: {
-      ...TRACED,
+      ...OPERATION,
       agent_id: agent("agent"),
       queue_id: { handle: "queue" },
       flags: "flags",

@@ -1,19 +1,6 @@
+import { TRACED } from "../../model/domains/index.js";
 import { ARRAYS, type ArrayLayout, CORRELATION, DISPATCH_INFO, ignored, TIMED } from "./layouts.js";
 import type { Layout } from "./shape.js";
-
-/** By the test tool's name for an array of either kind of record, rocprofv3's name for it. */
-const TRACES = {
-  hsa_api_traces: "hsa_api",
-  hip_api_traces: "hip_api",
-  marker_api_traces: "marker_api",
-  rccl_api_traces: "rccl_api",
-  rocdecode_api_traces: "rocdecode_api",
-  rocjpeg_api_traces: "rocjpeg_api",
-  kernel_dispatch: "kernel_dispatch",
-  memory_copies: "memory_copy",
-  memory_allocations: "memory_allocation",
-  scratch_memory_traces: "scratch_memory",
-};
 
 /** A layout's keys, known but not kept. */
 const keysOf = (layout: Layout) => ignored(...Object.keys(layout));
@@ -59,9 +46,9 @@ function callbacks(subject: string): SdkLayout {
 /** By the array's path below the root key. */
 export const SDK_ARRAYS: Readonly<Record<string, SdkLayout>> = {
   ...Object.fromEntries(
-    Object.entries(TRACES).flatMap(([name, domain]) => [
-      [`buffer_records/${name}`, ARRAYS[`buffer_records/${domain}`]!],
-      [`callback_records/${name}`, callbacks(domain)],
+    TRACED.flatMap(([domain, { testToolName = `${domain}_traces` }]) => [
+      [`buffer_records/${testToolName}`, ARRAYS[`buffer_records/${domain}`]!],
+      [`callback_records/${testToolName}`, callbacks(domain)],
     ]),
   ),
   "buffer_records/rocdecode_api_ext_traces": ARRAYS["buffer_records/rocdecode_api"]!,

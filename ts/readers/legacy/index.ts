@@ -22,8 +22,7 @@ function isLegacyCsv({ path, baseName, named, head }: Candidate): boolean {
 }
 
 /** The user names these files, so they are known by their headers, in a folder too. */
-const csvReader: Reader = {
-  format: "legacy-csv",
+export const legacyCsvReader: Reader = {
   claim(candidate) {
     const { baseName, named } = candidate;
     return (named || CSV_NAME.test(baseName)) && isLegacyCsv(candidate) ? runPrefix(baseName) : undefined;
@@ -37,8 +36,7 @@ const csvReader: Reader = {
   read: async (reading) => (await import("./read-csv.js")).readLegacyCsv(reading),
 };
 
-const textReader: Reader = {
-  format: "legacy-text",
+export const legacyTextReader: Reader = {
   claim({ baseName, named, head }) {
     const mayBe = TEXT_NAME.test(baseName) || (named && !/\.(csv|json)$/i.test(baseName));
     return mayBe && RECORD_START.test(head().toString("latin1")) ? runPrefix(baseName) : undefined;
@@ -46,14 +44,12 @@ const textReader: Reader = {
   read: async (reading) => (await import("./read-text.js")).readLegacyText(reading),
 };
 
-export const legacyReaders: Reader[] = [csvReader, textReader];
-
 /**
  * For a named file that is of no other kind: a log whose records come late, or that has none.
  * In a folder, such a log is mostly that of a run whose records went to other files.
  */
 export const legacyLogReader: Reader = {
-  ...textReader,
+  ...legacyTextReader,
   claim({ path, baseName, named, head }) {
     const text = named ? head().toString("latin1") : "";
     const isText = text !== "" && !text.slice(0, 64).includes("\0");

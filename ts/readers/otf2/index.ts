@@ -1,12 +1,9 @@
 import { prefixBefore, type Reader, withoutExtension } from "../reader.js";
 import { isAnchor } from "./anchor.js";
 
-export const otf2Readers: Reader[] = [
-  {
-    format: "otf2",
-    claim: ({ baseName, named, head }) =>
-      prefixBefore(baseName, "results.otf2") ??
-      (named && isAnchor(head()) ? withoutExtension(baseName) : undefined),
-    read: async (reading) => (await import("./read-otf2.js")).readOtf2(reading),
-  },
-];
+export const otf2Reader: Reader = {
+  claim: ({ baseName, named, head }) =>
+    prefixBefore(baseName, "results.otf2") ??
+    (named && isAnchor(head()) ? withoutExtension(baseName) : undefined),
+  read: async (reading) => (await import("./read-otf2.js")).readOtf2(reading),
+};

@@ -1,7 +1,7 @@
 import { closeSync, openSync, statSync } from "node:fs";
 import tmp from "tmp-promise";
-import { API_DOMAINS, type Domain } from "../../model/domains/index.js";
-import { CONVERTED } from "../../model/format.js";
+import type { Domain } from "../../model/domains/index.js";
+import { CONVERTED, traitsOf } from "../../model/format.js";
 import { toInt } from "../../model/int.js";
 import { carriesMessage } from "../../model/kinds.js";
 import type { TableData } from "../../model/table.js";
@@ -12,7 +12,7 @@ import type { Reading } from "../reader.js";
 import { type Archive, dumpArchive } from "./archive.js";
 import { type Pair, pairEvents, readEvents } from "./events.js";
 
-const CATEGORIES: readonly string[] = [...API_DOMAINS, "kernel_dispatch", "memory_copy", "memory_allocation"];
+const CATEGORIES: readonly string[] = traitsOf({ format: "otf2" }).keeps!;
 const EVENTS = "events";
 
 /** `Thread 7`, or `Thread 7, Compute on GPU Agent-2, Queue 0`. A free is `at UNK 0`, which names no agent. */

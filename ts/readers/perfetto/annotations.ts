@@ -1,4 +1,5 @@
 import type { ColumnName, Domain } from "../../model/domains/index.js";
+import { API_DOMAINS } from "../../model/domains/index.js";
 
 /** The column of each annotation: one name, or one for an integer and one for text. */
 export type Annotations = Readonly<Record<string, ColumnName | { int: ColumnName; text: ColumnName }>>;
@@ -21,12 +22,7 @@ export const SPELT_SIZES = { workgroup: "text", grid: "comment" } as const;
 
 /** By the category of a slice, which is its domain. */
 export const ANNOTATIONS: Partial<Record<Domain, Annotations>> = {
-  hip_api: common,
-  hsa_api: common,
-  marker_api: common,
-  rccl_api: common,
-  rocdecode_api: common,
-  rocjpeg_api: common,
+  ...Object.fromEntries(API_DOMAINS.map((domain) => [domain, common])),
   memory_copy: { ...common, src_agent: "src_agent_label", dst_agent: "dst_agent_label", copy_bytes: "bytes" },
   kernel_dispatch: {
     ...common,

@@ -34,8 +34,7 @@ function startsWithPacket(head: Buffer): boolean {
   return isTrace && (cursor.pos === head.length || head[cursor.pos] === tag(1, BYTES));
 }
 
-const perfettoReader: Reader = {
-  format: "perfetto",
+export const perfettoReader: Reader = {
   claim({ baseName, named, head }) {
     const isTraceName = /\.(pftrace|perfetto-trace)$|(^|[-_])perfetto-trace.*\.proto$/i.test(baseName);
     const mayBeTrace = named || /\.proto$/i.test(baseName);
@@ -46,5 +45,3 @@ const perfettoReader: Reader = {
   },
   read: readTrace,
 };
-
-export const perfettoReaders: Reader[] = [perfettoReader];

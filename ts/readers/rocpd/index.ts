@@ -17,8 +17,7 @@ function isRocpd({ path, baseName, named, head }: Candidate): boolean {
   return named || SQLITE_MAGIC.startsWith(text) || OWN_TABLES.test(text);
 }
 
-const rocpdReader: Reader = {
-  format: "rocpd",
+export const rocpdReader: Reader = {
   claim(candidate) {
     const { baseName, named } = candidate;
     if (!(named || /\.(db|rocpd|sqlite3?)$/i.test(baseName)) || !isRocpd(candidate)) return undefined;
@@ -27,5 +26,3 @@ const rocpdReader: Reader = {
   claimByName: ({ baseName }) => prefixBefore(baseName, SUFFIX),
   read: async (reading) => (await import("./read.js")).readRocpd(reading),
 };
-
-export const rocpdReaders: Reader[] = [rocpdReader];

@@ -10,8 +10,7 @@ function opensWith({ baseName, named, head }: Candidate, extension: RegExp, open
   return (named || extension.test(baseName)) && opening.test(head().toString("latin1"));
 }
 
-const timemoryReader: Reader = {
-  format: "timemory",
+export const timemoryReader: Reader = {
   // The files of a process end in its pid or rank. Its trace gets the same prefix.
   claim: (candidate) =>
     opensWith(candidate, /\.json$/i, TIMEMORY)
@@ -20,8 +19,7 @@ const timemoryReader: Reader = {
   read: async (reading) => (await import("./timemory.js")).readTimemory(reading),
 };
 
-const causalReader: Reader = {
-  format: "causal",
+export const causalReader: Reader = {
   claim: (candidate) =>
     /\.coz$/i.test(candidate.baseName) ||
     opensWith(candidate, /\.coz$/i, COZ) ||
@@ -30,5 +28,3 @@ const causalReader: Reader = {
       : undefined,
   read: async (reading) => (await import("./causal.js")).readCausal(reading),
 };
-
-export const systemReaders: Reader[] = [timemoryReader, causalReader];

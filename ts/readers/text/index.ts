@@ -3,8 +3,7 @@ import { prefixBefore, type Reader, withoutExtension } from "../reader.js";
 const PERIODS_SUFFIX = "collection_periods.log";
 
 /** The user names the summary, so it is known by its first title and its prefix by the last underscore. */
-const summaryReader: Reader = {
-  format: "summary",
+export const summaryReader: Reader = {
   claim({ baseName, named, head }) {
     const mayBe = named || /\.txt$/i.test(baseName);
     if (!mayBe || !/^\W*ROCPROFV3 [A-Z_ +]*SUMMARY:/.test(head().toString("latin1", 0, 1024)))
@@ -16,8 +15,7 @@ const summaryReader: Reader = {
   read: async (reading) => (await import("./summary.js")).readSummary(reading),
 };
 
-const periodsReader: Reader = {
-  format: "collection-periods",
+export const periodsReader: Reader = {
   claim({ baseName, named, head }) {
     const prefix = prefixBefore(baseName, PERIODS_SUFFIX);
     if (prefix !== undefined || !named) return prefix;
@@ -27,5 +25,3 @@ const periodsReader: Reader = {
   },
   read: async (reading) => (await import("./periods.js")).readPeriods(reading),
 };
-
-export const textReaders: Reader[] = [summaryReader, periodsReader];

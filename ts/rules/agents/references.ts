@@ -1,5 +1,5 @@
 import { AGENT_ROLES } from "../../model/agent-label.js";
-import { SDK_FORMATS } from "../../model/format.js";
+import { SDK_FORMATS, traitsOf } from "../../model/format.js";
 import { isFree } from "../../model/kinds.js";
 import type { Table } from "../../model/table.js";
 import { quote } from "../../support/wording.js";
@@ -43,8 +43,9 @@ export const references = defineRule({
     for (const table of context.tables()) {
       if (!context.profile.companion(table, "agent")?.complete) continue;
       const roles = table.domain === "memory_copy" ? AGENT_ROLES.slice(1) : AGENT_ROLES.slice(0, 1);
-      // Only JSON can spell "no agent" in every record; elsewhere the column is absent from the format.
-      const present = roles.filter((role) => table.column(role.label) || table.file.format === "json");
+      const present = roles.filter(
+        (role) => table.column(role.label) || traitsOf(table.file).alwaysNamesAgent,
+      );
       const judges = present.flatMap((role) => judgeRole(table, role) ?? []);
       if (judges.length > 0) context.scan(table, (row) => judges[0]!(row) ?? judges[1]?.(row));
       else if (present.length > 0) context.examine(table.length);

@@ -1,8 +1,8 @@
 import { API_DOMAINS } from "../../model/domains/index.js";
-import { ROCM_6_2, SDK_FORMATS } from "../../model/format.js";
+import { SDK_FORMATS } from "../../model/format.js";
 import { defineRule } from "../rule.js";
 import { LAUNCHED_DOMAINS } from "../shared/calls.js";
-import { requirePositive } from "../shared/columns.js";
+import { isZeroFilled, requirePositive } from "../shared/columns.js";
 
 export const positive = defineRule({
   id: "corr/positive",
@@ -12,8 +12,7 @@ export const positive = defineRule({
   formats: SDK_FORMATS,
   check(context) {
     for (const table of context.tables()) {
-      // The first writers of counter files left the column at 0 throughout.
-      if (table.file.dialect === ROCM_6_2 && table.column("correlation_id")?.bounds()?.max === 0) continue;
+      if (isZeroFilled(table, "correlation_id")) continue;
       requirePositive(context, table, { correlation_id: "the correlation id" });
     }
   },

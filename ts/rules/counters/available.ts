@@ -1,4 +1,5 @@
 import { whyUnavailable } from "../../counters/requests.js";
+import { traitsOf } from "../../model/format.js";
 import type { Int } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
 import { defineRule, type RuleContext, type Violation } from "../rule.js";
@@ -52,8 +53,7 @@ export const available = defineRule({
         const faults = new Map<string, Violation>();
         for (const name of collected.filter((other) => !definitions.ownDefinition(architecture, other))) {
           if (definitions.defines(name)) {
-            // rocpd lists a counter once, under the first GPU that has it.
-            if (profile.preferred("counter")[0]!.file.format === "rocpd") continue;
+            if (traitsOf(profile.preferred("counter")[0]!.file).listsCounters === "once") continue;
             faults.set(name, {
               message: `the run defines it for another architecture, but not for ${architecture}`,
             });

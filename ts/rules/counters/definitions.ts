@@ -1,3 +1,4 @@
+import { FORMATS_WITH_DEFINITIONS } from "../../model/format.js";
 import { defineRule } from "../rule.js";
 import { DEFINING_COLUMNS } from "../shared/counter-values.js";
 
@@ -7,7 +8,7 @@ export const definitions = defineRule({
     "A counter that is no constant has a name, and a block if it is basic or an expression if it is derived; entries with one id agree.",
   hint: "`rocprof-check counters lint` finds the fault in the catalogue or file of extra counters that the run used.",
   needs: ["counter"],
-  formats: ["json", "rocpd", "sdk-json"],
+  formats: FORMATS_WITH_DEFINITIONS,
   check(context) {
     for (const table of context.tables().filter(({ complete }) => complete)) {
       const firstRows = new Map<unknown, number>();

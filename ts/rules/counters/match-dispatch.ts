@@ -1,4 +1,4 @@
-import { SDK_FORMATS } from "../../model/format.js";
+import { SDK_FORMATS, traitsOf } from "../../model/format.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
 import type { Table } from "../../model/table.js";
 import { CellComparison } from "../cross/comparison.js";
@@ -65,9 +65,8 @@ export const matchDispatch = defineRule({
     context.skip("the run has counters, but no separate kernel records to compare them with");
     for (const records of context.tables()) {
       const kernels = context.profile.companion(records, "kernel_dispatch");
-      // rocpd keeps one row for both, and makes it from the counter record if kernels were not traced.
-      if (kernels && !(kernels.file === records.file && records.file.format === "rocpd"))
-        matchRecords(context, records, kernels);
+      const isSameRow = kernels?.file === records.file && traitsOf(records.file).makesKernelsFromCounters;
+      if (kernels && !isSameRow) matchRecords(context, records, kernels);
     }
   },
 });

@@ -1,11 +1,13 @@
+import { FORMATS_WITH_DEFINITIONS, traitsOf } from "../../model/format.js";
 import type { Int } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
 import { defineRule } from "../rule.js";
 
-/** JSON lists a counter for each agent that has it; rocpd lists it once. */
+/** Empty where the file does not say which agents have a counter. */
 function idsByAgent(counters: Table | undefined): Map<Int | undefined, Set<Int | undefined>> {
   const ids = new Map<Int | undefined, Set<Int | undefined>>();
-  for (let row = 0; counters?.file.format === "json" && row < counters.length; row++) {
+  if (!counters || traitsOf(counters.file).listsCounters !== "per-agent") return ids;
+  for (let row = 0; row < counters.length; row++) {
     const agent = counters.cell("agent", row);
     if (agent !== undefined)
       ids.set(agent, (ids.get(agent) ?? new Set<Int | undefined>()).add(counters.cell("counter_id", row)));
@@ -18,7 +20,7 @@ export const references = defineRule({
   description: "Every value's counter id is defined, for its agent.",
   hint: "Counter ids differ between agents and releases, so values cannot be moved from one file into another.",
   needs: ["counter_value"],
-  formats: ["json", "rocpd", "sdk-json"],
+  formats: FORMATS_WITH_DEFINITIONS,
   check(context) {
     for (const table of context.tables()) {
       const ids = table.column("counter_id");

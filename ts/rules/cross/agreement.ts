@@ -87,31 +87,6 @@ export const NOT_COMPARED: readonly ColumnName[] = [
   "dst_agent_type",
 ];
 
-const WITHOUT_ROCJPEG = API_DOMAINS.filter((domain) => domain !== "rocjpeg_api");
-
-/** The domains that a whole-run format has if the run has them. A CSV file that is not there proves nothing. */
-export const ALWAYS_HELD: Partial<Record<Format, readonly Domain[]>> = {
-  json: [
-    ...API_DOMAINS,
-    ...SAMPLE_DOMAINS,
-    "kernel_dispatch",
-    "memory_copy",
-    "memory_allocation",
-    "scratch_memory",
-    "counter_value",
-  ],
-  rocpd: [
-    ...WITHOUT_ROCJPEG,
-    "kernel_dispatch",
-    "memory_copy",
-    "memory_allocation",
-    "scratch_memory",
-    "counter_value",
-  ],
-  perfetto: [...API_DOMAINS, "kernel_dispatch", "memory_copy"],
-  otf2: [...API_DOMAINS, "kernel_dispatch", "memory_copy", "memory_allocation"],
-};
-
 /** Whether a format leaves this record of another format's table out by design. */
 export function isOmittedBy(format: Format, table: Table, row: number): boolean {
   if (table.domain === "kernel_symbol") return table.cell("kernel_id", row) === 0;

@@ -1,6 +1,6 @@
 import type { Cell } from "../../model/column.js";
 import { API_DOMAINS } from "../../model/domains/index.js";
-import { CONVERTED } from "../../model/format.js";
+import { CONVERTED, traitsOf } from "../../model/format.js";
 import { add, type Int, low32 } from "../../model/int.js";
 import { domainOfKind } from "../../model/kinds.js";
 import type { Source } from "../../model/profile.js";
@@ -87,11 +87,12 @@ export const CONVERTED_ALLOWANCES: readonly Allowance[] = [
 
 /** Whether the converter may leave this record out, or add it, whatever the time window. */
 export function isLostInConversion(table: Table, row: number, converted: Source): boolean {
-  if (table.domain === "rocjpeg_api") return true;
+  const isCall = API_DOMAINS.includes(table.domain);
+  if (isCall && !traitsOf({ format: "rocpd" }).keeps!.includes(table.domain)) return true;
   // The first converter lists a scratch free among the allocations, where it looks like that of a null pointer.
   if (table.domain === "memory_allocation") return /^0x0+$/.test(table.cell("address", row) ?? "");
   const lacksSamples = converted.format !== "perfetto" && !converted.tables.includes(table);
-  return lacksSamples && API_DOMAINS.includes(table.domain) && table.cell("duration", row) === 0;
+  return lacksSamples && isCall && table.cell("duration", row) === 0;
 }
 
 /**

@@ -1,4 +1,5 @@
 import { computedColumn } from "../../model/column.js";
+import { traitsOf } from "../../model/format.js";
 import { isAllocation, isFree } from "../../model/kinds.js";
 import type { Table } from "../../model/table.js";
 import { groupRows } from "../shared/columns.js";
@@ -40,7 +41,7 @@ function rowsByAgent(records: Table, role: "agent" | "dst_agent"): Map<string, U
 export function* counterTracks(launches: LaunchCounters): Iterable<ExpectedTrack> {
   const records = launches.values.parent!;
   const agents = rowsByAgent(records, "agent");
-  const isRounded = launches.values.file.format === "csv";
+  const isRounded = traitsOf(launches.values.file).roundsCounters;
   const ofAllDispatches = new Map<string, SampleTimes>();
   for (const sums of launches.byCounter()) {
     for (const [agent, all] of agents) {

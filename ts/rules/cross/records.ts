@@ -1,11 +1,11 @@
 import { whyUnread } from "../../model/file.js";
-import { SDK_FORMATS } from "../../model/format.js";
+import { SDK_FORMATS, traitsOf } from "../../model/format.js";
 import type { Source } from "../../model/profile.js";
 import { NO_ROW, RowIndex } from "../../model/row-index.js";
 import type { Table } from "../../model/table.js";
 import { count } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
-import { ALWAYS_HELD, isOmittedBy, PAIRINGS, type Pairing } from "./agreement.js";
+import { isOmittedBy, PAIRINGS, type Pairing } from "./agreement.js";
 import { CellComparison } from "./comparison.js";
 import { isLostInConversion, outsideWindow } from "./converted.js";
 import { compareDatabaseDetails } from "./database-details.js";
@@ -105,7 +105,7 @@ function compareSides(context: RuleContext, pairing: Pairing, a: Side & { table:
 }
 
 function sidesOf({ domain }: Pairing, sources: readonly Source[]): Side[] {
-  const isDirect = (source: Source) => source.format !== "rocpd" && !source.converted;
+  const isDirect = (source: Source) => !traitsOf(source.files[0]!).makesKernelsFromCounters;
   // Without a kernel trace, rocpd makes its kernel rows of the counter records, and the converter passes them on.
   const isMadeUp =
     domain === "kernel_dispatch" &&
@@ -115,7 +115,7 @@ function sidesOf({ domain }: Pairing, sources: readonly Source[]): Side[] {
     const table = source.tables.find((candidate) => candidate.domain === domain);
     if (isMadeUp && isDirect(source)) return [];
     const isLossy = source.files.some(({ problems }) => problems["data-loss"] || problems["missing-section"]);
-    return table || (ALWAYS_HELD[source.format]?.includes(domain) && !isLossy) ? [{ source, table }] : [];
+    return table || (traitsOf(source).keeps?.includes(domain) && !isLossy) ? [{ source, table }] : [];
   });
 }
 
@@ -128,9 +128,7 @@ export const records = defineRule({
   dependsOn: ["cross/same-run"],
   check(context) {
     const { profile } = context;
-    const sources = profile.sources.filter(
-      ({ format, standalone }) => SDK_FORMATS.includes(format) && format !== "sdk-json" && !standalone,
-    );
+    const sources = profile.sources.filter((source) => traitsOf(source).keeps && !source.standalone);
     context.skip(profile.files.map(whyUnread).find(Boolean) ?? "no records are in two formats");
     const summaries: string[] = [];
     for (const pairing of PAIRINGS) {

@@ -1,9 +1,9 @@
 import type { MinAndMax } from "../../model/column.js";
 import type { Domain } from "../../model/domains/index.js";
+import { TRACED_DOMAINS } from "../../model/domains/index.js";
 import type { ProfileFile } from "../../model/file.js";
-import { CONVERTED, SDK_FORMATS } from "../../model/format.js";
+import { SDK_FORMATS, traitsOf } from "../../model/format.js";
 import type { Int } from "../../model/int.js";
-import { TRACED_DOMAINS } from "../../model/kinds.js";
 import type { Location } from "../../model/location.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
 import type { Table } from "../../model/table.js";
@@ -21,7 +21,7 @@ interface Witness {
 }
 
 function witnessOf(file: ProfileFile, tables: Table[]): Witness {
-  const withPid = file.dialect === CONVERTED ? undefined : tables.find((table) => table.column("pid"));
+  const withPid = traitsOf(file).mergesProcesses ? undefined : tables.find((table) => table.column("pid"));
   let span: MinAndMax<Int> | undefined;
   for (const table of tables) {
     for (const name of ["start", "end", "init_time", "fini_time"] as const) {

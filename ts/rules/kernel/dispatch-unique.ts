@@ -1,4 +1,4 @@
-import { LEGACY_FORMATS, SDK_FORMATS } from "../../model/format.js";
+import { LEGACY_FORMATS, SDK_FORMATS, traitsOf } from "../../model/format.js";
 import { RowIndex } from "../../model/row-index.js";
 import { defineRule } from "../rule.js";
 import { isIncreasing } from "../shared/columns.js";
@@ -18,7 +18,7 @@ export const dispatchUnique = defineRule({
         continue;
       }
       // A file of rocprof v1 or v2 counts from 0, and may hold many processes without naming them.
-      const isLegacy = LEGACY_FORMATS.includes(table.file.format);
+      const isLegacy = traitsOf(table.file).conventions === "legacy";
       const within = isLegacy ? (table.column("pid") ?? table.column("start")) : table.column("replay_pass");
       if (isLegacy && !within) continue;
       const key = [ids, within].filter((column) => column !== undefined);

@@ -1,3 +1,4 @@
+import { FORMATS_WITH_DEFINITIONS, traitsOf } from "../../model/format.js";
 import type { Int } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
 import { defineRule } from "../rule.js";
@@ -10,7 +11,7 @@ function whyUnresolved(
   const row = rowsById.get(id);
   if (!symbols || row === undefined) return `no kernel symbol has the id ${id}`;
   // Tools index the JSON array by id, so the symbol must stand in that slot.
-  if (symbols.file.format === "json" && row !== id)
+  if (traitsOf(symbols.file).listsSymbols === "by-id" && row !== id)
     return `the symbol with id ${id} stands in slot ${row} of kernel_symbols`;
   return symbols.cell("name", row) === "" || symbols.cell("mangled_name", row) === ""
     ? `the symbol with id ${id} has no name`
@@ -22,13 +23,12 @@ export const symbolResolves = defineRule({
   description: "Each kernel id is that of a symbol with a name.",
   hint: "The profiler may have missed the symbols of code that was loaded before it started.",
   needs: ["kernel_dispatch", "counter_collection"],
-  formats: ["json", "rocpd", "sdk-json"],
+  formats: FORMATS_WITH_DEFINITIONS,
   check(context) {
     for (const table of context.tables()) {
       const ids = table.column("kernel_id");
       const symbols = context.profile.sourceOf(table).table("kernel_symbol");
-      // The SDK's test tool records symbols only if it is told to.
-      if (!ids || (!symbols && table.file.format === "sdk-json")) continue;
+      if (!ids || (!symbols && traitsOf(table.file).listsSymbols === "on-request")) continue;
       const rowsById = new Map<Int | undefined, number>();
       const symbolIds = symbols?.column("kernel_id");
       for (let row = (symbolIds?.length ?? 0) - 1; row >= 0; row--) rowsById.set(symbolIds!.get(row), row);

@@ -1,6 +1,7 @@
 import { SDK_FORMATS } from "../../model/format.js";
 import { isAllocation, isFree } from "../../model/kinds.js";
 import { defineRule } from "../rule.js";
+import { isZeroFilled } from "../shared/columns.js";
 
 export const fields = defineRule({
   id: "scratch/fields",
@@ -10,8 +11,7 @@ export const fields = defineRule({
   formats: SDK_FORMATS,
   check(context) {
     for (const table of context.tables()) {
-      // rocpd has a size column even where its release records no size.
-      const hasSizes = table.file.format !== "rocpd" || table.column("bytes")?.bounds()?.max !== 0;
+      const hasSizes = !isZeroFilled(table, "bytes");
       context.scan(table, (row) => {
         const [queue, operation = "", bytes] = [
           table.cell("queue", row),

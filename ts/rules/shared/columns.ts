@@ -1,5 +1,6 @@
 import type { Column } from "../../model/column.js";
 import type { ColumnName } from "../../model/domains/index.js";
+import { traitsOf } from "../../model/format.js";
 import type { Int } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
 import type { RuleContext } from "../rule.js";
@@ -72,4 +73,9 @@ export function groupRows<T>(column: Column<T>): Map<T, Uint32Array> {
       for (const each of groups.values()) Object.assign(each, { rows: new Uint32Array(each.size), size: 0 });
   }
   return new Map(Array.from(groups, ([cell, { rows }]) => [cell as T, rows]));
+}
+
+/** Whether the column holds only the zeros that its format writes for what the release did not record. */
+export function isZeroFilled(table: Table, name: "correlation_id" | "bytes"): boolean {
+  return traitsOf(table.file).zeroFills === name && table.column(name)?.bounds()?.max === 0;
 }

@@ -1,4 +1,4 @@
-import { ROCM_6_2 } from "../../model/format.js";
+import { traitsOf } from "../../model/format.js";
 import type { Profile } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
 
@@ -11,8 +11,7 @@ const SUMMING_ERROR = 1e-12;
 /** How far a value as printed in this table may lie from the true one. */
 export function printingError(values: Table, value: number): number {
   const size = Math.abs(value);
-  // The CSV has 6 decimals from 1 up, and 9 significant digits below.
-  const rounding = values.file.format === "csv" ? (size >= 1 ? 0.5e-6 : size * 0.5e-8) : 1e-16;
+  const rounding = traitsOf(values.file).roundsCounters ? (size >= 1 ? 0.5e-6 : size * 0.5e-8) : 1e-16;
   return rounding + size * SUMMING_ERROR;
 }
 
@@ -25,8 +24,8 @@ export function standsFor(
   slack: number,
 ): boolean {
   if (Object.is(value, exact)) return true;
-  // ROCm 6.2 cut the sum to an integer after each instance.
-  if (values.file.dialect === ROCM_6_2 && value <= exact && value > exact - instances) return true;
+  const isCut = traitsOf(values.file).truncatesCounters === "instances";
+  if (isCut && value <= exact && value > exact - instances) return true;
   return Math.abs(value - exact) <= printingError(values, value) + slack;
 }
 

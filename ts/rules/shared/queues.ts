@@ -1,5 +1,5 @@
 import type { Cell } from "../../model/column.js";
-import { LEGACY_FORMATS } from "../../model/format.js";
+import { traitsOf } from "../../model/format.js";
 import { type Int, subtract } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
 
@@ -16,7 +16,8 @@ function numberQueues(table: Table): { queueOf: Uint32Array; sizes: number[] } {
   const [agents, queues] = [table.column("agent_label") ?? table.column("agent"), table.column("queue")];
   // Each process numbers its own queues.
   const pids = table.column("pid");
-  const isMerged = pids?.bounds()?.min !== pids?.bounds()?.max && LEGACY_FORMATS.includes(table.file.format);
+  const isMerged =
+    pids?.bounds()?.min !== pids?.bounds()?.max && traitsOf(table.file).conventions === "legacy";
   const numbers = new Map<Cell | undefined, Map<Int | undefined, number>>();
   const queueOf = new Uint32Array(table.length);
   const sizes: number[] = [];

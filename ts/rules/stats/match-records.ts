@@ -1,4 +1,5 @@
 import { isDomain } from "../../model/domains/index.js";
+import { traitsOf } from "../../model/format.js";
 import type { Location } from "../../model/location.js";
 import type { Profile } from "../../model/profile.js";
 import type { Row, Table } from "../../model/table.js";
@@ -22,13 +23,9 @@ function recordsFor(stats: Table, domain: string | undefined, profile: Profile):
     records.column("name")?.hasGaps()
   )
     return undefined;
-  const { format } = records.file;
-  if (stats.file.format === "legacy-csv") return isSummedBy(stats, records, profile) ? records : undefined;
-  const isAltered =
-    format === "perfetto"
-      ? domain === "kernel_dispatch"
-      : format === "otf2" || (format === "rocpd" && domain === "marker_api");
-  return isAltered ? undefined : records;
+  if (traitsOf(stats.file).conventions === "legacy")
+    return isSummedBy(stats, records, profile) ? records : undefined;
+  return traitsOf(records.file).alters?.includes(domain) ? undefined : records;
 }
 
 /** A doubled row is stats/row-consistent's to report, and would make the table's sums and shares look wrong too. */
@@ -59,7 +56,7 @@ function placed(
 
 /** Says whether all was well. */
 function checkRows(context: RuleContext, table: Table): boolean {
-  if (table.file.format === "summary")
+  if (traitsOf(table.file).groupsStatistics)
     return checkSummaryRows(context, table, (domain) => recordsFor(table, domain, context.profile));
   const records = recordsFor(table, table.cell("domain", 0), context.profile);
   if (!records) return true;

@@ -1,5 +1,7 @@
 import type { Domain } from "../../model/domains/index.js";
-import { domainOfKind, TRACED_DOMAINS } from "../../model/kinds.js";
+import { TRACED_DOMAINS } from "../../model/domains/index.js";
+import { traitsOf } from "../../model/format.js";
+import { domainOfKind } from "../../model/kinds.js";
 import type { Table } from "../../model/table.js";
 import { count, quote } from "../../support/wording.js";
 import type { RuleContext } from "../rule.js";
@@ -30,7 +32,7 @@ export function checkSummaryRows(
   const all = domains.flatMap((domain) => context.profile.companion(table, domain) ?? []);
   const altered = all.filter((records) => !unalteredRecords(records.domain));
   // A trace shows a renamed kernel under its symbol, so any row might hold it.
-  if (altered.some(({ file }) => file.format === "perfetto" || file.format === "otf2")) return true;
+  if (altered.some(({ file }) => traitsOf(file).isTimeline)) return true;
   const unlisted = mergedFigures(all.filter((records) => !altered.includes(records)));
   const unjudged = new Set(altered.flatMap((records) => [...(records.column("name")?.distinct() ?? [])]));
   // The table of all domains may have rows of one whose file is not there, or that is too new to be read.
@@ -48,9 +50,9 @@ export function checkSummaryRows(
     context.report({ ...fault, at: [{ table, row }, origin] });
   }
   for (const [name, { figures, records }] of table.complete ? unlisted : []) {
-    // Without a kernel trace, rocpd makes kernel rows of the counter records, which have no statistics.
-    const { converted, format } = context.profile.sourceOf(records);
-    if (!group && records.domain === "kernel_dispatch" && (converted || format === "rocpd")) continue;
+    // Kernel rows that were made from counter records have no statistics.
+    if (!group && records.domain === "kernel_dispatch" && traitsOf(records.file).makesKernelsFromCounters)
+      continue;
     const message = `${quote(name)} has ${count(figures.calls, "record")}, but no row in the summary`;
     context.report({ message, at: [records.locate(figures.row), table.locate(0)] });
     isSound = false;

@@ -1,7 +1,8 @@
+import { formatsWhere } from "../../model/format.js";
 import { defineRule } from "../rule.js";
 import { examineFile, readFiles, reportProblems } from "../shared/problems.js";
 
-const FORMATS = ["csv", "legacy-csv", "legacy-text", "summary", "collection-periods"] as const;
+const FORMATS = formatsWhere(({ problems }) => problems?.includes("bad-row"));
 
 export const csvShape = defineRule({
   id: "structure/csv-shape",

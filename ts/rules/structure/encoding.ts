@@ -1,7 +1,8 @@
+import { formatsWhere } from "../../model/format.js";
 import { defineRule } from "../rule.js";
 import { readFiles, reportProblems } from "../shared/problems.js";
 
-const TEXT_FORMATS = ["json", "csv", "sdk-json", "legacy-csv"] as const;
+const TEXT_FORMATS = formatsWhere(({ problems }) => problems?.includes("encoding"));
 
 export const encoding = defineRule({
   id: "structure/encoding",

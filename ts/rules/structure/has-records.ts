@@ -1,9 +1,9 @@
 import { RECORD_DOMAINS } from "../../model/domains/index.js";
 import { whyUnread } from "../../model/file.js";
-import { SDK_FORMATS } from "../../model/format.js";
+import { formatsWhere } from "../../model/format.js";
 import { defineRule } from "../rule.js";
 
-const TRACE_FORMATS = [...SDK_FORMATS, "legacy-csv", "legacy-text", "timemory", "causal"] as const;
+const TRACE_FORMATS = formatsWhere(({ conventions }) => conventions);
 
 export const hasRecords = defineRule({
   id: "structure/has-records",

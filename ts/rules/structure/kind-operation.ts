@@ -1,5 +1,6 @@
-import { SDK_FORMATS } from "../../model/format.js";
-import { domainOfKind, TRACED_DOMAINS } from "../../model/kinds.js";
+import { TRACED_DOMAINS } from "../../model/domains/index.js";
+import { SDK_FORMATS, traitsOf } from "../../model/format.js";
+import { domainOfKind } from "../../model/kinds.js";
 import type { Table } from "../../model/table.js";
 import { quote } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
@@ -22,7 +23,7 @@ export const kindOperation = defineRule({
   dependsOn: ["structure/sections"],
   check(context) {
     for (const table of context.tables()) {
-      const isNumbered = table.file.format === "json" || table.file.format === "sdk-json";
+      const isNumbered = traitsOf(table.file).numbersOperations;
       const [kinds, operations] = [table.column("kind"), table.column("operation")];
       if (!isNumbered && !kinds) continue;
       const pattern = OPERATION_NAMES[table.domain] ?? /./s;

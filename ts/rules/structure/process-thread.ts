@@ -1,5 +1,5 @@
-import { CONVERTED, SDK_FORMATS } from "../../model/format.js";
-import { TRACED_DOMAINS } from "../../model/kinds.js";
+import { TRACED_DOMAINS } from "../../model/domains/index.js";
+import { SDK_FORMATS, traitsOf } from "../../model/format.js";
 import { defineRule } from "../rule.js";
 import { commonest, requirePositive } from "../shared/columns.js";
 
@@ -13,8 +13,8 @@ export const processThread = defineRule({
     for (const table of context.tables()) {
       requirePositive(context, table, { thread: "the thread id", pid: "the process id" });
       const pids = table.column("pid");
-      // The converter may merge the databases of many processes.
-      if (!pids || pids.bounds()?.min === pids.bounds()?.max || table.file.dialect === CONVERTED) continue;
+      if (!pids || pids.bounds()?.min === pids.bounds()?.max || traitsOf(table.file).mergesProcesses)
+        continue;
       const usual = commonest(pids);
       for (let row = 0; row < table.length; row++) {
         const pid = pids.get(row);

@@ -1,5 +1,6 @@
+import { TRACED_DOMAINS } from "../../model/domains/index.js";
+import { traitsOf } from "../../model/format.js";
 import { subtract } from "../../model/int.js";
-import { TRACED_DOMAINS } from "../../model/kinds.js";
 import { defineRule } from "../rule.js";
 import { OverlapRepair } from "../shared/overlap-repair.js";
 
@@ -13,7 +14,7 @@ export const ordered = defineRule({
       const [starts, ends] = [table.column("start"), table.column("end")];
       // A table with a parent has the parent's times.
       if (!starts || !ends || table.parent) continue;
-      const isRepaired = table.file.format === "perfetto" && table.domain === "kernel_dispatch";
+      const isRepaired = traitsOf(table.file).movesOverlaps && table.domain === "kernel_dispatch";
       const repair = isRepaired ? new OverlapRepair(table) : undefined;
       context.scan(table, (row) => {
         const start = starts.get(row);

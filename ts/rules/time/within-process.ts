@@ -1,5 +1,6 @@
+import { TRACED_DOMAINS } from "../../model/domains/index.js";
+import { FORMATS_WITH_DEFINITIONS } from "../../model/format.js";
 import { add, subtract } from "../../model/int.js";
-import { TRACED_DOMAINS } from "../../model/kinds.js";
 import { defineRule } from "../rule.js";
 import { clockOptions } from "../shared/tolerance.js";
 
@@ -10,7 +11,7 @@ export const withinProcess = defineRule({
   hint: "If the GPU's and the CPU's clocks are known to differ, set the option toleranceNs.",
   options: clockOptions,
   needs: [...TRACED_DOMAINS, "counter_collection"],
-  formats: ["json", "rocpd", "sdk-json"],
+  formats: FORMATS_WITH_DEFINITIONS,
   check(context) {
     const { toleranceNs } = context.options;
     for (const table of context.tables()) {

@@ -2,7 +2,7 @@ import { ExpressionError } from "../../../counters/errors.js";
 import { compute, single, type Values } from "../../../counters/expression/compute.js";
 import { nodesOf } from "../../../counters/expression/syntax.js";
 import type { ProfileFile } from "../../../model/file.js";
-import { ROCM_6_2 } from "../../../model/format.js";
+import { traitsOf } from "../../../model/format.js";
 import { count } from "../../../support/wording.js";
 import type { DispatchValues } from "../shared/dispatch-values.js";
 import { SumProgram } from "./from-sums.js";
@@ -21,16 +21,18 @@ function isNear(a: number, b: number, slack: number): boolean {
 }
 
 /** How far a derived value in this file can be from what the profiler computed. */
-function roundingOf({ format, dialect }: ProfileFile, value: number): number {
-  const mayBeTruncated = dialect === ROCM_6_2 || format.startsWith("legacy");
-  return mayBeTruncated && Number.isInteger(value) ? 1 : PRINTED_ROUNDING;
+function roundingOf(file: ProfileFile, value: number): number {
+  return traitsOf(file).truncatesCounters && Number.isInteger(value) ? 1 : PRINTED_ROUNDING;
 }
 
 export function judgeSums(slot: number, recipe: Recipe, gpu: GpuCounters, dispatch: DispatchValues): Judge {
   const { sums, names, table } = dispatch;
   const program = new SumProgram(recipe, gpu, dispatch);
   const rounded = recipe.inputs.filter((name) => gpu.definition(name)?.kind === "derived");
-  if (table.file.dialect === ROCM_6_2 && !(program.isSingle && rounded.every((name) => gpu.isSingle(name)))) {
+  if (
+    traitsOf(table.file).truncatesCounters === "instances" &&
+    !(program.isSingle && rounded.every((name) => gpu.isSingle(name)))
+  ) {
     throw new CannotRecompute("ROCm 6.2 cut each instance's value to an integer");
   }
   const roundedSlots = rounded.map((name) => names.indexOf(name));

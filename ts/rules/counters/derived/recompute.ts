@@ -1,3 +1,4 @@
+import { traitsOf } from "../../../model/format.js";
 import type { Int } from "../../../model/int.js";
 import { NO_ROW } from "../../../model/row-index.js";
 import type { Table } from "../../../model/table.js";
@@ -92,8 +93,7 @@ class Recomputation {
       : judgeSums(slot, recipe, gpu, dispatch);
     const shown = [slot, ...recipe.inputs.slice(0, MAX_INPUT_LOCATIONS).map((input) => names.indexOf(input))];
     const expression = shorten(gpu.definition(name)!.expression);
-    // v1 and rocprofiler-compute put the counters of all passes into one row, and do not say which is of which.
-    const mayMixPasses = table.file.format === "legacy-csv" && table.file.dialect !== "v2";
+    const mayMixPasses = traitsOf(table.file).mixesPasses;
     const certain = recipe.usesCatalogue ? this.definitions.catalogueSeverity : "error";
     const severity = mayMixPasses ? "warning" : certain;
     const doubt = mayMixPasses ? "; they may be of different passes" : "";

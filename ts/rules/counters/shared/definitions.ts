@@ -3,6 +3,7 @@ import type { Catalogue, Counter } from "../../../counters/catalogue/catalogue.j
 import { AGENT_CONSTANTS } from "../../../counters/catalogue/constants.js";
 import { installedCatalogue } from "../../../counters/catalogue/locate.js";
 import { CatalogueError } from "../../../counters/errors.js";
+import { traitsOf } from "../../../model/format.js";
 import type { Profile } from "../../../model/profile.js";
 import type { Severity } from "../../../model/report.js";
 import { UsageError } from "../../../support/errors.js";
@@ -58,7 +59,7 @@ export class Definitions {
   async loadCatalogue({ profile, options: { catalogue: given } }: DefinitionContext): Promise<void> {
     this.needsCatalogue = true;
     // What is installed is the SDK's, whose counters are not those of rocprof v1 and v2.
-    const isLegacy = profile.files.some(({ format }) => format.startsWith("legacy"));
+    const isLegacy = profile.files.some((file) => traitsOf(file).conventions === "legacy");
     const paths = given ?? (isLegacy ? undefined : installedCatalogue());
     if (paths === undefined) return;
     try {
