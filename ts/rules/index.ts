@@ -1,39 +1,137 @@
-import { agentsRules } from "./agents/index.js";
-import { allocRules } from "./alloc/index.js";
+import { logicalIds } from "./agents/logical-ids.js";
+import { references as agentsReferences } from "./agents/references.js";
+import { typeResources } from "./agents/type-resources.js";
+import { fields as allocFields } from "./alloc/fields.js";
 import { catalogueRules } from "./catalogue/index.js";
-import { copyRules } from "./copy/index.js";
-import { corrRules } from "./corr/index.js";
-import { countersRules } from "./counters/index.js";
-import { crossRules } from "./cross/index.js";
-import { kernelRules } from "./kernel/index.js";
-import { legacyRules } from "./legacy/index.js";
-import { markerRules } from "./marker/index.js";
-import { pcsRules } from "./pcs/index.js";
+import { directionAgents } from "./copy/direction-agents.js";
+import { ancestor } from "./corr/ancestor.js";
+import { apiUnique } from "./corr/api-unique.js";
+import { asyncHasCall } from "./corr/async-has-call.js";
+import { positive } from "./corr/positive.js";
+import { allZero } from "./counters/all-zero.js";
+import { available } from "./counters/available.js";
+import { definitions } from "./counters/definitions.js";
+import { derived } from "./counters/derived.js";
+import { dispatchUnique as countersDispatchUnique } from "./counters/dispatch-unique.js";
+import { finite } from "./counters/finite.js";
+import { matchDispatch } from "./counters/match-dispatch.js";
+import { references as countersReferences } from "./counters/references.js";
+import { requested } from "./counters/requested.js";
+import { waveCycles } from "./counters/wave-cycles.js";
+import { waves } from "./counters/waves.js";
+import { perfettoComplete } from "./cross/perfetto-complete.js";
+import { perfettoCounters } from "./cross/perfetto-counters.js";
+import { records } from "./cross/records.js";
+import { sameRun } from "./cross/same-run.js";
+import { dispatchUnique as kernelDispatchUnique } from "./kernel/dispatch-unique.js";
+import { hostFunctions } from "./kernel/host-functions.js";
+import { ids } from "./kernel/ids.js";
+import { launchesDispatched } from "./kernel/launches-dispatched.js";
+import { overlap } from "./kernel/overlap.js";
+import { renameResolves } from "./kernel/rename-resolves.js";
+import { symbolResolves } from "./kernel/symbol-resolves.js";
+import { countersComplete } from "./legacy/counters-complete.js";
+import { duration } from "./legacy/duration.js";
+import { hostTimes } from "./legacy/host-times.js";
+import { nonNegative } from "./legacy/non-negative.js";
+import { messageResolves } from "./marker/message-resolves.js";
+import { arbiter } from "./pcs/arbiter.js";
+import { decoded } from "./pcs/decoded.js";
+import { dispatchResolves } from "./pcs/dispatch-resolves.js";
+import { hardwareIds } from "./pcs/hardware-ids.js";
+import { instructionClass } from "./pcs/instruction-class.js";
+import { waveCount } from "./pcs/wave-count.js";
 import type { Rule } from "./rule.js";
-import { scratchRules } from "./scratch/index.js";
-import { sdkRules } from "./sdk/index.js";
-import { statsRules } from "./stats/index.js";
-import { structureRules } from "./structure/index.js";
-import { systemRules } from "./system/index.js";
-import { timeRules } from "./time/index.js";
+import { fields as scratchFields } from "./scratch/fields.js";
+import { externalIsThread } from "./sdk/external-is-thread.js";
+import { phases } from "./sdk/phases.js";
+import { retired } from "./sdk/retired.js";
+import { tablesAgree } from "./sdk/tables-agree.js";
+import { matchRecords } from "./stats/match-records.js";
+import { rowConsistent } from "./stats/row-consistent.js";
+import { csvShape } from "./structure/csv-shape.js";
+import { encoding } from "./structure/encoding.js";
+import { hasRecords } from "./structure/has-records.js";
+import { kindOperation } from "./structure/kind-operation.js";
+import { processThread } from "./structure/process-thread.js";
+import { readable } from "./structure/readable.js";
+import { recordFields } from "./structure/record-fields.js";
+import { references as structureReferences } from "./structure/references.js";
+import { sections } from "./structure/sections.js";
+import { childrenFit } from "./system/children-fit.js";
+import { graphSize } from "./system/graph-size.js";
+import { nesting } from "./system/nesting.js";
+import { validateRules } from "./system/validate.js";
+import { afterLaunch } from "./time/after-launch.js";
+import { ordered } from "./time/ordered.js";
+import { withinProcess } from "./time/within-process.js";
 
 /** In the order of the report. */
 export const BUILT_IN_RULES: readonly Rule[] = [
-  ...structureRules,
-  ...agentsRules,
-  ...timeRules,
-  ...corrRules,
-  ...markerRules,
-  ...kernelRules,
-  ...copyRules,
-  ...allocRules,
-  ...scratchRules,
-  ...countersRules,
+  readable,
+  hasRecords,
+  encoding,
+  sections,
+  recordFields,
+  csvShape,
+  kindOperation,
+  processThread,
+  structureReferences,
+  logicalIds,
+  typeResources,
+  agentsReferences,
+  ordered,
+  withinProcess,
+  afterLaunch,
+  positive,
+  apiUnique,
+  asyncHasCall,
+  ancestor,
+  messageResolves,
+  ids,
+  symbolResolves,
+  hostFunctions,
+  kernelDispatchUnique,
+  renameResolves,
+  overlap,
+  launchesDispatched,
+  directionAgents,
+  allocFields,
+  scratchFields,
+  definitions,
+  countersReferences,
+  finite,
+  allZero,
+  countersDispatchUnique,
+  matchDispatch,
+  available,
+  requested,
+  derived,
+  waves,
+  waveCycles,
   ...catalogueRules,
-  ...statsRules,
-  ...crossRules,
-  ...pcsRules,
-  ...sdkRules,
-  ...legacyRules,
-  ...systemRules,
+  rowConsistent,
+  matchRecords,
+  sameRun,
+  records,
+  perfettoCounters,
+  perfettoComplete,
+  decoded,
+  dispatchResolves,
+  hardwareIds,
+  waveCount,
+  instructionClass,
+  arbiter,
+  phases,
+  externalIsThread,
+  retired,
+  tablesAgree,
+  nonNegative,
+  countersComplete,
+  duration,
+  hostTimes,
+  nesting,
+  childrenFit,
+  graphSize,
+  ...validateRules,
 ];

@@ -1,5 +1,6 @@
 import { FORMATS_WITH_DEFINITIONS } from "../../model/format.js";
 import { defineRule } from "../rule.js";
+import { conflict } from "../shared/conflict.js";
 import { DEFINING_COLUMNS } from "../shared/counter-values.js";
 
 export const definitions = defineRule({
@@ -19,13 +20,11 @@ export const definitions = defineRule({
         if (id !== undefined) firstRows.set(id, first);
         const differing = DEFINING_COLUMNS.find((name) => table.cell(name, row) !== table.cell(name, first));
         if (differing) {
-          return {
-            message: `an earlier entry with the id ${id} has another ${differing}`,
-            at: [
-              { table, row },
-              { table, row: first },
-            ],
-          };
+          return conflict(
+            `an earlier entry with the id ${id} has another ${differing}`,
+            { table, row },
+            { table, row: first },
+          );
         }
         if (table.cell("is_constant", row)) return undefined;
         if (!table.cell("name", row))

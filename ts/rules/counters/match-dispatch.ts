@@ -3,6 +3,7 @@ import { indexOf, NO_ROW } from "../../model/row-index.js";
 import type { Table } from "../../model/table.js";
 import { CellComparison } from "../cross/comparison.js";
 import { defineRule, type RuleContext } from "../rule.js";
+import { conflict } from "../shared/conflict.js";
 
 /** Without dispatch ids, the kernels of one graph launch share a key. This many are tried. */
 const MAX_CANDIDATES = 1000;
@@ -43,13 +44,11 @@ function matchRecords(context: RuleContext, records: Table, kernels: Table): voi
       if (comparison.agrees(row, kernel) || ++tries > MAX_CANDIDATES) return undefined;
     }
     if (isOtherPass(row, first)) return undefined;
-    return {
-      message: comparison.explain(row, first, "the counter record", "the kernel record"),
-      at: [
-        { table: records, row },
-        { table: kernels, row: first },
-      ],
-    };
+    return conflict(
+      comparison.explain(row, first, "the counter record", "the kernel record"),
+      { table: records, row },
+      { table: kernels, row: first },
+    );
   });
 }
 

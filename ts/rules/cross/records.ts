@@ -5,6 +5,7 @@ import { NO_ROW, RowIndex } from "../../model/row-index.js";
 import type { Table } from "../../model/table.js";
 import { count } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
+import { conflict } from "../shared/conflict.js";
 import { isOmittedBy, PAIRINGS, type Pairing } from "./agreement.js";
 import { CellComparison } from "./comparison.js";
 import { isLostInConversion, outsideWindow } from "./converted.js";
@@ -89,13 +90,13 @@ function compareSides(context: RuleContext, pairing: Pairing, a: Side & { table:
   );
   for (let index = 0; index < differing.length; index += 2) {
     const [rowA, rowB] = [differing[index]!, differing[index + 1]!];
-    context.report({
-      message: comparison.explain(rowA, rowB, a.source.label, b.source.label),
-      at: [
+    context.report(
+      conflict(
+        comparison.explain(rowA, rowB, a.source.label, b.source.label),
         { table: a.table, row: rowA },
         { table: b.table, row: rowB },
-      ],
-    });
+      ),
+    );
   }
   return (
     differing.length / 2 +

@@ -1,6 +1,7 @@
 import type { Source } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
 import type { RuleContext, Violation } from "../rule.js";
+import { conflict } from "../shared/conflict.js";
 import { firstChildRows } from "../shared/counter-values.js";
 import { LaunchCounters, showsCounters } from "./launch-counters.js";
 
@@ -36,13 +37,11 @@ function* faultsOf(
     }
     for (const [name, { row }] of sums) {
       if (seen.includes(name)) continue;
-      yield {
-        message: `it is in ${label}, but not on the Perfetto slice`,
-        at: [
-          { table: launches.values, row },
-          { table: slices, row: slice },
-        ],
-      };
+      yield conflict(
+        `it is in ${label}, but not on the Perfetto slice`,
+        { table: launches.values, row },
+        { table: slices, row: slice },
+      );
     }
   }
 }

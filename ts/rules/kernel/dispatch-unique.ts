@@ -2,6 +2,7 @@ import { LEGACY_FORMATS, SDK_FORMATS, traitsOf } from "../../model/format.js";
 import { RowIndex } from "../../model/row-index.js";
 import { defineRule } from "../rule.js";
 import { isIncreasing } from "../shared/columns.js";
+import { conflict } from "../shared/conflict.js";
 
 export const dispatchUnique = defineRule({
   id: "kernel/dispatch-unique",
@@ -26,13 +27,7 @@ export const dispatchUnique = defineRule({
       context.scan(table, (row) => {
         const first = index.first(key, row);
         if (first === row || !(isLegacy || ids.get(row))) return undefined;
-        return {
-          message: "an earlier record has the same dispatch id",
-          at: [
-            { table, row },
-            { table, row: first },
-          ],
-        };
+        return conflict("an earlier record has the same dispatch id", { table, row }, { table, row: first });
       });
     }
   },

@@ -1,6 +1,7 @@
 import { SAMPLE_DOMAINS } from "../../model/domains/sampling.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
 import { defineRule } from "../rule.js";
+import { conflict } from "../shared/conflict.js";
 
 const LIMITS = [
   ["chiplet", "num_xcc"],
@@ -30,13 +31,7 @@ export const hardwareIds = defineRule({
           const [id, amount] = [table.cell(name, row), agents.cell(property, agent)];
           if (id === undefined || !amount || id < Number(amount) * (name === "simd" ? units : 1)) continue;
           const message = `its ${name.replace("_", " ")} is ${id}, but its agent has ${property} ${amount}`;
-          return {
-            message,
-            at: [
-              { table, row },
-              { table: agents, row: agent },
-            ],
-          };
+          return conflict(message, { table, row }, { table: agents, row: agent });
         }
         return undefined;
       });

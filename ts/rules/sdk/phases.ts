@@ -4,6 +4,7 @@ import { subtract } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
 import { showCell } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
+import { conflict } from "../shared/conflict.js";
 
 const [COMPLETE, ENTER, EXIT] = [0, 1, 2];
 
@@ -33,15 +34,7 @@ function pairPhases(context: RuleContext, table: Table, domain: Domain): Map<Cel
       const enter = open.get(key)?.shift();
       if (enter === undefined) return "it exits without having entered";
       const message = judgeExit(table, enter, row);
-      return (
-        message && {
-          message,
-          at: [
-            { table, row },
-            { table, row: enter },
-          ],
-        }
-      );
+      return message && conflict(message, { table, row }, { table, row: enter });
     }
     if (phase !== ENTER) return `its phase is ${phase}, neither entry nor exit`;
     if (open.has(key) && entersOnce) return "it enters a second time";

@@ -4,6 +4,7 @@ import { subtract } from "../../model/int.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
 import { defineRule } from "../rule.js";
 import { LAUNCHED_DOMAINS } from "../shared/calls.js";
+import { conflict } from "../shared/conflict.js";
 
 export const retired = defineRule({
   id: "sdk/retired",
@@ -40,13 +41,7 @@ export const retired = defineRule({
           const [end, time] = [ends.get(row), times.get(retirement)];
           if (!end || time === undefined || subtract(end, time) <= tolerance) return undefined;
           const message = `it ends ${subtract(end, time)} ns after its correlation id is retired`;
-          return {
-            message,
-            at: [
-              { table, row },
-              { table: retirements, row: retirement },
-            ],
-          };
+          return conflict(message, { table, row }, { table: retirements, row: retirement });
         });
       }
     }

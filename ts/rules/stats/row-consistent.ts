@@ -1,5 +1,6 @@
 import type { Table } from "../../model/table.js";
 import { defineRule } from "../rule.js";
+import { conflict } from "../shared/conflict.js";
 import { isPrintOf } from "./figures.js";
 
 function faultOf(table: Table, row: number): string | undefined {
@@ -37,13 +38,7 @@ export const rowConsistent = defineRule({
       context.scan(table, (row) => {
         const first = rowsByName.get(table.cell("name", row));
         if (first !== undefined)
-          return {
-            message: "the name has a row already",
-            at: [
-              { table, row },
-              { table, row: first },
-            ],
-          };
+          return conflict("the name has a row already", { table, row }, { table, row: first });
         rowsByName.set(table.cell("name", row), row);
         return faultOf(table, row);
       });

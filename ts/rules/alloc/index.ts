@@ -1,4 +1,0 @@
-import type { Rule } from "../rule.js";
-import { fields } from "./fields.js";
-
-export const allocRules: Rule[] = [fields];
