@@ -12,7 +12,7 @@ export interface Traits {
   keeps?: readonly Domain[];
   /** The domains whose names or times it changes, so that statistics cannot be recomputed from them. */
   alters?: readonly Domain[];
-  /** The problems that its reader notes for the `structure/*` rule of that subject. */
+  /** Which of `encoding`, `bad-row` and `broken-reference` its reader notes. Each brings in its `structure/*` rule. */
   problems?: readonly ProblemKind[];
   /** Each domain is a file of its own. */
   isSplit?: boolean;
@@ -76,7 +76,7 @@ const FORMAT_TRAITS = {
   csv: {
     label: "CSV",
     conventions: "sdk",
-    // A file that is not there proves nothing.
+    // The user may have left out any domain's file.
     keeps: [],
     problems: ["encoding", "bad-row"],
     isSplit: true,
@@ -85,7 +85,8 @@ const FORMAT_TRAITS = {
   perfetto: {
     label: "Perfetto",
     conventions: "sdk",
-    keeps: SLICED,
+    // Its counter records are samples on tracks.
+    keeps: [...SLICED, "counter_collection"],
     alters: ["kernel_dispatch"],
     isTimeline: true,
     movesOverlaps: true,

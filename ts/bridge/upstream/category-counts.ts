@@ -1,5 +1,5 @@
 import type { Domain } from "../../model/domains/index.js";
-import { FORMAT_LABELS, type Format } from "../../model/format.js";
+import { FORMAT_LABELS, type Format, traitsOf } from "../../model/format.js";
 import type { Profile } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
 import { defineRule, type Rule } from "../../rules/rule.js";
@@ -18,12 +18,6 @@ export const CATEGORIES = new Map<string, Domain>([
   ["counter_collection", "counter_collection"],
   ["scratch_memory", "scratch_memory"],
 ]);
-
-const NEVER_WRITTEN: { [F in Format]?: readonly Domain[] } = {
-  perfetto: ["memory_allocation", "scratch_memory"],
-  otf2: ["scratch_memory", "counter_collection"],
-  rocpd: ["rocjpeg_api"],
-};
 
 type Key = (table: Table, row: number) => unknown;
 
@@ -68,7 +62,7 @@ export function categoryCounts(format: Format, categories: readonly string[]): R
           });
           continue;
         }
-        if (NEVER_WRITTEN[format]?.includes(domain)) continue;
+        if (!traitsOf({ format }).keeps?.includes(domain)) continue;
         const [inJson, inOther] = counts(profile, format, domain);
         examine(inJson + inOther);
         if (inJson === inOther) continue;

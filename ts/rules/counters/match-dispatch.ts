@@ -5,7 +5,7 @@ import { CellComparison } from "../cross/comparison.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { conflict } from "../shared/conflict.js";
 
-/** Without dispatch ids, the kernels of one graph launch share a key. This many are tried. */
+/** Without dispatch ids, the kernels of one graph launch share a key. At most this many are compared. */
 const MAX_CANDIDATES = 1000;
 
 function matchRecords(context: RuleContext, records: Table, kernels: Table): void {

@@ -22,7 +22,7 @@ const BY_CALL = [
   ["correlation_id"],
 ] as const;
 
-/** Samples have no id. Both formats list them in one order, and these serve once a row is lost or changed. */
+/** Samples have no id. They pair by position, and by these keys once a row is lost or changed. */
 const BY_SAMPLE = [
   ["timestamp", "dispatch_id", "exec_mask", "instruction"],
   ["timestamp"],

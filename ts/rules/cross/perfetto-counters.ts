@@ -32,7 +32,7 @@ function compareTrack(
   rows: Uint32Array,
 ): void {
   const [times, shown] = [table.column("timestamp")!, table.column("value")!];
-  // The older writers' times around a record were not always these.
+  // Before ROCm 7.0 the samples just before and after a record could have other times.
   const isLoose = table.file.dialect === ROCM_6;
   const found = new Uint8Array(values.length);
   context.examine(rows.length);
@@ -79,7 +79,7 @@ function* expectedTracks(trace: Source, sources: readonly Source[]): Iterable<Ex
   if (scratch && !scratch.column("agent")?.hasGaps()) yield* scratchTracks(scratch);
 }
 
-/** Its trace alone is known by copies that have no correlation id. */
+/** Without its JSON, the SDK test tool's trace is recognised by copies that have no correlation id. */
 function isFromTestTool(source: Source): boolean {
   const copies = source.format === "perfetto" ? source.table("memory_copy") : undefined;
   return source.format === "sdk-json" || (copies !== undefined && !copies.column("correlation_id"));

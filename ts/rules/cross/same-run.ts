@@ -54,7 +54,7 @@ function shareNoValue(a: Table, b: Table, name: "thread" | "start"): boolean {
   return ![...theirs.distinct()].some((value) => values.has(value));
 }
 
-/** Work is set off by a call of its own thread, and cannot be over before the first call. One record alone may just be wrong. */
+/** Why these calls cannot have launched this work. It takes two records, as one alone may just be faulty. */
 function launchConflict(work: Witness, calls: Witness): string | undefined {
   const launched = work.tables.find((table) =>
     LAUNCHED_DOMAINS.some((domain) => domain === subjectOf(table)),
@@ -63,7 +63,7 @@ function launchConflict(work: Witness, calls: Witness): string | undefined {
   if (!launched || !issuing || !work.span || !calls.span) return undefined;
   const isEarlier = work.span.max < calls.span.min;
   if (!isEarlier && !shareNoValue(launched, issuing, "thread")) return undefined;
-  // Only ids that match say that these calls are meant: a collection period may have left out the true ones.
+  // A collection period may have left out the work's own calls, so only calls with matching ids count.
   const [ids, callIds] = [launched.column("correlation_id"), issuing.column("correlation_id")];
   let named = 0;
   for (let row = 0; ids && callIds && row < ids.length && named < 2; row++)

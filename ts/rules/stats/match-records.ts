@@ -34,7 +34,7 @@ function repeatsName(table: Table): boolean {
   return names !== undefined && !names.hasGaps() && names.distinct().size < table.length;
 }
 
-/** Each search reads all the records, and where many rows are wrong no one record is the cause. */
+/** Searching for the record behind a wrong row reads all records, so only the first few rows get a search. */
 const MAX_SEARCHES = 4;
 
 /** A row's fault, with the records that can be its cause, or else the first that it sums up. */
@@ -144,7 +144,7 @@ function checkListing(context: RuleContext, table: Table, details: readonly Tabl
     .filter((row) => table.cell("calls", row) !== 0)
     .filter((row) => !isDetailed(row) || !isDomain(table.cell("domain", row) ?? ""))
     .map((row) => table.locate(row));
-  // A file that is not there proves nothing, but one without rows does.
+  // A missing file may just not have been passed, but a file without rows is a fault.
   const empty = detailed.find(({ length, complete }) => length === 0 && complete);
   if (unlisted && table.complete) {
     const message = `${unlisted.cell("domain", 0)} has statistics, but no row among the domains`;
