@@ -15,7 +15,7 @@ const library = bundle({
   entryPoints: {
     index: "ts/index.ts",
     vitest: "ts/vitest/index.ts",
-    counters: "ts/counters/index.ts",
+    counters: "ts/counter-tools/index.ts",
     harness: "ts/harness/index.ts",
     validators: "ts/validators/index.ts",
   },

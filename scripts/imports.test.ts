@@ -11,7 +11,7 @@ const LAYERS = [
   ["readers"],
   ["rules", "reporters"],
   ["engine"],
-  ["harness"],
+  ["counter-tools", "harness"],
   ["index.ts", "cli", "vitest", "bridge"],
 ];
 

@@ -1,7 +1,7 @@
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import * as z from "zod/mini";
-import * as counters from "../counters/index.js";
+import * as counters from "../counter-tools/index.js";
 import { UsageError } from "../support/errors.js";
 import { encode, type Method, method } from "./rpc.js";
 

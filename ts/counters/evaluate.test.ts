@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { ExpressionError, evaluate, loadCatalogue } from "../counter-tools/index.js";
 import { scratchFolder } from "../testing/environment.js";
-import { ExpressionError, evaluate, loadCatalogue } from "./index.js";
 import { listYaml } from "./synthetic.testing.js";
 
 const values = (...args: Parameters<typeof evaluate>) => evaluate(...args).map(({ value }) => value);

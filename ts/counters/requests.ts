@@ -1,9 +1,9 @@
 import type { Location } from "../model/location.js";
-import type { Input } from "../readers/reader.js";
 import { UsageError } from "../support/errors.js";
 import { didYouMean } from "../support/suggest.js";
 import type { Catalogue } from "./catalogue/catalogue.js";
-import { readText } from "./catalogue/source.js";
+import type { Input } from "./catalogue/file.js";
+import { readText } from "./catalogue/file.js";
 import { parsePseudoXml } from "./pseudo-xml.js";
 import { recognise } from "./recognise.js";
 

@@ -13,6 +13,8 @@ export interface ProfileFile {
   readonly problems: Partial<Record<ProblemKind, Problems>>;
   /** Keys, columns, tables and record kinds that the reader does not know. @internal */
   readonly unchecked: readonly string[];
+  /** What the reader parsed, where rules need more than its tables. Plain data, as it may cross threads. @internal */
+  readonly content?: unknown;
 }
 
 /** Why the file gave no records, if it gave none. @internal */

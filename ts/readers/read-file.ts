@@ -28,8 +28,17 @@ export async function readFile(
       reading.problems.add("damaged", `refused: more than ${MAX_DISTINCT} different values in a column`, {});
     else throw error;
   }
-  const { dialect, problems, unchecked } = reading;
-  return { path, name, format, dialect, problems: problems.kinds, unchecked: [...unchecked], processes };
+  const { dialect, content, problems, unchecked } = reading;
+  return {
+    path,
+    name,
+    format,
+    dialect,
+    content,
+    problems: problems.kinds,
+    unchecked: [...unchecked],
+    processes,
+  };
 }
 
 export async function readFiles(

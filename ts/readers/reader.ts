@@ -51,6 +51,7 @@ export function tooMany(limit: number, what: string, place: Place): DamagedFile 
 /** One file being read: where it is, and what the reader has learnt of it besides its records. */
 export class Reading {
   dialect: string | undefined;
+  content: unknown;
   readonly problems = new ProblemLog();
   readonly unchecked = new Set<string>();
 

@@ -2,7 +2,12 @@ import { logicalIds } from "./agents/logical-ids.js";
 import { references as agentsReferences } from "./agents/references.js";
 import { typeResources } from "./agents/type-resources.js";
 import { fields as allocFields } from "./alloc/fields.js";
-import { catalogueRules } from "./catalogue/index.js";
+import { cycles } from "./catalogue/cycles.js";
+import { duplicates } from "./catalogue/duplicates.js";
+import { evaluation } from "./catalogue/evaluation.js";
+import { references as catalogueReferences } from "./catalogue/references.js";
+import { sharedEvents } from "./catalogue/shared-events.js";
+import { syntax } from "./catalogue/syntax.js";
 import { directionAgents } from "./copy/direction-agents.js";
 import { ancestor } from "./corr/ancestor.js";
 import { apiUnique } from "./corr/api-unique.js";
@@ -47,6 +52,11 @@ import { externalIsThread } from "./sdk/external-is-thread.js";
 import { phases } from "./sdk/phases.js";
 import { retired } from "./sdk/retired.js";
 import { tablesAgree } from "./sdk/tables-agree.js";
+import { descriptor } from "./spm/descriptor.js";
+import { files } from "./spm/files.js";
+import { noData } from "./spm/no-data.js";
+import { segments } from "./spm/segments.js";
+import { timestamps } from "./spm/timestamps.js";
 import { matchRecords } from "./stats/match-records.js";
 import { rowConsistent } from "./stats/row-consistent.js";
 import { csvShape } from "./structure/csv-shape.js";
@@ -109,7 +119,17 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   derived,
   waves,
   waveCycles,
-  ...catalogueRules,
+  syntax,
+  catalogueReferences,
+  cycles,
+  duplicates,
+  sharedEvents,
+  evaluation,
+  descriptor,
+  files,
+  segments,
+  timestamps,
+  noData,
   rowConsistent,
   matchRecords,
   sameRun,

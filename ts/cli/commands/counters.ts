@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { REPORT_FORMATS } from "../../reporters/index.js";
 import { collect, textOrJson } from "../options.js";
 
 type Actions = typeof import("../counters/actions.js").ACTIONS;
@@ -10,7 +11,7 @@ function subcommand(parent: Command, name: keyof Actions, description: string, e
     .command(name)
     .description(description)
     .option("--arch <name>", "the architecture, such as gfx942")
-    .addOption(textOrJson())
+    .addOption(name === "lint" ? textOrJson().choices(REPORT_FORMATS) : textOrJson())
     .addHelpText("after", `\nExample:\n  rocprof-check counters ${name} ${example}`)
     .action(async (...args: unknown[]) => (await import("../counters/actions.js")).runAction(name, args));
 }

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { REPORT_FORMATS } from "../../reporters/index.js";
 import type { SpmFlags } from "../counters/spm.js";
 
 export function addSpmCommand(program: Command): void {
@@ -10,7 +11,7 @@ export function addSpmCommand(program: Command): void {
     .requiredOption("--events <b:i:e,...>", "block:index:event for each event of the descriptor, in order")
     .addOption(
       new Option("--format <format>", "csv is the series of samples")
-        .choices(["text", "json", "csv"])
+        .choices([...REPORT_FORMATS, "csv"])
         .default("text"),
     )
     .option("--series", "print each sample, as CSV or within the JSON")

@@ -1,24 +1,27 @@
-import type { Catalogue, Counter, CounterKind } from "../../counters/catalogue/catalogue.js";
-import { type Difference, diffCatalogues } from "../../counters/catalogue/diff.js";
+import { lintReport } from "../../counter-tools/lint.js";
+import { type Catalogue, diffCatalogues } from "../../counters/catalogue/catalogue.js";
+import type { Counter, CounterKind } from "../../counters/catalogue/counter.js";
+import type { Difference } from "../../counters/catalogue/diff.js";
 import { loadCatalogue } from "../../counters/catalogue/load.js";
 import { catalogueOrInstalled } from "../../counters/catalogue/locate.js";
 import { CatalogueError, ExpressionError } from "../../counters/errors.js";
 import { evaluate } from "../../counters/evaluate.js";
 import type { Dialect } from "../../counters/expression/syntax.js";
-import { lintCatalogue } from "../../counters/lint/lint.js";
 import { whyUnavailable } from "../../counters/requests.js";
 import { describeLocation } from "../../model/location.js";
+import { formatReport, type ReportFormat } from "../../reporters/index.js";
 import { UsageError } from "../../support/errors.js";
 import { groupBy } from "../../support/group-by.js";
 import { count } from "../../support/wording.js";
 import { EXIT } from "../exit.js";
 import { aligned, printJson, printLines } from "../print.js";
+import { printOnce } from "../streams.js";
 import { parseAssignments } from "./assignments.js";
 import { findingLines } from "./finding-lines.js";
 
 interface Flags {
   arch?: string;
-  format: "text" | "json";
+  format: ReportFormat;
   strict?: boolean;
   kind?: CounterKind;
   set?: string[];
@@ -42,14 +45,15 @@ function meaningOf({ kind, block, event, expression }: Counter): string {
 }
 
 async function lint(files: string[], flags: Flags): Promise<void> {
-  const findings = await lintCatalogue(files, { architecture: flags.arch });
+  const { report, findings } = await lintReport(files, flags.arch, flags.strict);
+  if (!report.ok) process.exitCode = EXIT.faultFound;
+  if (flags.format !== "text" && flags.format !== "json")
+    return printOnce(await formatReport(report, flags.format));
   const errors = findings.filter(({ severity }) => severity === "error").length;
-  const ok = (flags.strict ? findings.length : errors) === 0;
-  print(flags, { ok, findings }, () => [
+  print(flags, { ok: report.ok, findings }, () => [
     ...findings.flatMap(findingLines),
     `${count(errors, "error")}, ${count(findings.length - errors, "warning")}`,
   ]);
-  if (!ok) process.exitCode = EXIT.faultFound;
 }
 
 async function list(files: string[], flags: Flags): Promise<void> {

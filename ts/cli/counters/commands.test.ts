@@ -26,6 +26,8 @@ describe("counters", () => {
   test.each([
     ["lint a.yaml", 0, "0 errors, 0 warnings"],
     ["lint b.yaml", 1, 'b.yaml:4: error: SUM (gfx90a): unexpected "\\u001b"'],
+    ["lint --format github b.yaml", 1, /^::error .*file=b.yaml,line=4/m],
+    ["lint --format junit cut.xml", 1, "is never closed"],
     ["list a.yaml", 0, /gfx90a +1 +1 +59/],
     ["list --arch gfx1 a.yaml", 2, 'no architecture "gfx1"'],
     ["list cut.xml", 1, "cut.xml, line 1: <gfx9> is never closed"],
@@ -67,6 +69,15 @@ describe("spm", () => {
       stdout: `XCC0:\n${lines("0x1E", "0x6")}XCC1:\n${lines("0xA (partial)", "0x3 (partial)")}SUM(XCC0:XCC1):\n${lines("0x28 (partial)", "0x9 (partial)")}`,
       stderr: expect.stringContaining("spm_buffer_1.bin, byte 192: error: Incomplete segment 8 < 192"),
     });
+  });
+
+  test("prints a report in place of the totals", () => {
+    const cwd = dump(2, TWO_SAMPLES.subarray(0, 200));
+    expect(cli([...ARGS, "--format", "junit"], { cwd })).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/<failure.*Incomplete segment 8/s),
+    });
+    expect(cli([...ARGS, "--format", "junit", "--series"], { cwd }).status).toBe(2);
   });
 
   test("prints the series as CSV or JSON", () => {

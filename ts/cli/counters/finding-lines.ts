@@ -1,4 +1,4 @@
-import type { RuleFinding } from "../../counters/errors.js";
+import type { RuleFinding } from "../../counter-tools/check-files.js";
 import { describeLocation } from "../../model/location.js";
 
 /** `file:line:` first, as editors and CI logs link it. */

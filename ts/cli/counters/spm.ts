@@ -1,21 +1,18 @@
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { SpmError } from "../../counters/errors.js";
-import {
-  decodeSpm,
-  type SpmDump,
-  type SpmSample,
-  type SpmTotals,
-  spmSamples,
-} from "../../counters/spm/decode.js";
+import { type SpmDump, type SpmTotals, spmReport } from "../../counter-tools/spm.js";
+import { openDump, type SpmSample, samplesOf } from "../../counters/spm/decode.js";
+import { formatReport, type ReportFormat } from "../../reporters/index.js";
+import { UsageError } from "../../support/errors.js";
 import { EXIT } from "../exit.js";
 import { printLines } from "../print.js";
+import { printOnce } from "../streams.js";
 import { findingLines } from "./finding-lines.js";
 
 export interface SpmFlags {
   descriptor?: string;
   events: string;
-  format: "text" | "json" | "csv";
+  format: ReportFormat | "csv";
   series?: boolean;
 }
 
@@ -51,31 +48,31 @@ async function* seriesText(
     ? `${jsonOf(dump).slice(0, -"\n}".length)},\n  "series": [`
     : `xcc,sample,timestamp,${dump.events}\n`;
   let separator = "\n";
-  try {
-    for await (const { xcc, sample, timestamp, values } of samples) {
-      text += isJson
-        ? `${separator}    {"xcc":${xcc},"sample":${sample},"timestamp":"${timestamp}","values":${JSON.stringify(values)}}`
-        : `${xcc},${sample},${timestamp},${values}\n`;
-      separator = ",\n";
-      if (text.length < BATCH_CHARACTERS) continue;
-      yield text;
-      text = "";
-    }
-  } catch (error) {
-    // The dump's findings say the same.
-    if (!(error instanceof SpmError)) throw error;
+  for await (const { xcc, sample, timestamp, values } of samples) {
+    text += isJson
+      ? `${separator}    {"xcc":${xcc},"sample":${sample},"timestamp":"${timestamp}","values":${JSON.stringify(values)}}`
+      : `${xcc},${sample},${timestamp},${values}\n`;
+    separator = ",\n";
+    if (text.length < BATCH_CHARACTERS) continue;
+    yield text;
+    text = "";
   }
   yield isJson ? `${text}\n  ]\n}\n` : text;
 }
 
 export async function printSpm(folder: string, flags: SpmFlags): Promise<void> {
-  const dump = await decodeSpm(folder, flags);
-  const isJson = flags.format === "json";
-  if (dump.partial) process.exitCode = EXIT.faultFound;
+  const { format } = flags;
+  const isReport = format !== "text" && format !== "json" && format !== "csv";
+  if (isReport && flags.series) throw new UsageError(`--series cannot be printed as ${format}`);
+  const { report, dump } = await spmReport(folder, flags);
+  if (!report.ok) process.exitCode = EXIT.faultFound;
+  if (isReport) return printOnce(await formatReport(report, format));
+  const isJson = format === "json";
   if (!isJson && dump.segmentBytes > 0)
     printLines([`Segment Size = ${dump.segmentBytes} bytes`], process.stderr);
-  if (flags.series || flags.format === "csv") {
-    const text = Readable.from(seriesText(dump, spmSamples(folder, flags), isJson), { highWaterMark: 1 });
+  if (flags.series || format === "csv") {
+    const samples = samplesOf(openDump(folder, flags));
+    const text = Readable.from(seriesText(dump, samples, isJson), { highWaterMark: 1 });
     await pipeline(text, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
       if (error.code !== "EPIPE") throw error;
     });

@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { type Catalogue, diffCatalogues, loadCatalogue } from "../../counter-tools/index.js";
 import { corpusPath, corpusTest, scratchFolder } from "../../testing/environment.js";
-import { type Catalogue, diffCatalogues, loadCatalogue } from "../index.js";
 import { listYaml } from "../synthetic.testing.js";
 
 const load = (files: Record<string, string>) => loadCatalogue(scratchFolder(files));

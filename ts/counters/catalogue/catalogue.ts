@@ -1,32 +1,10 @@
-import type { Location } from "../../model/location.js";
 import { UsageError } from "../../support/errors.js";
 import { quote } from "../../support/wording.js";
 import type { Dialect } from "../expression/syntax.js";
 import { CONSTANTS } from "./constants.js";
+import { type Counter, type CounterKind, kindOf } from "./counter.js";
 import { compareCounters, type Difference, type ExpectedCounter } from "./diff.js";
-import type { Definition, Row } from "./source.js";
-
-export type CounterKind = "basic" | "derived" | "constant";
-
-export function kindOf({ expression, isConstant }: Definition): CounterKind {
-  return isConstant ? "constant" : expression ? "derived" : "basic";
-}
-
-/** One counter on one architecture. Text that its definition lacks is empty. */
-export interface Counter {
-  /** Its place in this catalogue. The profiler's own ids depend on the machine. */
-  readonly id: number;
-  readonly architecture: string;
-  readonly name: string;
-  readonly kind: CounterKind;
-  readonly block: string;
-  /** In decimal, as it can have 64 bits. */
-  readonly event: string;
-  readonly expression: string;
-  readonly description: string;
-  /** A constant is in no file. */
-  readonly location?: Location;
-}
+import type { Definition, Row } from "./file.js";
 
 /** The counters of every architecture. Where a name is defined twice the first counts, as in the profiler. */
 export class Catalogue {
@@ -118,4 +96,20 @@ export class Catalogue {
     const counters = this.byArchitecture.get(counter.architecture)!;
     if (!counters.has(counter.name)) counters.set(counter.name, counter);
   }
+}
+
+/** What changed from one catalogue to another, constants aside, on one architecture or on all. */
+export function diffCatalogues(before: Catalogue, after: Catalogue, architecture?: string): Difference[] {
+  if (architecture !== undefined && !before.architectureFor(architecture))
+    after.requireArchitecture(architecture);
+  const architectures = architecture
+    ? [architecture]
+    : new Set([...before.architectures, ...after.architectures]);
+  return [...architectures].flatMap((name) => {
+    const defined = (catalogue: Catalogue) =>
+      architecture || catalogue.architectures.includes(name)
+        ? catalogue.counters(name).filter(({ kind }) => kind !== "constant")
+        : [];
+    return compareCounters(name, defined(before), defined(after));
+  });
 }

@@ -1,5 +1,5 @@
 import { quote } from "../../support/wording.js";
-import type { Catalogue, Counter, CounterKind } from "./catalogue.js";
+import type { Counter, CounterKind } from "./counter.js";
 
 const FIELDS = ["kind", "block", "event", "expression", "description"] as const;
 
@@ -54,20 +54,4 @@ export function compareCounters(
   }
   for (const { name, kind } of unmatched.values()) if (kind !== "constant") note("added", name, "is new");
   return differences;
-}
-
-/** What changed from one catalogue to another, constants aside, on one architecture or on all. */
-export function diffCatalogues(before: Catalogue, after: Catalogue, architecture?: string): Difference[] {
-  if (architecture !== undefined && !before.architectureFor(architecture))
-    after.requireArchitecture(architecture);
-  const architectures = architecture
-    ? [architecture]
-    : new Set([...before.architectures, ...after.architectures]);
-  return [...architectures].flatMap((name) => {
-    const defined = (catalogue: Catalogue) =>
-      architecture || catalogue.architectures.includes(name)
-        ? catalogue.counters(name).filter(({ kind }) => kind !== "constant")
-        : [];
-    return compareCounters(name, defined(before), defined(after));
-  });
 }

@@ -1,58 +1,61 @@
 import { realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Input } from "../../readers/reader.js";
 import { UsageError } from "../../support/errors.js";
 import { CatalogueError } from "../errors.js";
 import type { Dialect } from "../expression/syntax.js";
 import { isCatalogueKind, recognise } from "../recognise.js";
-import { Catalogue, kindOf } from "./catalogue.js";
+import { Catalogue } from "./catalogue.js";
+import { kindOf } from "./counter.js";
 import { dialectOf } from "./dialect.js";
+import type { Input } from "./file.js";
+import { type CatalogueFile, limitRows, type Row, readText } from "./file.js";
 import { catalogueInputs, kindOfFile, type Paths } from "./locate.js";
 import { readXmlCatalogue } from "./read-xml.js";
-import { limitRows, type Row, readText, type Source } from "./source.js";
 
 const FORM_NAMES = { "yaml-list": "YAML in list form", "yaml-map": "YAML in map form", xml: "pseudo-XML" };
 
 /** Parsing the YAML takes a third of a second, and every run of a check, and every request from Python, asks again. */
 const MAX_CACHED = 8;
-const cache = new Map<string, { source: Source; text: string }>();
+const cache = new Map<string, { file: CatalogueFile; text: string }>();
 
-export async function readSource(input: Input): Promise<Source> {
+export async function readCatalogueFile(input: Input): Promise<CatalogueFile> {
   const key = `${input.name}\0${input.path}`;
   const text = readText(input);
   const cached = cache.get(key);
-  if (cached?.text === text) return cached.source;
+  if (cached?.text === text) return cached.file;
   const kind = recognise(text);
   if (!isCatalogueKind(kind)) throw new UsageError(`${input.name}: not a counter catalogue`);
   if (kind === "xml") return readXmlCatalogue(text, input);
-  const source = (await import("./read-yaml.js")).readYamlCatalogue(text, input);
+  const file = (await import("./read-yaml.js")).readYamlCatalogue(text, input);
   if (cache.size >= MAX_CACHED) cache.clear();
-  cache.set(key, { source, text });
-  return source;
+  cache.set(key, { file, text });
+  return file;
 }
 
-export function hasBasicCounters(sources: readonly Source[]): boolean {
-  return sources.some(({ rows }) => rows.some(({ definition }) => kindOf(definition) === "basic"));
+export function hasBasicCounters(files: readonly CatalogueFile[]): boolean {
+  return files.some(({ rows }) => rows.some(({ definition }) => kindOf(definition) === "basic"));
 }
 
-/** Reads each file once, though it is named twice or another includes it. */
-export async function readSources(inputs: readonly Input[]): Promise<Source[]> {
-  const byPath = new Map<string, Source>();
-  for (const input of inputs) {
-    const source = await readSource(input);
-    byPath.set(realpathSync(input.path), source);
-  }
+export async function readCatalogueFiles(paths: Paths): Promise<CatalogueFile[]> {
+  const files: CatalogueFile[] = [];
+  for (const input of catalogueInputs(paths)) files.push(await readCatalogueFile(input));
+  return files;
+}
+
+/** The files that make up one catalogue: each once, though it is named twice or another includes it. */
+export async function joinFiles(given: readonly CatalogueFile[]): Promise<CatalogueFile[]> {
+  const byPath = new Map(given.map((file) => [realpathSync(file.input.path), file]));
   for (const { path } of [...byPath.values()].flatMap(({ included }) => included))
     byPath.delete(realpathSync(path));
-  const sources = [...byPath.values()];
-  const { form, input } = sources[0]!;
+  const files = [...byPath.values()];
+  const { form, input } = files[0]!;
   // The SDK loads its two pseudo-XML files side by side, with no include.
   const beside = (path: string) => join(dirname(path), "basic_counters.xml");
   const basic = { path: beside(input.path), name: beside(input.name) };
-  if (form === "xml" && !hasBasicCounters(sources) && kindOfFile(basic.path) === "xml") {
-    if (!byPath.has(realpathSync(basic.path))) sources.unshift(await readSource(basic));
+  if (form === "xml" && !hasBasicCounters(files) && kindOfFile(basic.path) === "xml") {
+    if (!byPath.has(realpathSync(basic.path))) files.unshift(await readCatalogueFile(basic));
   }
-  const stranger = sources.find((source) => source.form !== form);
+  const stranger = files.find((file) => file.form !== form);
   if (stranger) {
     const forms = `it is ${FORM_NAMES[stranger.form]} but ${input.name} is ${FORM_NAMES[form]}`;
     throw new CatalogueError(`${forms}, so the profiler would not read its counters`, {
@@ -60,25 +63,20 @@ export async function readSources(inputs: readonly Input[]): Promise<Source[]> {
       line: 1,
     });
   }
-  return sources;
+  return files;
 }
 
-export function rowsOf(sources: readonly Source[], dialect: Dialect): Row[] {
-  const rows = sources.flatMap((source) => source.rows);
-  // The SDK read `global` too, but never applied it.
+export function rowsOf(files: readonly CatalogueFile[], dialect: Dialect): Row[] {
+  const rows = files.flatMap((file) => file.rows);
+  // Only rocprof v1 and v2 add the section `global` to every architecture.
   if (dialect === "sdk") return rows;
-  const globals = sources.flatMap((source) => source.globals);
+  const globals = files.flatMap((file) => file.globals);
   const architectures = [...new Set(rows.map((row) => row.architecture))];
-  limitRows(architectures.length * globals.length, { file: sources[0]!.input.name });
+  limitRows(architectures.length * globals.length, { file: files[0]!.input.name });
   return [
     ...rows,
     ...architectures.flatMap((architecture) => globals.map((definition) => ({ architecture, definition }))),
   ];
-}
-
-function catalogueOf(sources: readonly Source[]): Catalogue {
-  const dialect = dialectOf(sources);
-  return new Catalogue(dialect, rowsOf(sources, dialect));
 }
 
 /**
@@ -86,5 +84,7 @@ function catalogueOf(sources: readonly Source[]): Catalogue {
  * Throws `UsageError` for a file that is missing or no catalogue, and `CatalogueError` for a damaged one.
  */
 export async function loadCatalogue(paths: Paths): Promise<Catalogue> {
-  return catalogueOf(await readSources(catalogueInputs(paths)));
+  const files = await joinFiles(await readCatalogueFiles(paths));
+  const dialect = dialectOf(files);
+  return new Catalogue(dialect, rowsOf(files, dialect));
 }

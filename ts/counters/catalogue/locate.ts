@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Input } from "../../readers/reader.js";
 import { UsageError } from "../../support/errors.js";
 import { readHead } from "../../support/head.js";
 import { recognise } from "../recognise.js";
+import type { Input } from "./file.js";
 
 export type Paths = string | readonly string[];
 

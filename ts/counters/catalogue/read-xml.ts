@@ -1,11 +1,11 @@
 import { realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Input } from "../../readers/reader.js";
 import { didYouMean } from "../../support/suggest.js";
 import { quote } from "../../support/wording.js";
 import { CatalogueError } from "../errors.js";
 import { type Element, parsePseudoXml } from "../pseudo-xml.js";
-import { type Definition, emptySource, limitRows, readText, type Source } from "./source.js";
+import type { Input } from "./file.js";
+import { type CatalogueFile, type Definition, emptyFile, limitRows, readText } from "./file.js";
 
 const MAX_INCLUDES = 100;
 
@@ -17,7 +17,7 @@ class XmlCatalogue {
   readonly sections = new Map<string, Definition[]>();
   private visited = 0;
 
-  constructor(readonly source: Source) {}
+  constructor(readonly content: CatalogueFile) {}
 
   read(text: string, input: Input, including: readonly string[]): void {
     const chain = [...including, realpathSync(input.path)];
@@ -38,7 +38,8 @@ class XmlCatalogue {
       throw fail(`the included file ${quote(name)} does not exist`);
     }
     if (chain.includes(realpathSync(input.path))) throw fail(`${quote(name)} includes itself`);
-    if (this.source.included.push(input) > MAX_INCLUDES) throw fail(`refused: over ${MAX_INCLUDES} includes`);
+    if (this.content.included.push(input) > MAX_INCLUDES)
+      throw fail(`refused: over ${MAX_INCLUDES} includes`);
     this.read(readText(input), input, chain);
   }
 
@@ -88,20 +89,20 @@ class XmlCatalogue {
   }
 
   private fault(message: string, file: string, line: number): void {
-    this.source.faults.push({ severity: "error", message, locations: [{ file, line }] });
+    this.content.faults.push({ severity: "error", message, locations: [{ file, line }] });
   }
 }
 
-export function readXmlCatalogue(text: string, input: Input): Source {
-  const catalogue = new XmlCatalogue(emptySource(input, "xml"));
+export function readXmlCatalogue(text: string, input: Input): CatalogueFile {
+  const catalogue = new XmlCatalogue(emptyFile(input, "xml"));
   catalogue.read(text, input, []);
-  const { source, sections } = catalogue;
-  source.sections = [...sections.keys()];
-  source.globals = sections.get("global") ?? [];
+  const { content, sections } = catalogue;
+  content.sections = [...sections.keys()];
+  content.globals = sections.get("global") ?? [];
   for (const [architecture, definitions] of sections) {
     // `gfx9_expr`, and `gfx9_base` before it, exist only to be inherited.
     if (!architecture.includes("gfx") || architecture.includes("_")) continue;
-    for (const definition of definitions) source.rows.push({ architecture, definition });
+    for (const definition of definitions) content.rows.push({ architecture, definition });
   }
-  return source;
+  return content;
 }

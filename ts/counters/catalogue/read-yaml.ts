@@ -1,14 +1,14 @@
-import type { Input } from "../../readers/reader.js";
 import { CatalogueError } from "../errors.js";
 import { YamlTree } from "../yaml-tree.js";
-import { type Definition, emptySource, limitRows, type Source } from "./source.js";
+import type { Input } from "./file.js";
+import { type CatalogueFile, type Definition, emptyFile, limitRows } from "./file.js";
 
 class YamlCatalogue {
   private visited = 0;
 
   constructor(
     private readonly tree: YamlTree,
-    readonly source: Source,
+    readonly content: CatalogueFile,
   ) {}
 
   readList(sdk: unknown): void {
@@ -80,23 +80,23 @@ class YamlCatalogue {
     this.visited += 1 + architectures.length;
     limitRows(this.visited, valueLocation);
     for (const architecture of architectures) {
-      if (architecture) this.source.rows.push({ architecture, definition });
+      if (architecture) this.content.rows.push({ architecture, definition });
     }
     if (architectures.every(Boolean)) return;
     const message = `an architecture of ${name} has no name`;
-    this.source.faults.push({ severity: "error", message, locations: [valueLocation] });
+    this.content.faults.push({ severity: "error", message, locations: [valueLocation] });
   }
 
   private fault(node: unknown, message: string): void {
-    this.source.faults.push({ severity: "error", message, locations: [this.tree.locate(node)] });
+    this.content.faults.push({ severity: "error", message, locations: [this.tree.locate(node)] });
   }
 }
 
-export function readYamlCatalogue(text: string, input: Input): Source {
+export function readYamlCatalogue(text: string, input: Input): CatalogueFile {
   const tree = new YamlTree(text, input.name);
   const sdk = tree.pair(tree.root, "rocprofiler-sdk");
-  const catalogue = new YamlCatalogue(tree, emptySource(input, sdk ? "yaml-list" : "yaml-map"));
+  const catalogue = new YamlCatalogue(tree, emptyFile(input, sdk ? "yaml-list" : "yaml-map"));
   if (sdk) catalogue.readList(sdk.value);
   else catalogue.readMap();
-  return catalogue.source;
+  return catalogue.content;
 }

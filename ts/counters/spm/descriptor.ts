@@ -1,9 +1,8 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
+import type { Finding, Severity } from "../../model/report.js";
 import { UsageError } from "../../support/errors.js";
 import { MAX_ITEM_BYTES } from "../../support/limits.js";
 import { count } from "../../support/wording.js";
-import type { RuleFinding } from "../errors.js";
-import { isError, spmFinding } from "./findings.js";
 
 const PAGE_BYTES = 4096;
 const OFFSETS = { version: 0, globalLines: 4, engineLines: 8, engines: 12, xccs: 20, events: 24, map: 32 };
@@ -35,16 +34,19 @@ function readPage(path: string): Buffer {
   }
 }
 
-/** Reads an `SpmBufferDesc`. There is a layout only if no finding is an error. */
+/** Reads an `SpmBufferDesc`. There is a layout only if no fault is an error. */
 export function readDescriptor(
   file: string,
   specs?: readonly string[],
-): { layout?: Layout; findings: RuleFinding[] } {
+): { layout?: Layout; faults: Finding[] } {
   const page = readPage(file);
-  const finding = (offset: number, message: string) => spmFinding("descriptor", message, { file, offset });
-  const refuse = (offset: number, message: string) => ({ findings: [finding(offset, message)] });
+  const faults: Finding[] = [];
+  const fault = (offset: number, message: string, severity: Severity = "error") => {
+    faults.push({ message, severity, locations: [{ file, offset }] });
+    return { faults };
+  };
   if (page.length < OFFSETS.map)
-    return refuse(page.length, `truncated: a descriptor has at least ${OFFSETS.map} bytes`);
+    return fault(page.length, `truncated: a descriptor has at least ${OFFSETS.map} bytes`);
   const field = (name: keyof typeof OFFSETS) => page.readUInt32LE(OFFSETS[name]);
   const [globalWords, engineWords] = [
     field("globalLines") * WORDS_PER_LINE,
@@ -54,29 +56,25 @@ export function readDescriptor(
   const segmentBytes = 2 * (globalWords + engineWords * engines);
   const events = page.readBigUInt64LE(OFFSETS.events);
   const room = (page.length - OFFSETS.map) >> 1;
-  if (field("version") !== 1) return refuse(OFFSETS.version, `the version is ${field("version")}, not 1`);
-  if (globalWords === 0) return refuse(OFFSETS.globalLines, "a segment has no global line, so no timestamp");
+  if (field("version") !== 1) return fault(OFFSETS.version, `the version is ${field("version")}, not 1`);
+  if (globalWords === 0) return fault(OFFSETS.globalLines, "a segment has no global line, so no timestamp");
   if (engines > MAX_ENGINES)
-    return refuse(OFFSETS.engines, `refused: ${engines} engines, more than ${MAX_ENGINES}`);
-  if (xccs > MAX_XCCS) return refuse(OFFSETS.xccs, `refused: ${xccs} XCCs, more than ${MAX_XCCS}`);
+    return fault(OFFSETS.engines, `refused: ${engines} engines, more than ${MAX_ENGINES}`);
+  if (xccs > MAX_XCCS) return fault(OFFSETS.xccs, `refused: ${xccs} XCCs, more than ${MAX_XCCS}`);
   if (segmentBytes > MAX_ITEM_BYTES)
-    return refuse(OFFSETS.globalLines, `refused: a segment of ${segmentBytes} bytes`);
-  if (events === 0n) return refuse(OFFSETS.events, "there are no events");
+    return fault(OFFSETS.globalLines, `refused: a segment of ${segmentBytes} bytes`);
+  if (events === 0n) return fault(OFFSETS.events, "there are no events");
   if (events > room)
-    return refuse(OFFSETS.events, `it counts ${events} events, but its map has room for ${room}`);
+    return fault(OFFSETS.events, `it counts ${events} events, but its map has room for ${room}`);
   if (specs && specs.length !== Number(events)) {
     const counts = `it has ${count(Number(events), "event")} but the list of events has ${specs.length}`;
-    return refuse(OFFSETS.events, `${counts}; leave out those that the library dropped as "Bad event"`);
+    return fault(OFFSETS.events, `${counts}; leave out those that the library dropped as "Bad event"`);
   }
 
-  const findings = (["globalLines", "engineLines"] as const)
-    .filter((name) => field(name) % 2 === 1)
-    .map(
-      (name): RuleFinding => ({
-        ...finding(OFFSETS[name], `lines come in pairs, but there are ${field(name)}`),
-        severity: "warning",
-      }),
-    );
+  for (const name of ["globalLines", "engineLines"] as const) {
+    if (field(name) % 2 === 1)
+      fault(OFFSETS[name], `lines come in pairs, but there are ${field(name)}`, "warning");
+  }
   const words = Array.from({ length: Number(events) }, (_, event) => {
     const offset = OFFSETS.map + 2 * event;
     const entry = page.readUInt16LE(offset);
@@ -86,10 +84,11 @@ export function readDescriptor(
     if (index < first || index >= end) {
       const range = end > 0 ? `${first} to ${end - 1}` : "a segment has no engine lines";
       const subject = `the ${isGlobal ? "global" : "engine"} index ${index} of event ${specs?.[event] ?? event}`;
-      findings.push(finding(offset, `${subject} is out of range (${range})`));
+      fault(offset, `${subject} is out of range (${range})`);
     }
     if (isGlobal) return [2 * index];
     return Array.from({ length: engines }, (_, engine) => 2 * (globalWords + engineWords * engine + index));
   });
-  return findings.some(isError) ? { findings } : { layout: { segmentBytes, xccs, words }, findings };
+  const isUsable = faults.every(({ severity }) => severity !== "error");
+  return isUsable ? { layout: { segmentBytes, xccs, words }, faults } : { faults };
 }

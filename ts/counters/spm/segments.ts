@@ -1,8 +1,15 @@
 import { open } from "node:fs/promises";
-import type { RuleFinding } from "../errors.js";
-import { spmFinding } from "./findings.js";
 
 const BLOCK_BYTES = 256 * 1024;
+
+/** The file of one XCC, and the fault at which its reading stopped, if any. */
+export interface BufferFile {
+  file: string;
+  exists: boolean;
+  /** The last segment has only these bytes. */
+  cut?: { offset: number; bytes: number };
+  backward?: { offset: number; timestamp: bigint; previous: bigint };
+}
 
 /** Whole segments, back to back. The bytes are valid only until the next block is asked for. */
 export interface Block {
@@ -26,23 +33,19 @@ function firstBackward(view: DataView, end: number, segmentBytes: number, previo
   return end;
 }
 
-/** Streams a buffer file up to its first fault, which goes to `findings`. */
-export async function* readBlocks(
-  file: string,
-  segmentBytes: number,
-  findings: RuleFinding[],
-): AsyncIterable<Block> {
+/** Streams a buffer file up to its first fault, which it notes in `buffer`. */
+export async function* readBlocks(buffer: BufferFile, segmentBytes: number): AsyncIterable<Block> {
+  if (!buffer.exists) return;
   const bytes = new Uint8Array(Math.ceil(BLOCK_BYTES / segmentBytes) * segmentBytes);
   const view = new DataView(bytes.buffer);
-  const handle = await open(file);
+  const handle = await open(buffer.file);
   try {
     let previous = 0n;
     for (let base = 0; ; ) {
       const { bytesRead } = await handle.read(bytes, 0, bytes.length, base);
       if (bytesRead === 0) return;
       if (bytesRead < segmentBytes) {
-        const message = `Incomplete segment ${bytesRead} < ${segmentBytes}: the file is truncated`;
-        findings.push(spmFinding("segments", message, { file, offset: base }));
+        buffer.cut = { offset: base, bytes: bytesRead };
         return;
       }
       const whole = bytesRead - (bytesRead % segmentBytes);
@@ -51,8 +54,7 @@ export async function* readBlocks(
       yield { view, end, base };
       base += end;
       if (end < whole) {
-        const message = `Invalid timestamp ${view.getBigUint64(end, true)} (last timestamp ${previous}): time goes backwards`;
-        findings.push(spmFinding("timestamps", message, { file, offset: base }));
+        buffer.backward = { offset: base, timestamp: view.getBigUint64(end, true), previous };
         return;
       }
     }

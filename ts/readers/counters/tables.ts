@@ -1,6 +1,6 @@
-import { kindOf } from "../../counters/catalogue/catalogue.js";
+import { kindOf } from "../../counters/catalogue/counter.js";
 import { dialectOf } from "../../counters/catalogue/dialect.js";
-import { readSource, rowsOf } from "../../counters/catalogue/load.js";
+import { readCatalogueFile, rowsOf } from "../../counters/catalogue/load.js";
 import { CatalogueError } from "../../counters/errors.js";
 import { readRequests } from "../../counters/requests.js";
 import type { TableData } from "../../model/table.js";
@@ -16,14 +16,15 @@ function asDamage(error: unknown, { input }: Reading): never {
   throw error instanceof UsageError ? new DamagedFile(error.message) : error;
 }
 
-/** The file's own definitions: those of a file that it includes have no place in it. */
+/** The table has the file's own definitions. Rules get those of included files too, from its `content`. */
 export async function readDefinitions(reading: Reading): Promise<TableData[][]> {
   const table = new TableBuilder("counter_definition", { by: "line" });
   try {
-    const source = await readSource(reading.input);
-    const dialect = dialectOf([source]);
-    reading.dialect = source.form === "xml" ? `${dialect}-xml` : source.form;
-    for (const { architecture, definition } of rowsOf([source], dialect)) {
+    const file = await readCatalogueFile(reading.input);
+    const dialect = dialectOf([file]);
+    reading.content = file;
+    reading.dialect = file.form === "xml" ? `${dialect}-xml` : file.form;
+    for (const { architecture, definition } of rowsOf([file], dialect)) {
       const { name, block, event, expression, location } = definition;
       if (location.file !== reading.input.name) continue;
       const type = kindOf(definition);

@@ -10,14 +10,14 @@ import {
 import { check } from "../../engine/check.js";
 import { scratchFolder } from "../../testing/environment.js";
 import { describeRule } from "../../vitest/describe-rule.js";
-import { catalogueRules } from "./index.js";
+import { BUILT_IN_RULES } from "../index.js";
 
 beforeEach(() => {
   vi.stubEnv("ROCM_PATH", "");
   vi.stubEnv("ROCPROFILER_METRICS_PATH", "");
 });
 
-const rule = (id: string) => catalogueRules.find((candidate) => candidate.id === id)!;
+const rule = (id: string) => BUILT_IN_RULES.find((candidate) => candidate.id === id)!;
 const file = (text: string) => join(scratchFolder({ "defs.yaml": text }), "defs.yaml");
 
 for (const [name, counter, message] of [

@@ -1,13 +1,14 @@
 import * as z from "zod/mini";
-import type { Catalogue, Counter } from "../../../counters/catalogue/catalogue.js";
+import type { Catalogue } from "../../../counters/catalogue/catalogue.js";
 import { AGENT_CONSTANTS } from "../../../counters/catalogue/constants.js";
+import type { Counter } from "../../../counters/catalogue/counter.js";
 import { installedCatalogue } from "../../../counters/catalogue/locate.js";
 import { CatalogueError } from "../../../counters/errors.js";
 import { traitsOf } from "../../../model/format.js";
-import type { Profile } from "../../../model/profile.js";
 import type { Severity } from "../../../model/report.js";
 import { UsageError } from "../../../support/errors.js";
 import type { RuleContext } from "../../rule.js";
+import { oncePerRun } from "../../shared/once-per-run.js";
 import { agentsOf, architectureOf } from "./agents.js";
 
 /** `catalogue` is a catalogue, then any files of extra counters. `architecture` is for a run that lists no agents. */
@@ -25,9 +26,7 @@ export type Definition = Pick<Counter, "kind" | "block" | "expression"> & { isOw
 /** By name, then architecture, which is undefined where the run does not tell it. */
 type OwnDefinitions = Map<string, Map<string | undefined, Definition>>;
 
-const ownByRun = new WeakMap<Profile, OwnDefinitions>();
-
-function ownDefinitions(profile: Profile): OwnDefinitions {
+const ownDefinitions = oncePerRun((profile) => {
   const own: OwnDefinitions = new Map();
   for (const table of profile.preferred("counter")) {
     const agents = agentsOf(table, profile);
@@ -44,7 +43,7 @@ function ownDefinitions(profile: Profile): OwnDefinitions {
     }
   }
   return own;
-}
+});
 
 /** What a run's counters mean: as the run itself says, or else as a catalogue does. */
 export class Definitions {
@@ -101,9 +100,7 @@ export async function definitionsOf(
   names: readonly string[],
   accepts?: (definition: Definition) => boolean,
 ): Promise<Definitions> {
-  const { profile } = context;
-  if (!ownByRun.has(profile)) ownByRun.set(profile, ownDefinitions(profile));
-  const definitions = new Definitions(ownByRun.get(profile)!);
+  const definitions = new Definitions(ownDefinitions(context.profile));
   if (!names.every((name) => definitions.defines(name, accepts))) await definitions.loadCatalogue(context);
   return definitions;
 }

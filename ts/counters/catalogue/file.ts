@@ -1,15 +1,17 @@
 import { readFileSync, statSync } from "node:fs";
+import type { ProfileFile } from "../../model/file.js";
 import type { Location } from "../../model/location.js";
 import type { Finding } from "../../model/report.js";
-import type { Input } from "../../readers/reader.js";
 import { UsageError } from "../../support/errors.js";
 import { isGzip, zlib } from "../../support/head.js";
 import { CatalogueError } from "../errors.js";
 
+export type Input = Pick<ProfileFile, "path" | "name">;
+
 /** The largest shipped catalogue has 0.3 MiB. */
 const MAX_BYTES = 4 * 1024 * 1024;
 
-/** The SDK has ids for 65,536. Aliases and inheritance could multiply a small file without end. */
+/** The SDK can number 65,536 counters. YAML aliases and inherited sections could multiply a small file without end. */
 const MAX_ROWS = 250_000;
 
 /** What a file says of one counter, once, for however many architectures. Absent text is empty. */
@@ -21,9 +23,9 @@ export interface Definition {
   description: string;
   /** The first SDK marked its constants `special`. */
   isConstant?: boolean;
-  /** Of the name. */
+  /** Where its name stands. */
   location: Location;
-  /** Of the expression, or else the event. */
+  /** Where its expression stands, or else its event. */
   valueLocation: Location;
 }
 
@@ -33,7 +35,7 @@ export interface Row {
 }
 
 /** What one catalogue file holds, with the files that it includes. */
-export interface Source {
+export interface CatalogueFile {
   input: Input;
   form: "yaml-list" | "yaml-map" | "xml";
   /** In the order in which the profiler numbers them. */
@@ -47,7 +49,7 @@ export interface Source {
   faults: Finding[];
 }
 
-export function emptySource(input: Input, form: Source["form"]): Source {
+export function emptyFile(input: Input, form: CatalogueFile["form"]): CatalogueFile {
   return { input, form, rows: [], globals: [], sections: [], included: [], faults: [] };
 }
 

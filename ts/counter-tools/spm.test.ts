@@ -1,9 +1,15 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { scratchFolder } from "../../testing/environment.js";
-import { decodeSpm, type SpmSample, spmSamples } from "../index.js";
-import { type SpmShape, spmDescriptor, spmSegment, TWO_EVENTS, TWO_SAMPLES } from "../synthetic.testing.js";
+import {
+  type SpmShape,
+  spmDescriptor,
+  spmSegment,
+  TWO_EVENTS,
+  TWO_SAMPLES,
+} from "../counters/synthetic.testing.js";
+import { scratchFolder } from "../testing/environment.js";
+import { decodeSpm, type SpmSample, spmSamples } from "./index.js";
 
 function dumpOf(shape: Partial<SpmShape>, ...buffers: Buffer[]): string {
   const files = Object.fromEntries(buffers.map((bytes, xcc) => [`spm_buffer_${xcc}.bin`, bytes]));

@@ -1,7 +1,6 @@
-import type { Severity } from "../../model/report.js";
-import { quote } from "../../support/wording.js";
-import { ZERO_CONSTANTS } from "../catalogue/constants.js";
-import { isSingle } from "../expression/shape.js";
+import { ZERO_CONSTANTS } from "../../counters/catalogue/constants.js";
+import type { Scope } from "../../counters/catalogue/scope.js";
+import { isSingle } from "../../counters/expression/shape.js";
 import {
   type Expression,
   groupedFromRight,
@@ -9,11 +8,12 @@ import {
   type Node,
   nodesOf,
   profilerLiteral,
-} from "../expression/syntax.js";
-import type { Fault } from "./findings.js";
-import type { Scope } from "./scope.js";
+} from "../../counters/expression/syntax.js";
+import type { Severity } from "../../model/report.js";
+import { quote } from "../../support/wording.js";
+import { lintRule } from "./shared/lint.js";
 
-/** An error where the value is wrong on every GPU and no shipped catalogue has the fault. */
+/** It is an error if the value is wrong on every GPU, unless one of AMD's own catalogues has the same fault. */
 type Pitfall = [Severity, string];
 
 /** Finds the expressions that the profiler's evaluator computes otherwise than they read. */
@@ -119,13 +119,16 @@ function regrouping(sum: Node<"binary">): Pitfall | undefined {
   return ["warning", `the profiler computes ${quote(sum.text)} as ${quote(computed)}; add parentheses`];
 }
 
-export function* evaluationFaults(scope: Scope): Iterable<Fault> {
-  const pitfalls = new Pitfalls(scope);
-  for (const [counter, tree] of scope.trees) {
-    const locations = [scope.definitions.get(counter)!.valueLocation];
-    for (const pitfall of pitfalls.of(counter, tree)) {
-      if (pitfall)
-        yield { check: "evaluation", severity: pitfall[0], message: pitfall[1], counter, locations };
+export const evaluation = lintRule({
+  id: "catalogue/evaluation",
+  description: "The profiler's evaluator computes each expression as it reads.",
+  hint: "`rocprof-check counters eval` shows both values.",
+  judge(scope, fault) {
+    const pitfalls = new Pitfalls(scope);
+    for (const [name, tree] of scope.trees) {
+      for (const pitfall of pitfalls.of(name, tree)) {
+        if (pitfall) fault(scope.definitions.get(name)!, pitfall[1], { severity: pitfall[0] });
+      }
     }
-  }
-}
+  },
+});

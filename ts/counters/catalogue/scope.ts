@@ -1,45 +1,36 @@
-import { CONSTANTS } from "../catalogue/constants.js";
-import type { Definition } from "../catalogue/source.js";
 import { ExpressionError } from "../errors.js";
 import { dependencyOrder } from "../expression/order.js";
 import { parseExpression } from "../expression/parse.js";
 import { type Dialect, type Expression, namesIn } from "../expression/syntax.js";
+import { CONSTANTS } from "./constants.js";
+import type { Definition } from "./file.js";
 
 const parsed = new WeakMap<Definition, { dialect: Dialect; tree: Expression | ExpressionError }>();
 
-/** A definition is parsed once, for all its architectures. */
-export function treeOf(definition: Definition, dialect: Dialect): Expression | ExpressionError {
-  if (parsed.get(definition)?.dialect !== dialect) {
-    try {
-      parsed.set(definition, { dialect, tree: parseExpression(definition.expression, dialect) });
-    } catch (error) {
-      if (!(error instanceof ExpressionError)) throw error;
-      parsed.set(definition, { dialect, tree: error });
-    }
-  }
-  return parsed.get(definition)!.tree;
-}
-
 /** The names of one architecture, and how its derived counters depend on each other. */
 export class Scope {
+  /** The first definition of each name. */
+  readonly firsts = new Map<string, Definition>();
+  /** Those of them that no constant hides. */
   readonly definitions = new Map<string, Definition>();
   /** The derived counters that parse, each after those it uses. */
   readonly trees = new Map<string, Expression>();
   readonly cycles: string[][] = [];
 
   constructor(
-    definitions: readonly Definition[],
+    readonly all: readonly Definition[],
     readonly dialect: Dialect,
   ) {
     const trees = new Map<string, Expression>();
-    for (const definition of definitions) {
+    for (const definition of all) {
+      if (!this.firsts.has(definition.name)) this.firsts.set(definition.name, definition);
       if (this.has(definition.name)) continue;
       this.definitions.set(definition.name, definition);
-      const tree = definition.expression && treeOf(definition, dialect);
+      const tree = definition.expression && this.treeOf(definition);
       if (tree && !(tree instanceof ExpressionError)) trees.set(definition.name, tree);
     }
     const uses = (name: string) => namesIn(trees.get(name)!).filter((used) => trees.has(used));
-    // Cycles that share a name are one tangle, and mending the first often mends them all.
+    // Of cycles that share a name only the first is kept, as mending it often mends them all.
     const tangled = new Set<string>();
     const order = dependencyOrder(trees.keys(), uses, (cycle) => {
       if (cycle.some((name) => tangled.has(name))) return;
@@ -47,6 +38,20 @@ export class Scope {
       this.cycles.push(cycle);
     });
     for (const name of order) this.trees.set(name, trees.get(name)!);
+  }
+
+  /** A definition is parsed once, for all its architectures. */
+  treeOf(definition: Definition): Expression | ExpressionError {
+    const { dialect } = this;
+    if (parsed.get(definition)?.dialect !== dialect) {
+      try {
+        parsed.set(definition, { dialect, tree: parseExpression(definition.expression, dialect) });
+      } catch (error) {
+        if (!(error instanceof ExpressionError)) throw error;
+        parsed.set(definition, { dialect, tree: error });
+      }
+    }
+    return parsed.get(definition)!.tree;
   }
 
   isConstant(name: string): boolean {

@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
-import { corpusPath, corpusTest, scratchFolder } from "../../testing/environment.js";
-import { lintCatalogue } from "../index.js";
-import { listYaml } from "../synthetic.testing.js";
+import { listYaml } from "../counters/synthetic.testing.js";
+import { corpusPath, corpusTest, scratchFolder } from "../testing/environment.js";
+import { lintCatalogue } from "./index.js";
 
 beforeEach(() => {
   vi.stubEnv("ROCM_PATH", "");
@@ -58,6 +58,12 @@ test.each([
   [["A = W/num_xcc"], /^warning catalogue\/evaluation 5 .*num_xcc but evaluates it to 0/],
 ])("finds the one fault of %j", async (counters, finding) => {
   expect(await lint(listYaml(...BASE, ...counters))).toEqual([expect.stringMatching(finding)]);
+});
+
+test("lists more findings than a report keeps", async () => {
+  expect(await lint(listYaml(...BASE, ...Array.from({ length: 99 }, (_, at) => `A${at} = V`)))).toHaveLength(
+    99,
+  );
 });
 
 test("a key that the map form repeats is a duplicate, with both lines", async () => {

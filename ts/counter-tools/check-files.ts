@@ -1,0 +1,47 @@
+import type { Input } from "../counters/catalogue/file.js";
+import { checkProfile } from "../engine/check-profile.js";
+import type { CheckOptions } from "../engine/options.js";
+import { makePlan } from "../engine/plan.js";
+import type { Format } from "../model/format.js";
+import type { Location } from "../model/location.js";
+import type { Finding, Severity } from "../model/report.js";
+import { readRun } from "../readers/read-run.js";
+import type { LintViolation } from "../rules/catalogue/shared/lint.js";
+import type { RuleContext } from "../rules/rule.js";
+
+/** A finding, with the rule that reports it in a check. */
+export interface RuleFinding extends Finding {
+  rule: string;
+}
+
+export type RuleViolation = LintViolation & { rule: string; severity: Severity };
+
+export function findingOf({ rule, severity, message, at }: RuleViolation): RuleFinding {
+  return { rule, severity, message, locations: [at as Location | Location[]].flat() };
+}
+
+/** Checks files as one run, whatever they are called. Gives all violations too, as a report keeps only the first few. */
+export async function checkFiles(
+  { name, format, inputs }: { name: string; format: Format; inputs: readonly Input[] },
+  choice: CheckOptions,
+  options: object,
+) {
+  const plan = await makePlan(choice);
+  const violations: RuleViolation[] = [];
+  for (const planned of plan.selected) {
+    const { rule } = planned;
+    const check = (context: RuleContext) => {
+      const { report } = context;
+      context.report = (violation) => {
+        violations.push({ rule: rule.id, severity: rule.severity ?? "error", ...violation });
+        report(violation);
+      };
+      return rule.check(context);
+    };
+    Object.assign(planned, { rule: { ...rule, check }, options, required: false });
+  }
+  const files = inputs.map((input) => ({ ...input, format, bytes: 0 }));
+  const profile = await readRun({ name, files }, { domains: [] });
+  const isDamaged = profile.files.some(({ problems }) => problems.damaged);
+  return { report: await checkProfile(profile, plan), violations, isDamaged };
+}
