@@ -16,7 +16,7 @@ const dump = {
   events: z.optional(z.union([z.string(), z.array(z.string())])),
 };
 
-const methods: Record<string, Method> = {
+export const counterMethods: Record<string, Method> = {
   loadCatalogue: method({ paths }, async ({ paths }) => {
     const { dialect, architectures } = await loadCatalogue(paths);
     return { dialect, architectures };
@@ -37,12 +37,10 @@ const methods: Record<string, Method> = {
     async ({ paths, architecture, table }) => (await loadCatalogue(paths)).compare(architecture, table),
   ),
 
-  diffCatalogues: method({ paths, others: paths, architecture: anyArchitecture }, async (asked) =>
-    counters.diffCatalogues(
-      await loadCatalogue(asked.paths),
-      await loadCatalogue(asked.others),
-      asked.architecture,
-    ),
+  diffCatalogues: method(
+    { paths, others: paths, architecture: anyArchitecture },
+    async ({ paths, others, architecture }) =>
+      counters.diffCatalogues(await loadCatalogue(paths), await loadCatalogue(others), architecture),
   ),
 
   lintCatalogue: method({ paths, architecture: anyArchitecture }, ({ paths, ...options }) =>
@@ -80,9 +78,6 @@ function blameInput(error: unknown): never {
   throw isInput ? new UsageError((error as Error).message) : error;
 }
 
-export const counterMethods = Object.fromEntries(
-  Object.entries(methods).map(([name, handle]): [string, Method] => [
-    name,
-    (...args) => handle(...args).catch(blameInput),
-  ]),
-);
+for (const [name, handle] of Object.entries(counterMethods)) {
+  counterMethods[name] = (...args) => handle(...args).catch(blameInput);
+}

@@ -1,4 +1,3 @@
-import type { Input } from "../counters/catalogue/file.js";
 import { checkProfile } from "../engine/check-profile.js";
 import type { CheckOptions } from "../engine/options.js";
 import { makePlan } from "../engine/plan.js";
@@ -21,11 +20,7 @@ export function findingOf({ rule, severity, message, at }: RuleViolation): RuleF
 }
 
 /** Checks files as one run, whatever they are called. Gives all violations too, as a report keeps only the first few. */
-export async function checkFiles(
-  { name, format, inputs }: { name: string; format: Format; inputs: readonly Input[] },
-  choice: CheckOptions,
-  options: object,
-) {
+export async function checkFiles(format: Format, paths: string[], choice: CheckOptions, options: object) {
   const plan = await makePlan(choice);
   const violations: RuleViolation[] = [];
   for (const planned of plan.selected) {
@@ -40,8 +35,8 @@ export async function checkFiles(
     };
     Object.assign(planned, { rule: { ...rule, check }, options, required: false });
   }
-  const files = inputs.map((input) => ({ ...input, format, bytes: 0 }));
-  const profile = await readRun({ name, files }, { domains: [] });
+  const files = paths.map((path) => ({ path, name: path, format, bytes: 0 }));
+  const profile = await readRun({ name: paths[0]!, files }, { domains: [] });
   const isDamaged = profile.files.some(({ problems }) => problems.damaged);
   return { report: await checkProfile(profile, plan), violations, isDamaged };
 }

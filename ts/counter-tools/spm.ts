@@ -33,9 +33,8 @@ export class SpmError extends Error {
   override readonly name = "SpmError";
 
   constructor(readonly findings: readonly RuleFinding[]) {
-    super(
-      findings.map(({ locations, message }) => `${describeLocation(locations[0]!)}: ${message}`).join("\n"),
-    );
+    const lines = findings.map(({ locations, message }) => `${describeLocation(locations[0]!)}: ${message}`);
+    super(lines.join("\n"));
   }
 }
 
@@ -43,14 +42,12 @@ export class SpmError extends Error {
 async function checkDump(dump: Dump) {
   const buffers = dump.buffers.map(({ file }) => file);
   const paths = [dump.descriptor, ...buffers.filter((_, xcc) => dump.buffers[xcc]!.exists)];
-  const run = {
-    name: dump.folder,
-    format: "spm",
-    inputs: paths.map((path) => ({ path, name: path })),
-  } as const;
-  const { report, violations } = await checkFiles(run, { rules: "spm/*" }, { dump });
+  const { report, violations } = await checkFiles("spm", paths, { rules: "spm/*" }, { dump });
   const xccOf = ({ locations }: RuleFinding) => buffers.indexOf(locations[0]!.file);
-  return { report, findings: violations.map(findingOf).sort((a, b) => xccOf(a) - xccOf(b)) };
+  return {
+    report: { ...report, name: dump.folder },
+    findings: violations.map(findingOf).sort((a, b) => xccOf(a) - xccOf(b)),
+  };
 }
 
 /** The report on a dump, and its totals with all the findings. */

@@ -58,29 +58,21 @@ function toValues(name: string, input: CounterInput): Values {
 /** The derived counters that `root` needs and that have no value, each after those it uses. */
 function stepsOf(root: Expression, known: ReadonlyMap<string, Values>, options: EvaluateOptions) {
   const { catalogue, architecture } = options;
-  const steps = new Map<string, Expression>();
-  if (!catalogue) return steps;
+  if (!catalogue) return [];
   if (architecture === undefined)
     throw new ExpressionError("a catalogue needs an architecture to go with it");
   catalogue.requireArchitecture(architecture);
-  const uses = (name: string) => {
-    if (known.has(name)) return [];
+  const treeOf = (name: string) => {
+    if (known.has(name)) return undefined;
     const counter = catalogue.counter(architecture, name);
-    if (!counter) {
-      const advice = didYouMean(
-        name,
-        catalogue.counters(architecture).map((other) => other.name),
-      );
-      throw new ExpressionError(`${architecture} has no counter ${name}${advice}`);
-    }
-    if (counter.kind !== "derived") return [];
-    steps.set(name, parseExpression(counter.expression, catalogue.dialect));
-    return namesIn(steps.get(name)!);
+    if (counter)
+      return counter.kind === "derived" ? parseExpression(counter.expression, catalogue.dialect) : undefined;
+    const names = catalogue.counters(architecture).map((other) => other.name);
+    throw new ExpressionError(`${architecture} has no counter ${name}${didYouMean(name, names)}`);
   };
-  const order = dependencyOrder(namesIn(root), uses, (cycle) => {
+  return dependencyOrder(namesIn(root), treeOf, (cycle) => {
     throw new ExpressionError(`${cycle[0]} is defined by itself: ${cycle.join(" -> ")}`);
   });
-  return new Map(order.filter((name) => steps.has(name)).map((name) => [name, steps.get(name)!]));
 }
 
 /** Evaluates an expression, which may be just a derived counter's name. Throws `ExpressionError`. */

@@ -73,11 +73,6 @@ export function whyUnavailable(
   const elsewhere = catalogue.architectures.filter((architecture) => catalogue.has(architecture, name));
   if (elsewhere.length > 0) return `${missing}, only on ${elsewhere.join(", ")}`;
   const counters = architectures.flatMap((architecture) => catalogue.counters(architecture));
-  return (
-    missing +
-    didYouMean(
-      name,
-      counters.flatMap((other) => (other.kind === "constant" ? [] : other.name)),
-    )
-  );
+  const names = counters.flatMap((other) => (other.kind === "constant" ? [] : other.name));
+  return missing + didYouMean(name, names);
 }

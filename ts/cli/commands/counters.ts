@@ -6,13 +6,21 @@ type Actions = typeof import("../counters/actions.js").ACTIONS;
 
 const FILES = "a catalogue or its folder, then any extra-counter files; by default, the installed catalogue";
 
-function subcommand(parent: Command, name: keyof Actions, description: string, example: string): Command {
+const EXAMPLES: Record<keyof Actions, string> = {
+  lint: "counter_defs.yaml extra_counters.yaml",
+  list: "--arch gfx942 counter_defs.yaml",
+  info: "SQ_WAVES --arch gfx942 counter_defs.yaml",
+  diff: "old/ new/",
+  eval: "'reduce(A,sum)/B' --set A=1,2,3 --set B=2",
+};
+
+function subcommand(parent: Command, name: keyof Actions, description: string): Command {
   return parent
     .command(name)
     .description(description)
     .option("--arch <name>", "the architecture, such as gfx942")
     .addOption(name === "lint" ? textOrJson().choices(REPORT_FORMATS) : textOrJson())
-    .addHelpText("after", `\nExample:\n  rocprof-check counters ${name} ${example}`)
+    .addHelpText("after", `\nExample:\n  rocprof-check counters ${name} ${EXAMPLES[name]}`)
     .action(async (...args: unknown[]) => (await import("../counters/actions.js")).runAction(name, args));
 }
 
@@ -21,29 +29,19 @@ export function addCountersCommands(program: Command): void {
     .command("counters")
     .description("lint, query, compare and evaluate counter catalogues")
     .addHelpText("after", "\nExample:\n  rocprof-check counters lint counter_defs.yaml");
-  subcommand(counters, "lint", "find what is wrong with a catalogue", "counter_defs.yaml extra_counters.yaml")
+  subcommand(counters, "lint", "find what is wrong with a catalogue")
     .argument("[file...]", `${FILES}. The counters of a profiler input file among them must exist`)
     .option("--strict", "fail on warnings too");
-  subcommand(
-    counters,
-    "list",
-    "list an architecture's counters, or count those of each",
-    "--arch gfx942 counter_defs.yaml",
-  )
+  subcommand(counters, "list", "list an architecture's counters, or count those of each")
     .argument("[file...]", FILES)
     .addOption(new Option("--kind <kind>", "only these counters").choices(["basic", "derived", "constant"]));
-  subcommand(counters, "info", "describe one counter", "SQ_WAVES --arch gfx942 counter_defs.yaml")
+  subcommand(counters, "info", "describe one counter")
     .argument("<counter>", "a name, or an id from `list`")
     .argument("[file...]", FILES);
-  subcommand(counters, "diff", "compare two catalogues; exit with 1 if they differ", "old/ new/")
+  subcommand(counters, "diff", "compare two catalogues; exit with 1 if they differ")
     .argument("<before>", "a catalogue or its folder")
     .argument("<after>", "another");
-  subcommand(
-    counters,
-    "eval",
-    "evaluate an expression or a derived counter",
-    "'reduce(A,sum)/B' --set A=1,2,3 --set B=2",
-  )
+  subcommand(counters, "eval", "evaluate an expression or a derived counter")
     .argument("<expression>")
     .argument("[file...]", "a catalogue, for the derived counters that it names")
     .option(

@@ -1,9 +1,9 @@
 import { lintReport } from "../../counter-tools/lint.js";
-import { type Catalogue, diffCatalogues } from "../../counters/catalogue/catalogue.js";
+import { diffCatalogues } from "../../counters/catalogue/catalogue.js";
 import type { Counter, CounterKind } from "../../counters/catalogue/counter.js";
 import type { Difference } from "../../counters/catalogue/diff.js";
 import { loadCatalogue } from "../../counters/catalogue/load.js";
-import { catalogueOrInstalled } from "../../counters/catalogue/locate.js";
+import { orInstalled } from "../../counters/catalogue/locate.js";
 import { CatalogueError, ExpressionError } from "../../counters/errors.js";
 import { evaluate } from "../../counters/evaluate.js";
 import type { Dialect } from "../../counters/expression/syntax.js";
@@ -36,8 +36,10 @@ function print({ format }: Flags, data: object, lines: () => string[]): void {
   else printLines(lines());
 }
 
-function architecturesOf(catalogue: Catalogue, { arch }: Flags): readonly string[] {
-  return arch === undefined ? catalogue.architectures : [catalogue.requireArchitecture(arch)];
+async function load(files: string[], { arch }: Flags) {
+  const catalogue = await loadCatalogue(orInstalled(files));
+  const architectures = arch === undefined ? catalogue.architectures : [catalogue.requireArchitecture(arch)];
+  return { catalogue, architectures };
 }
 
 function meaningOf({ kind, block, event, expression }: Counter): string {
@@ -57,56 +59,31 @@ async function lint(files: string[], flags: Flags): Promise<void> {
 }
 
 async function list(files: string[], flags: Flags): Promise<void> {
-  const catalogue = await loadCatalogue(catalogueOrInstalled(files));
-  const architectures = architecturesOf(catalogue, flags);
+  const { catalogue, architectures } = await load(files, flags);
   const counters = architectures.flatMap((name) => catalogue.counters(name, flags.kind));
-  print(flags, { dialect: catalogue.dialect, architectures, counters }, () =>
-    aligned(
-      flags.arch
-        ? [
-            ["id", "name", "kind", "definition"],
-            ...counters.map((one) => [one.id, one.name, one.kind, meaningOf(one)]),
-          ]
-        : [
-            ["architecture", ...KINDS],
-            ...architectures.map((name) => [
-              name,
-              ...KINDS.map((kind) => catalogue.counters(name, kind).length),
-            ]),
-          ],
-    ),
-  );
+  const sizes = (name: string) => KINDS.map((kind) => catalogue.counters(name, kind).length);
+  const head = flags.arch ? ["id", "name", "kind", "definition"] : ["architecture", ...KINDS];
+  const rows = flags.arch
+    ? counters.map((one) => [one.id, one.name, one.kind, meaningOf(one)])
+    : architectures.map((name) => [name, ...sizes(name)]);
+  print(flags, { dialect: catalogue.dialect, architectures, counters }, () => aligned([head, ...rows]));
+}
+
+/** One definition, which these counters of several architectures share. */
+function definitionLines(alike: Counter[]): string[] {
+  const { name, kind, block, event, expression, description, location } = alike[0]!;
+  const on = alike.map(({ architecture, id }) => `${architecture} (id ${id})`).join(", ");
+  const defined = location && describeLocation(location);
+  const fields = Object.entries({ on, kind, block, event, expression, description, defined });
+  return [name, ...aligned(fields.flatMap(([label, text]) => (text ? [[`  ${label}`, text.trim()]] : [])))];
 }
 
 async function info(wanted: string, files: string[], flags: Flags): Promise<void> {
-  const catalogue = await loadCatalogue(catalogueOrInstalled(files));
-  const architectures = architecturesOf(catalogue, flags);
+  const { catalogue, architectures } = await load(files, flags);
   const key = /^\d+$/.test(wanted) ? Number(wanted) : wanted;
   const counters = architectures.flatMap((name) => catalogue.counter(name, key) ?? []);
-  print(flags, { counters }, () => {
-    const byDefinition = groupBy(counters, (counter) =>
-      JSON.stringify([meaningOf(counter), counter.description, counter.location]),
-    );
-    return byDefinition.flatMap((group) => {
-      const { name, kind, block, event, expression, description, location } = group[0]!;
-      const on = group.map(({ architecture, id }) => `${architecture} (id ${id})`).join(", ");
-      const fields = {
-        on,
-        kind,
-        block,
-        event,
-        expression,
-        description,
-        defined: location && describeLocation(location),
-      };
-      return [
-        name,
-        ...aligned(
-          Object.entries(fields).flatMap(([label, text]) => (text ? [[`  ${label}`, text.trim()]] : [])),
-        ),
-      ];
-    });
-  });
+  const definitionOf = (one: Counter) => JSON.stringify([meaningOf(one), one.description, one.location]);
+  print(flags, { counters }, () => groupBy(counters, definitionOf).flatMap(definitionLines));
   if (counters.length > 0) return;
   const reason = whyUnavailable(wanted, catalogue, flags.arch === undefined ? undefined : architectures);
   printLines([`rocprof-check: ${reason ?? `${wanted} is a raw event`}`], process.stderr);
@@ -135,7 +112,7 @@ async function evaluateExpression(expression: string, files: string[], flags: Fl
   const { arch: architecture, dialect, asProfiler } = flags;
   if (files.length > 0 && architecture === undefined) throw new UsageError("a catalogue needs --arch");
   const inputs = parseAssignments(flags.set ?? []);
-  const catalogue = architecture === undefined ? undefined : await loadCatalogue(catalogueOrInstalled(files));
+  const catalogue = architecture === undefined ? undefined : await loadCatalogue(orInstalled(files));
   const options = { catalogue, architecture, dialect, asProfiler };
   const records = evaluate(expression, inputs, options);
   print(flags, { records }, () =>

@@ -16,10 +16,8 @@ export function parseAssignments(assignments: readonly string[]): Record<string,
     }
     if (!sizes) return [name, values];
     const pairs = sizes.split(",").map((size) => size.split("="));
-    return [
-      name,
-      { dimensions: Object.fromEntries(pairs.map(([key, size]) => [key, Number(size)])), values },
-    ];
+    const dimensions = Object.fromEntries(pairs.map(([key, size]) => [key, Number(size)]));
+    return [name, { dimensions, values }];
   });
   return Object.fromEntries(entries);
 }

@@ -39,11 +39,7 @@ function jsonOf(dump: SpmDump): string {
   return JSON.stringify({ schemaVersion: 1, ok: !dump.partial, ...dump }, exact, 2);
 }
 
-async function* seriesText(
-  dump: SpmDump,
-  samples: AsyncIterable<SpmSample>,
-  isJson: boolean,
-): AsyncIterable<string> {
+async function* seriesText(dump: SpmDump, samples: AsyncIterable<SpmSample>, isJson: boolean) {
   let text = isJson
     ? `${jsonOf(dump).slice(0, -"\n}".length)},\n  "series": [`
     : `xcc,sample,timestamp,${dump.events}\n`;

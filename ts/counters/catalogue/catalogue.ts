@@ -4,7 +4,7 @@ import type { Dialect } from "../expression/syntax.js";
 import { CONSTANTS } from "./constants.js";
 import { type Counter, type CounterKind, kindOf } from "./counter.js";
 import { compareCounters, type Difference, type ExpectedCounter } from "./diff.js";
-import type { Definition, Row } from "./file.js";
+import type { Row } from "./file.js";
 
 /** The counters of every architecture. Where a name is defined twice the first counts, as in the profiler. */
 export class Catalogue {
@@ -20,7 +20,10 @@ export class Catalogue {
   ) {
     for (const { architecture, definition } of rows) {
       if (!this.byArchitecture.has(architecture)) this.addArchitecture(architecture);
-      this.addDefinition(architecture, definition);
+      const { name, block, event, expression, location } = definition;
+      const description = definition.description || (dialect === "legacy" ? expression || name : "");
+      const kind = kindOf(definition);
+      this.add({ architecture, name, kind, block, event, expression, description, location });
     }
     const key = (name: string) => name.padStart(32);
     this.architectures = [...this.byArchitecture.keys()].sort((a, b) => (key(a) < key(b) ? -1 : 1));
@@ -66,9 +69,8 @@ export class Catalogue {
   requireArchitecture(name: string): string {
     const architecture = this.architectureFor(name);
     if (architecture) return architecture;
-    throw new UsageError(
-      `the catalogue has no architecture ${quote(name)}; it has ${this.architectures.join(", ")}`,
-    );
+    const known = this.architectures.join(", ");
+    throw new UsageError(`the catalogue has no architecture ${quote(name)}; it has ${known}`);
   }
 
   private countersOf(architecture: string): Map<string, Counter> | undefined {
@@ -83,13 +85,6 @@ export class Catalogue {
     }
   }
 
-  private addDefinition(architecture: string, definition: Definition): void {
-    const { name, block, event, expression, location } = definition;
-    const description = definition.description || (this.dialect === "legacy" ? expression || name : "");
-    const kind = kindOf(definition);
-    this.add({ architecture, name, kind, block, event, expression, description, location });
-  }
-
   private add(fields: Omit<Counter, "id">): void {
     const counter = Object.freeze({ id: this.byId.length, ...fields });
     this.byId.push(counter);
@@ -102,14 +97,11 @@ export class Catalogue {
 export function diffCatalogues(before: Catalogue, after: Catalogue, architecture?: string): Difference[] {
   if (architecture !== undefined && !before.architectureFor(architecture))
     after.requireArchitecture(architecture);
-  const architectures = architecture
-    ? [architecture]
-    : new Set([...before.architectures, ...after.architectures]);
-  return [...architectures].flatMap((name) => {
-    const defined = (catalogue: Catalogue) =>
-      architecture || catalogue.architectures.includes(name)
-        ? catalogue.counters(name).filter(({ kind }) => kind !== "constant")
-        : [];
-    return compareCounters(name, defined(before), defined(after));
-  });
+  const all = new Set([...before.architectures, ...after.architectures]);
+  const defined = (catalogue: Catalogue, name: string) =>
+    architecture || catalogue.architectures.includes(name)
+      ? catalogue.counters(name).filter(({ kind }) => kind !== "constant")
+      : [];
+  const chosen = architecture ? [architecture] : [...all];
+  return chosen.flatMap((name) => compareCounters(name, defined(before, name), defined(after, name)));
 }

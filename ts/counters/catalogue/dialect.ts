@@ -9,10 +9,7 @@ const LEGACY_SIGN = /\b(?:sum|avr|min|max)\(\w+,\d+\)|\w\[\d+\]/;
 export function dialectOf(files: readonly CatalogueFile[]): Dialect {
   if (files.some(({ form }) => form !== "xml")) return "sdk";
   const sections = files.flatMap((file) => file.sections);
-  const definitions = files.flatMap(({ rows, globals }) => [
-    ...rows.map((row) => row.definition),
-    ...globals,
-  ]);
+  const definitions = files.flatMap(({ rows, globals }) => rows.map((row) => row.definition).concat(globals));
   if (definitions.some(({ isConstant }) => isConstant)) return "sdk";
   const uses = (sign: RegExp) => definitions.filter(({ expression }) => sign.test(expression)).length;
   const [sdk, legacy] = [uses(SDK_SIGN), uses(LEGACY_SIGN)];

@@ -20,6 +20,8 @@ export interface Difference {
   message: string;
 }
 
+type Change = Difference["fields"][number];
+
 /** Folding a line or spacing out an expression changes nothing. */
 function normalized(field: (typeof FIELDS)[number], text: string): string {
   return field === "expression" ? text.replace(/\s+/g, "") : text.replace(/\s+/g, " ").trim();
@@ -31,12 +33,8 @@ export function compareCounters(
   after: readonly Counter[],
 ): Difference[] {
   const differences: Difference[] = [];
-  const note = (
-    change: Difference["change"],
-    name: string,
-    what: string,
-    fields: Difference["fields"] = [],
-  ) => differences.push({ change, architecture, name, fields, message: `${name} ${what}` });
+  const note = (change: Difference["change"], name: string, what: string, fields: Change[] = []) =>
+    differences.push({ change, architecture, name, fields, message: `${name} ${what}` });
   const unmatched = new Map(after.map((counter) => [counter.name, counter]));
   for (const old of before) {
     const counter = unmatched.get(old.name);

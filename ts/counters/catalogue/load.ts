@@ -9,7 +9,7 @@ import { kindOf } from "./counter.js";
 import { dialectOf } from "./dialect.js";
 import type { Input } from "./file.js";
 import { type CatalogueFile, limitRows, type Row, readText } from "./file.js";
-import { catalogueInputs, kindOfFile, type Paths } from "./locate.js";
+import { catalogueFiles, kindOfFile, type Paths } from "./locate.js";
 import { readXmlCatalogue } from "./read-xml.js";
 
 const FORM_NAMES = { "yaml-list": "YAML in list form", "yaml-map": "YAML in map form", xml: "pseudo-XML" };
@@ -38,7 +38,7 @@ export function hasBasicCounters(files: readonly CatalogueFile[]): boolean {
 
 export async function readCatalogueFiles(paths: Paths): Promise<CatalogueFile[]> {
   const files: CatalogueFile[] = [];
-  for (const input of catalogueInputs(paths)) files.push(await readCatalogueFile(input));
+  for (const path of catalogueFiles(paths)) files.push(await readCatalogueFile({ path, name: path }));
   return files;
 }
 
@@ -58,10 +58,8 @@ export async function joinFiles(given: readonly CatalogueFile[]): Promise<Catalo
   const stranger = files.find((file) => file.form !== form);
   if (stranger) {
     const forms = `it is ${FORM_NAMES[stranger.form]} but ${input.name} is ${FORM_NAMES[form]}`;
-    throw new CatalogueError(`${forms}, so the profiler would not read its counters`, {
-      file: stranger.input.name,
-      line: 1,
-    });
+    const reason = `${forms}, so the profiler would not read its counters`;
+    throw new CatalogueError(reason, { file: stranger.input.name, line: 1 });
   }
   return files;
 }
@@ -73,10 +71,10 @@ export function rowsOf(files: readonly CatalogueFile[], dialect: Dialect): Row[]
   const globals = files.flatMap((file) => file.globals);
   const architectures = [...new Set(rows.map((row) => row.architecture))];
   limitRows(architectures.length * globals.length, { file: files[0]!.input.name });
-  return [
-    ...rows,
-    ...architectures.flatMap((architecture) => globals.map((definition) => ({ architecture, definition }))),
-  ];
+  for (const architecture of architectures) {
+    for (const definition of globals) rows.push({ architecture, definition });
+  }
+  return rows;
 }
 
 /**

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { UsageError } from "../../support/errors.js";
 import { readHead } from "../../support/head.js";
 import { recognise } from "../recognise.js";
-import type { Input } from "./file.js";
 
 export type Paths = string | readonly string[];
 
@@ -41,16 +40,16 @@ function filesIn(folder: string): string[] {
 }
 
 /** A folder stands for the catalogue in it. */
-export function catalogueInputs(paths: Paths): Input[] {
+export function catalogueFiles(paths: Paths): string[] {
   const files = [paths].flat().flatMap((path) => {
     if (!existsSync(path)) throw new UsageError(`${path}: no such file or directory`);
     return statSync(path).isDirectory() ? filesIn(path) : [path];
   });
   if (files.length === 0) throw new UsageError("no catalogue was given");
-  return files.map((path) => ({ path, name: path }));
+  return files;
 }
 
-export function catalogueOrInstalled(paths: readonly string[]): Paths {
+export function orInstalled(paths: readonly string[]): Paths {
   const found = paths.length > 0 ? paths : installedCatalogue();
   if (found) return found;
   throw new UsageError(

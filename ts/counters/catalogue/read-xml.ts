@@ -57,14 +57,9 @@ class XmlCatalogue {
     if (!base) return;
     const inherited = this.sections.get(base);
     if (!inherited) {
-      const advice = didYouMean(
-        base,
-        [...this.sections.keys()].filter((other) => other !== tag),
-      );
-      throw new CatalogueError(`the base ${quote(base)} of <${tag}> is no earlier section${advice}`, {
-        file,
-        line,
-      });
+      const earlier = [...this.sections.keys()].filter((other) => other !== tag);
+      const reason = `the base ${quote(base)} of <${tag}> is no earlier section${didYouMean(base, earlier)}`;
+      throw new CatalogueError(reason, { file, line });
     }
     this.visited += inherited.length + definitions.length;
     limitRows(this.visited, { file, line });

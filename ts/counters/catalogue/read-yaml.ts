@@ -64,15 +64,8 @@ class YamlCatalogue {
     };
     const expression = field("expression");
     const value = tree.pair(body, expression ? "expression" : "event")?.key ?? body ?? nameNode;
-    return {
-      name,
-      block: field("block"),
-      event: field("event"),
-      expression,
-      description,
-      location: tree.locate(nameNode),
-      valueLocation: tree.locate(value),
-    };
+    const places = { location: tree.locate(nameNode), valueLocation: tree.locate(value) };
+    return { name, block: field("block"), event: field("event"), expression, description, ...places };
   }
 
   private add(architectures: readonly (string | undefined)[], definition: Definition): void {

@@ -1,7 +1,7 @@
 import { ExpressionError } from "../errors.js";
 import { dependencyOrder } from "../expression/order.js";
 import { parseExpression } from "../expression/parse.js";
-import { type Dialect, type Expression, namesIn } from "../expression/syntax.js";
+import type { Dialect, Expression } from "../expression/syntax.js";
 import { CONSTANTS } from "./constants.js";
 import type { Definition } from "./file.js";
 
@@ -14,36 +14,35 @@ export class Scope {
   /** Those of them that no constant hides. */
   readonly definitions = new Map<string, Definition>();
   /** The derived counters that parse, each after those it uses. */
-  readonly trees = new Map<string, Expression>();
+  readonly trees: Map<string, Expression>;
   readonly cycles: string[][] = [];
 
   constructor(
     readonly all: readonly Definition[],
     readonly dialect: Dialect,
   ) {
-    const trees = new Map<string, Expression>();
     for (const definition of all) {
       if (!this.firsts.has(definition.name)) this.firsts.set(definition.name, definition);
-      if (this.has(definition.name)) continue;
-      this.definitions.set(definition.name, definition);
-      const tree = definition.expression && this.treeOf(definition);
-      if (tree && !(tree instanceof ExpressionError)) trees.set(definition.name, tree);
+      if (!this.has(definition.name)) this.definitions.set(definition.name, definition);
     }
-    const uses = (name: string) => namesIn(trees.get(name)!).filter((used) => trees.has(used));
+    const treeOf = (name: string) => {
+      const definition = this.definitions.get(name);
+      const tree = definition && this.treeOf(definition);
+      return tree instanceof ExpressionError ? undefined : tree;
+    };
     // Of cycles that share a name only the first is kept, as mending it often mends them all.
     const tangled = new Set<string>();
-    const order = dependencyOrder(trees.keys(), uses, (cycle) => {
+    this.trees = dependencyOrder(this.definitions.keys(), treeOf, (cycle) => {
       if (cycle.some((name) => tangled.has(name))) return;
       for (const name of cycle) tangled.add(name);
       this.cycles.push(cycle);
     });
-    for (const name of order) this.trees.set(name, trees.get(name)!);
   }
 
   /** A definition is parsed once, for all its architectures. */
-  treeOf(definition: Definition): Expression | ExpressionError {
+  treeOf(definition: Definition): Expression | ExpressionError | undefined {
     const { dialect } = this;
-    if (parsed.get(definition)?.dialect !== dialect) {
+    if (definition.expression && parsed.get(definition)?.dialect !== dialect) {
       try {
         parsed.set(definition, { dialect, tree: parseExpression(definition.expression, dialect) });
       } catch (error) {
@@ -51,7 +50,7 @@ export class Scope {
         parsed.set(definition, { dialect, tree: error });
       }
     }
-    return parsed.get(definition)!.tree;
+    return parsed.get(definition)?.tree;
   }
 
   isConstant(name: string): boolean {

@@ -1,3 +1,4 @@
+import { groupBy } from "../../support/group-by.js";
 import { count, quote } from "../../support/wording.js";
 import { ExpressionError } from "../errors.js";
 import {
@@ -63,17 +64,11 @@ function positionsOf({ positions }: Values, node: Expression): readonly Position
 function reduce(node: Node<"reduce">, operand: Values): Values {
   if (operand.values.length === 0) return operand;
   if (node.dimensions.length === 0) return single(reduceValues(operand.values, node.reduction));
-  const groups = new Map<string, { position: Position; values: number[] }>();
-  positionsOf(operand, node).forEach((full, index) => {
-    const position = without(full, node.dimensions);
-    const key = JSON.stringify(position);
-    if (!groups.has(key)) groups.set(key, { position, values: [] });
-    groups.get(key)!.values.push(operand.values[index]!);
-  });
-  return {
-    values: Array.from(groups.values(), (group) => reduceValues(group.values, node.reduction)),
-    positions: Array.from(groups.values(), (group) => group.position),
-  };
+  const cells = positionsOf(operand, node).map((full, at) => ({ at, rest: without(full, node.dimensions) }));
+  const groups = groupBy(cells, ({ rest }) => JSON.stringify(rest));
+  const operands = groups.map((group) => group.map(({ at }) => operand.values[at]!));
+  const values = operands.map((group) => reduceValues(group, node.reduction));
+  return { values, positions: groups.map(([first]) => first!.rest) };
 }
 
 function select(node: Node<"select">, operand: Values): Values {

@@ -1,28 +1,34 @@
+import { type Expression, namesIn } from "./syntax.js";
+
 /**
- * The names that `roots` lead to, each after those it uses. It keeps its own stack, as a chain of
- * definitions can be of any length. `onCycle` gets the names of a cycle, the first repeated at the end.
+ * The derived counters that `roots` lead to, each after those it uses. `treeOf` is asked once for each name.
+ * `onCycle` gets the names of a cycle, the first repeated at the end. No recursion, as a chain can be of any length.
  */
 export function dependencyOrder(
   roots: Iterable<string>,
-  uses: (name: string) => readonly string[],
+  treeOf: (name: string) => Expression | undefined,
   onCycle: (cycle: string[]) => void,
-): string[] {
-  const finished = new Set<string>();
-  const depths = new Map<string, number>();
+  uses = namesIn,
+): Map<string, Expression> {
+  const finished = new Map<string, Expression>();
+  const seen = new Map<string, { tree: Expression | undefined; depth: number }>();
   const path: string[] = [];
   const pending = [roots[Symbol.iterator]()];
   while (pending.length > 0) {
     const { done, value: name } = pending.at(-1)!.next();
     if (done) {
       pending.pop();
-      if (path.length > 0) finished.add(path.pop()!);
-    } else if (!depths.has(name)) {
-      depths.set(name, path.length);
+      const last = path.pop();
+      if (last !== undefined) finished.set(last, seen.get(last)!.tree!);
+    } else if (!seen.has(name)) {
+      const tree = treeOf(name);
+      seen.set(name, { tree, depth: path.length });
+      if (!tree) continue;
       path.push(name);
-      pending.push(uses(name)[Symbol.iterator]());
-    } else if (!finished.has(name)) {
-      onCycle([...path.slice(depths.get(name)), name]);
+      pending.push(uses(tree)[Symbol.iterator]());
+    } else if (seen.get(name)!.tree && !finished.has(name)) {
+      onCycle([...path.slice(seen.get(name)!.depth), name]);
     }
   }
-  return [...finished];
+  return finished;
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { UsageError } from "../../support/errors.js";
 import { readDescriptor } from "./descriptor.js";
 import { parseEvents } from "./events.js";
-import { bufferName, DESCRIPTOR_NAME, xccOf } from "./names.js";
+import { DESCRIPTOR_NAME, xccOf } from "./names.js";
 import { type BufferFile, readBlocks } from "./segments.js";
 
 const NO_DATA = 0xffff;
@@ -25,15 +25,6 @@ export interface SpmSample {
   values: (number | null)[];
 }
 
-/** The lists have one entry per event. */
-interface SummedBuffer extends BufferFile {
-  samples: number;
-  totals: bigint[];
-  noData: number[];
-  /** The offset of the first word without data. */
-  firstGaps: number[];
-}
-
 export type Dump = ReturnType<typeof openDump>;
 
 /** Reads the descriptor and finds the buffers. Without a usable descriptor there are none, and no `layout`. */
@@ -44,8 +35,8 @@ export function openDump(folder: string, options: SpmOptions) {
   const descriptor = options.descriptor ?? join(folder, DESCRIPTOR_NAME);
   const { layout, faults } = readDescriptor(descriptor, specs);
   const events = layout?.words.map((_, at) => specs?.[at] ?? `event ${at}`) ?? [];
-  const buffers = Array.from({ length: layout?.xccs ?? 0 }, (_, xcc): SummedBuffer => {
-    const file = join(folder, bufferName(xcc));
+  const buffers = Array.from({ length: layout?.xccs ?? 0 }, (_, xcc): BufferFile => {
+    const file = join(folder, `spm_buffer_${xcc}.bin`);
     const exists = Boolean(statSync(file, { throwIfNoEntry: false })?.isFile());
     const [noData, firstGaps] = [events.map(() => 0), events.map(() => Number.POSITIVE_INFINITY)];
     return { file, exists, samples: 0, totals: events.map(() => 0n), noData, firstGaps };

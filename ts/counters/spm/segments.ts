@@ -2,10 +2,15 @@ import { open } from "node:fs/promises";
 
 const BLOCK_BYTES = 256 * 1024;
 
-/** The file of one XCC, and the fault at which its reading stopped, if any. */
+/** The file of one XCC, its sums for each event, and the fault at which its reading stopped, if any. */
 export interface BufferFile {
   file: string;
   exists: boolean;
+  samples: number;
+  totals: bigint[];
+  noData: number[];
+  /** The offset of the first word without data. */
+  firstGaps: number[];
   /** The last segment has only these bytes. */
   cut?: { offset: number; bytes: number };
   backward?: { offset: number; timestamp: bigint; previous: bigint };

@@ -11,13 +11,11 @@ import {
 } from "../../counters/expression/syntax.js";
 import type { Severity } from "../../model/report.js";
 import { quote } from "../../support/wording.js";
-import { lintRule } from "./shared/lint.js";
-
-/** It is an error if the value is wrong on every GPU, unless one of AMD's own catalogues has the same fault. */
-type Pitfall = [Severity, string];
+import { lintRule, type ReportFault } from "./shared/lint.js";
 
 /** Finds the expressions that the profiler's evaluator computes otherwise than they read. */
 class Pitfalls {
+  private counter = "";
   private readonly severalValued = new Set<string>();
   /** The node that each derived counter comes down to, through any aliases. */
   private readonly tops = new Map<string, Expression>();
@@ -26,7 +24,10 @@ class Pitfalls {
   /** For each derived counter, the mode in which it reads each of those. */
   private readonly modes = new Map<string, Map<string, string>>();
 
-  constructor(private readonly scope: Scope) {
+  constructor(
+    private readonly scope: Scope,
+    private readonly fault: ReportFault,
+  ) {
     for (const { name, block } of scope.definitions.values()) if (block) this.severalValued.add(name);
     for (const node of [...scope.trees.values()].flatMap((tree) => nodesOf(tree))) {
       if (node.type === "accumulate") this.accumulated.add(node.name);
@@ -34,62 +35,73 @@ class Pitfalls {
   }
 
   /** To be called on a counter after those it uses. */
-  *of(counter: string, tree: Expression): Iterable<Pitfall | undefined> {
+  find(counter: string, tree: Expression): void {
+    this.counter = counter;
     const nodes = nodesOf(tree);
-    for (const node of nodes) if (node.type === "number") yield this.literal(node);
+    for (const node of nodes) if (node.type === "number") this.literal(node);
     if (this.scope.dialect === "legacy") {
-      yield nodes.filter(isAdditive).map(regrouping).find(Boolean);
+      this.regrouping(nodes);
       return;
     }
     if (this.isSingle(tree)) this.severalValued.delete(counter);
     else this.severalValued.add(counter);
-    this.tops.set(counter, (tree.type === "name" && this.tops.get(tree.name)) || tree);
-    yield this.alias(counter, tree);
-    yield this.sharedSlot(counter, nodes);
+    this.alias(counter, tree);
+    this.sharedSlot(counter, nodes);
     for (const node of nodes) {
-      if (node.type === "binary") yield this.swap(node);
-      if (node.type === "accumulate") yield this.accumulation(node);
+      if (node.type === "binary") this.swap(node);
+      if (node.type === "accumulate") this.accumulation(node);
       if (node.type === "name" && ZERO_CONSTANTS.includes(node.name)) {
-        yield ["warning", `the profiler accepts the constant ${node.name} but evaluates it to 0`];
+        this.note("warning", `the profiler accepts the constant ${node.name} but evaluates it to 0`);
       }
     }
+  }
+
+  /** It is an error if the value is wrong on every GPU, unless one of AMD's own catalogues has the same fault. */
+  private note(severity: Severity, message: string): void {
+    this.fault(this.scope.definitions.get(this.counter)!, message, { severity });
   }
 
   private isSingle(node: Expression): boolean {
     return isSingle(node, (name) => !this.severalValued.has(name));
   }
 
-  private literal(node: Node<"number">): Pitfall | undefined {
+  private literal(node: Node<"number">): void {
     const read = profilerLiteral(node, this.scope.dialect);
-    return read === node.value
-      ? undefined
-      : ["error", `the profiler reads the number ${node.text} as ${read}`];
+    if (read !== node.value) this.note("error", `the profiler reads the number ${node.text} as ${read}`);
   }
 
-  private swap({ operator, left, right, text }: Node<"binary">): Pitfall | undefined {
-    if (!"-/".includes(operator) || !this.isSingle(left) || this.isSingle(right)) return undefined;
+  /** Grouping from the right changes the value once a minus is followed by another term. */
+  private regrouping(nodes: readonly Expression[]): void {
+    const followsMinus = (left: Expression) =>
+      isAdditive(left) && !left.parenthesized && left.operator === "-";
+    const sum = nodes.filter(isAdditive).find(({ left }) => followsMinus(left));
+    if (!sum) return;
+    const computed = quote(groupedFromRight(sum).text);
+    this.note("warning", `the profiler computes ${quote(sum.text)} as ${computed}; add parentheses`);
+  }
+
+  private swap({ operator, left, right, text }: Node<"binary">): void {
+    if (!"-/".includes(operator) || !this.isSingle(left) || this.isSingle(right)) return;
     const cause = `wherever ${quote(right.text)} has several values; reduce it first`;
-    return ["warning", `the profiler swaps the operands of ${quote(text)} ${cause}`];
+    this.note("warning", `the profiler swaps the operands of ${quote(text)} ${cause}`);
   }
 
-  private accumulation({ name, mode, text }: Node<"accumulate">): Pitfall | undefined {
-    const block = this.scope.definitions.get(name)?.block;
-    if (mode === "NONE" || block === "SQ" || !this.scope.has(name)) return undefined;
-    return ["error", `${text} stops the profiler: only a basic counter of block SQ can be accumulated`];
+  private accumulation({ name, mode, text }: Node<"accumulate">): void {
+    if (mode === "NONE" || this.scope.definitions.get(name)?.block === "SQ" || !this.scope.has(name)) return;
+    this.note("error", `${text} stops the profiler: only a basic counter of block SQ can be accumulated`);
   }
 
-  private alias(counter: string, tree: Expression): Pitfall | undefined {
-    const top = this.tops.get(counter)!;
+  private alias(counter: string, tree: Expression): void {
+    const top = (tree.type === "name" && this.tops.get(tree.name)) || tree;
+    this.tops.set(counter, top);
     const lost =
       top.type === "select" ? "picks" : top.type === "reduce" && top.dimensions.length > 0 && "dimensions";
-    if (top === tree || !lost) return undefined;
-    return [
-      "error",
-      `as a mere alias of ${tree.text} it loses the ${lost} of ${quote(top.text)}; repeat the expression`,
-    ];
+    if (top === tree || !lost) return;
+    const loss = `it loses the ${lost} of ${quote(top.text)}`;
+    this.note("error", `as a mere alias of ${tree.text} ${loss}; repeat the expression`);
   }
 
-  private sharedSlot(counter: string, nodes: readonly Expression[]): Pitfall | undefined {
+  private sharedSlot(counter: string, nodes: readonly Expression[]): void {
     const modes = new Map<string, string>();
     this.modes.set(counter, modes);
     let clash: string | undefined;
@@ -103,20 +115,9 @@ class Pitfalls {
         else if (modes.get(name) !== mode) clash ??= name;
       }
     }
-    if (!clash) return undefined;
-    return [
-      "error",
-      `reads ${clash} in two modes of accumulation, but the profiler keeps one result for both`,
-    ];
+    const outcome = "the profiler keeps one result for both";
+    if (clash) this.note("error", `reads ${clash} in two modes of accumulation, but ${outcome}`);
   }
-}
-
-/** Grouping from the right changes the value once a minus is followed by another term. */
-function regrouping(sum: Node<"binary">): Pitfall | undefined {
-  const { left } = sum;
-  if (!isAdditive(left) || left.parenthesized || left.operator !== "-") return undefined;
-  const computed = groupedFromRight(sum).text;
-  return ["warning", `the profiler computes ${quote(sum.text)} as ${quote(computed)}; add parentheses`];
 }
 
 export const evaluation = lintRule({
@@ -124,11 +125,7 @@ export const evaluation = lintRule({
   description: "The profiler's evaluator computes each expression as it reads.",
   hint: "`rocprof-check counters eval` shows both values.",
   judge(scope, fault) {
-    const pitfalls = new Pitfalls(scope);
-    for (const [name, tree] of scope.trees) {
-      for (const pitfall of pitfalls.of(name, tree)) {
-        if (pitfall) fault(scope.definitions.get(name)!, pitfall[1], { severity: pitfall[0] });
-      }
-    }
+    const pitfalls = new Pitfalls(scope, fault);
+    for (const [name, tree] of scope.trees) pitfalls.find(name, tree);
   },
 });

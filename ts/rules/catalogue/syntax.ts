@@ -30,7 +30,7 @@ export const syntax = lintRule({
       if (message) fault(definition, message);
       else if (expression && event)
         fault(definition, "has an expression, so its event is ignored", { severity: "warning" });
-      const tree = expression && scope.treeOf(definition);
+      const tree = scope.treeOf(definition);
       if (tree instanceof ExpressionError) fault(definition, tree.message);
     }
   },

@@ -54,9 +54,8 @@ export const available = defineRule({
         for (const name of collected.filter((other) => !definitions.ownDefinition(architecture, other))) {
           if (definitions.defines(name)) {
             if (traitsOf(profile.preferred("counter")[0]!.file).listsCounters === "once") continue;
-            faults.set(name, {
-              message: `the run defines it for another architecture, but not for ${architecture}`,
-            });
+            const message = `the run defines it for another architecture, but not for ${architecture}`;
+            faults.set(name, { message });
           } else {
             const message = whyUnavailable(name, catalogue!, [architecture]);
             if (message) faults.set(name, { message, severity });

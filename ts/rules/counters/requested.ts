@@ -24,12 +24,9 @@ async function requestsOf({ options: { input }, tables }: RuleContext<{ input?: 
 
 /** Those that collected counters, or else all the run's GPUs. Undefined if it names none. */
 function runArchitectures(profile: Profile): string[] | undefined {
-  const used = profile
-    .tables("counter_value")
-    .flatMap((table) => [...architecturesOf(table, profile).values()]);
-  const all = profile
-    .tables("agent")
-    .flatMap((table) => [...agentsOf(table, profile).values()].map(architectureOf));
+  const used = profile.tables("counter_value").flatMap((one) => [...architecturesOf(one, profile).values()]);
+  const agents = profile.tables("agent").flatMap((table) => [...agentsOf(table, profile).values()]);
+  const all = agents.map(architectureOf);
   const named = [used, all].map((names) => [...new Set(names)].filter((name) => name !== undefined));
   return named.find((names) => names.length > 0);
 }

@@ -25,22 +25,20 @@ export type LintViolation = Violation & { architectures?: string[] };
 /** `advice` follows the message. It is worked out once, however many architectures share the fault. */
 type Details = Pick<Violation, "at" | "severity"> & { advice?: () => string };
 
+/** The fault lies at the counter's expression or event, unless `details` say otherwise. */
+export type ReportFault = (counter: Definition, message: string, details?: Details) => void;
+
 interface Lint extends Pick<Rule, "id" | "description" | "hint" | "severity"> {
-  /** Looks at one architecture. A fault lies at the counter's expression or event, unless `details` say otherwise. */
-  judge(
-    scope: Scope,
-    fault: (counter: Definition, message: string, details?: Details) => void,
-    whole: Assembled,
-  ): void;
+  /** Looks at one architecture. */
+  judge(scope: Scope, fault: ReportFault, whole: Assembled): void;
   judgeFiles?(whole: Assembled | CatalogueError): Violation[];
   /** Why what it found says nothing about these files, if so. */
   whyInconclusive?(whole: Assembled, options: LintOptions): string | undefined;
 }
 
 const assembled = oncePerRun(async ({ files }, { catalogue, architecture }: LintOptions) => {
-  const own = files.flatMap(
-    ({ format, content }) => (format === "catalogue" && (content as CatalogueFile)) || [],
-  );
+  const read = files.filter(({ format, content }) => format === "catalogue" && content);
+  const own = read.map(({ content }) => content as CatalogueFile);
   if (own.length === 0) return undefined;
   return (await import("./assemble.js")).assemble(own, catalogue, architecture).catch((error) => {
     if (error instanceof CatalogueError) return error;
@@ -52,7 +50,7 @@ const assembled = oncePerRun(async ({ files }, { catalogue, architecture }: Lint
 function violationsOf(whole: Assembled, judge: Lint["judge"]): LintViolation[] {
   const faults = new Map<string, Details & { name: string; message: string; on: Set<string> }>();
   for (const [architecture, scope] of whole.scopes) {
-    const fault = ({ name, valueLocation }: Definition, message: string, details?: Details) => {
+    const fault: ReportFault = ({ name, valueLocation }, message, details) => {
       const at = details?.at ?? [valueLocation];
       const key = JSON.stringify([name, message, at]);
       if (!faults.has(key)) faults.set(key, { ...details, name, message, at, on: new Set() });
@@ -65,13 +63,8 @@ function violationsOf(whole: Assembled, judge: Lint["judge"]): LintViolation[] {
     const more = on.size - MAX_NAMED_ARCHITECTURES;
     const named =
       architectures.slice(0, MAX_NAMED_ARCHITECTURES).join(", ") + (more > 0 ? ` and ${more} more` : "");
-    const advised = (index < MAX_ADVISED && advice?.()) || "";
-    return {
-      ...details,
-      message: `${name} (${named}): ${message}${advised}`,
-      counters: [name],
-      architectures,
-    };
+    const text = `${name} (${named}): ${message}${(index < MAX_ADVISED && advice?.()) || ""}`;
+    return { ...details, message: text, counters: [name], architectures };
   });
 }
 

@@ -64,16 +64,11 @@ export class SumProgram {
     }
     const terms = keysOf(node).map((key) => this.terms.get(key)!);
     if (node.type !== "fold") return terms[0]!;
-    return {
-      sum: () =>
-        reduceValues(
-          terms.map(({ sum }) => sum()),
-          node.reduction,
-        ),
-    };
+    const values = () => terms.map(({ sum }) => sum());
+    return { sum: () => reduceValues(values(), node.reduction) };
   }
 
-  /** A sum settles only what is linear in the values. */
+  /** From sums, only what is linear in the values can be worked out. */
   private combine(node: Node<"binary">): Term {
     const { operator } = node;
     const { sum: left, group: a } = this.compile(node.left);

@@ -79,9 +79,7 @@ export function judgeInstances(slot: number, recipe: Recipe, { instances, names 
     }
     const at = reported.findIndex((value, index) => !isNear(value, expected[index]!, 0));
     if (at < 0) return undefined;
-    return {
-      reported: `${reported.length > 1 ? `instance ${at} ` : ""}is ${reported[at]}`,
-      expected: expected[at]!,
-    };
+    const instance = reported.length > 1 ? `instance ${at} ` : "";
+    return { reported: `${instance}is ${reported[at]}`, expected: expected[at]! };
   };
 }

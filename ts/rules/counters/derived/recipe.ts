@@ -3,7 +3,7 @@ import { ExpressionError } from "../../../counters/errors.js";
 import { dependencyOrder } from "../../../counters/expression/order.js";
 import { parseExpression } from "../../../counters/expression/parse.js";
 import { isSingle } from "../../../counters/expression/shape.js";
-import { type Dialect, type Expression, namesIn, nodesOf } from "../../../counters/expression/syntax.js";
+import { type Dialect, type Expression, nodesOf } from "../../../counters/expression/syntax.js";
 import type { ColumnName } from "../../../model/domains/index.js";
 import type { Row } from "../../../model/table.js";
 import type { Definition, Definitions } from "../shared/definitions.js";
@@ -46,49 +46,31 @@ export class GpuCounters {
 
   /** Throws `CannotRecompute`. */
   recipe(target: string, collected: ReadonlySet<string>): Recipe {
-    const dialect = this.dialectOf(this.definition(target)!);
-    const recipe: Recipe = {
-      dialect,
-      steps: new Map(),
-      constants: new Map(),
-      inputs: [],
-      usesCatalogue: false,
+    const inputs: string[] = [];
+    const constants = new Map<string, number>();
+    const treeOf = (name: string) => {
+      const isInput = name !== target && collected.has(name);
+      const tree = isInput ? undefined : this.treeOf(name);
+      if (isInput) inputs.push(name);
+      else if (!tree) constants.set(name, this.constant(name));
+      return tree;
     };
-    const trees = new Map<string, Expression>();
-    const uses = (name: string) => {
-      if (name !== target && collected.has(name)) {
-        recipe.inputs.push(name);
-        return [];
-      }
-      const tree = this.treeOf(name);
-      if (!tree) {
-        recipe.constants.set(name, this.constant(name));
-        return [];
-      }
-      recipe.usesCatalogue ||= !this.definition(name)!.isOwn;
-      trees.set(name, tree);
-      return nodesOf(tree).flatMap(keysOf);
-    };
-    const order = dependencyOrder([target], uses, ([name]) => {
+    const onCycle = ([name]: string[]) => {
       throw new CannotRecompute(`${name} is defined by itself`);
-    });
-    for (const name of order) if (trees.has(name)) recipe.steps.set(name, trees.get(name)!);
-    return recipe;
+    };
+    const steps = dependencyOrder([target], treeOf, onCycle, (tree) => nodesOf(tree).flatMap(keysOf));
+    const usesCatalogue = [...steps.keys()].some((name) => !this.definition(name)!.isOwn);
+    return { dialect: this.dialectOf(this.definition(target)!), steps, constants, inputs, usesCatalogue };
   }
 
   /** True if the counter has one value on every GPU, so that its sum is that value. */
   isSingle(counter: string): boolean {
     const singles = new Set<string>();
-    const uses = (name: string) => {
-      const tree = this.treeOf(name);
-      return tree ? namesIn(tree) : [];
-    };
-    for (const name of dependencyOrder([counter], uses, () => {})) {
-      const tree = this.treeOf(name);
-      if (tree ? isSingle(tree, (used) => singles.has(used)) : AGENT_CONSTANTS.includes(name))
-        singles.add(name);
-    }
-    return singles.has(counter);
+    const trees = dependencyOrder([counter], this.treeOf.bind(this), () => {});
+    const isSingleName = (name: string) =>
+      trees.has(name) ? singles.has(name) : AGENT_CONSTANTS.includes(name);
+    for (const [name, tree] of trees) if (isSingle(tree, isSingleName)) singles.add(name);
+    return isSingleName(counter);
   }
 
   private dialectOf({ isOwn }: Definition): Dialect {
@@ -108,14 +90,11 @@ export class GpuCounters {
   private constant(name: string): number {
     if (!AGENT_CONSTANTS.includes(name)) {
       const isConstant = this.definition(name)?.kind === "constant";
-      throw new CannotRecompute(
-        isConstant ? `the run does not give ${name}` : `${name} was not collected with it`,
-      );
+      const reason = isConstant ? `the run does not give ${name}` : `${name} was not collected with it`;
+      throw new CannotRecompute(reason);
     }
-    const value = this.agent?.table.cell(
-      (name === "domain" ? "pci_domain" : name) as ColumnName,
-      this.agent.row,
-    );
+    const column = (name === "domain" ? "pci_domain" : name) as ColumnName;
+    const value = this.agent?.table.cell(column, this.agent.row);
     if (value === undefined) throw new CannotRecompute(`the run does not give its GPU's ${name}`);
     return Number(value);
   }

@@ -50,6 +50,7 @@ class Recomputation {
     const known = [...gpus].filter(([id]) => id !== undefined || gpus.size === 1);
     if (known.flatMap(([, { gpu }]) => this.checksOf(gpu, dispatch, collected)).length === 0) return;
     const { rows } = dispatch;
+    const isPresent = (_: string, slot: number) => rows[slot] !== NO_ROW;
     dispatch.forEach((row) => {
       const { gpu, root } = gpus.get(agentIds?.get(row))!;
       let branch = root;
@@ -57,20 +58,12 @@ class Recomputation {
         if (rows[slot] === NO_ROW) branch = branch.absent ??= {};
         else branch = branch.present ??= {};
       }
-      branch.checks ??= this.checksOf(
-        gpu,
-        dispatch,
-        new Set(names.filter((_, slot) => rows[slot] !== NO_ROW)),
-      );
+      branch.checks ??= this.checksOf(gpu, dispatch, new Set(names.filter(isPresent)));
       for (const check of branch.checks) check();
     });
   }
 
-  private checksOf(
-    gpu: GpuCounters,
-    dispatch: DispatchValues,
-    collected: ReadonlySet<string>,
-  ): (() => void)[] {
+  private checksOf(gpu: GpuCounters, dispatch: DispatchValues, collected: ReadonlySet<string>) {
     return [...collected].flatMap((name) => {
       try {
         return gpu.definition(name)?.kind === "derived" ? [this.checkOf(name, gpu, dispatch, collected)] : [];
@@ -104,11 +97,8 @@ class Recomputation {
       const at = shown.map((other) => ({ table, row: rows[other]! }));
       // In the files of rocprof v1 and v2, they may all stand on one line.
       if (table.locate(at[0]!.row).line === (table.locate(at.at(-1)!.row).line ?? 0)) at.length = 1;
-      context.report({
-        message: `${fault.reported}, but ${expression} gives ${fault.expected}${doubt}`,
-        severity,
-        at,
-      });
+      const message = `${fault.reported}, but ${expression} gives ${fault.expected}${doubt}`;
+      context.report({ message, severity, at });
     };
   }
 }

@@ -16,14 +16,9 @@ export function architectureOf(agent: Row | undefined): string | undefined {
 }
 
 /** The architecture of each agent that collected the counters of a table. */
-export function architecturesOf(
-  table: Table,
-  profile: Profile,
-  fallback?: string,
-): Map<Int | undefined, string | undefined> {
+export function architecturesOf(table: Table, profile: Profile, fallback?: string) {
   const agents = agentsOf(table, profile);
   const used = [...((table.parent ?? table).column("agent")?.distinct() ?? [])];
-  return new Map(
-    (used.length > 0 ? used : [undefined]).map((id) => [id, architectureOf(agents.get(id)) ?? fallback]),
-  );
+  const ids = used.length > 0 ? used : [undefined];
+  return new Map(ids.map((id) => [id, architectureOf(agents.get(id)) ?? fallback]));
 }

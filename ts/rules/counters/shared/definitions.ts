@@ -36,10 +36,8 @@ const ownDefinitions = oncePerRun((profile) => {
       const isConstant = table.cell("is_constant", row) || AGENT_CONSTANTS.includes(name);
       const kind = isConstant ? "constant" : expression ? "derived" : "basic";
       const architecture = architectureOf(agents.get(table.cell("agent", row)));
-      if (!own.has(name)) own.set(name, new Map());
-      own
-        .get(name)!
-        .set(architecture, { kind, block: table.cell("block", row) ?? "", expression, isOwn: true });
+      const definition = { kind, block: table.cell("block", row) ?? "", expression, isOwn: true } as const;
+      own.set(name, (own.get(name) ?? new Map()).set(architecture, definition));
     }
   }
   return own;
