@@ -11,7 +11,7 @@ const LAYERS = [
   ["readers"],
   ["rules", "reporters"],
   ["engine"],
-  ["counter-tools", "harness"],
+  ["counter-tools", "harness", "validators"],
   ["index.ts", "cli", "vitest", "bridge"],
 ];
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -55,13 +56,16 @@ class Validation:
         return f"<Validation {'ok' if self.ok else [failure.message for failure in self.failures]}>"
 
 
-def _validate(name: str, options: Mapping[str, object], **inputs: object) -> Validation:
-    given = {key: value for key, value in options.items() if value is not None}
-    return Validation(bridge.call(f"validators.{name}", timed=False, options=given, **inputs))
+def _as_options(arguments: Mapping[str, object]) -> dict[str, object]:
+    given = ((name, value) for name, value in arguments.items() if value is not None)
+    return {re.sub("_(.)", lambda found: found[1].upper(), name): value for name, value in given}
 
 
-def _as_list(paths: StrPath | Sequence[StrPath]) -> list[StrPath]:
-    return [paths] if isinstance(paths, (str, os.PathLike)) else list(paths)
+def _validate(name: str, arguments: Mapping[str, object], input_name: str = "path") -> Validation:
+    """The caller's other arguments are the options."""
+    options = _as_options(arguments)
+    given = options.pop(input_name, None)
+    return Validation(bridge.call(f"validators.{name}", timed=False, input=given, options=options))
 
 
 def validate_perfetto(
@@ -79,19 +83,7 @@ def validate_perfetto(
     strict: bool = False,
 ) -> Validation:
     """Compares a trace's slices, annotations and counter tracks with what is expected of them."""
-    options = {
-        "categories": categories,
-        "labels": labels,
-        "labelSubstrings": label_substrings,
-        "counts": counts,
-        "depths": depths,
-        "keyNames": key_names,
-        "keyCounts": key_counts,
-        "counterNames": counter_names,
-        "print": print,
-        "strict": strict,
-    }
-    return _validate("perfetto", options, path=path)
+    return _validate("perfetto", locals())
 
 
 def validate_timemory(
@@ -105,15 +97,7 @@ def validate_timemory(
     strict: bool = False,
 ) -> Validation:
     """Compares the call paths of one metric with what is expected of them."""
-    options = {
-        "metric": metric,
-        "labels": labels,
-        "counts": counts,
-        "depths": depths,
-        "print": print,
-        "strict": strict,
-    }
-    return _validate("timemory", options, path=path)
+    return _validate("timemory", locals())
 
 
 def validate_causal(
@@ -131,20 +115,9 @@ def validate_causal(
     strict: bool = False,
 ) -> Validation:
     """Compares the speedups that causal profiles predict with the expected ones. Files are pooled."""
-    keys = ("experiment", "progressPoint", "virtualSpeedup", "expected", "tolerance")
-    options = {
-        "validate": [dict(zip(keys, Prediction(*prediction))) for prediction in validate],
-        "experiments": experiments,
-        "progressPoints": progress_points,
-        "speedups": speedups,
-        "minExperiments": min_experiments,
-        "numPoints": num_points,
-        "stddev": stddev,
-        "samples": samples,
-        "ci": ci,
-        "strict": strict,
-    }
-    return _validate("causal", options, paths=_as_list(paths))
+    arguments = dict(locals())
+    arguments["validate"] = [_as_options(Prediction(*prediction)._asdict()) for prediction in validate]
+    return _validate("causal", arguments, "paths")
 
 
 def validate_rocpd(
@@ -157,11 +130,6 @@ def validate_rocpd(
     strict: bool = False,
 ) -> Validation:
     """Checks a database, which it only reads, against rule files. `timeout` is in seconds for each query."""
-    options = {
-        "validationRules": _as_list(validation_rules),
-        "gpuCategoryToSkip": gpu_category_to_skip,
-        "missingMetrics": missing_metrics,
-        "timeout": timeout,
-        "strict": strict,
-    }
-    return _validate("rocpd", options, path=database)
+    if isinstance(validation_rules, (str, os.PathLike)):
+        validation_rules = [validation_rules]
+    return _validate("rocpd", locals(), "database")

@@ -3,12 +3,12 @@ import { validateCausal, validatePerfetto, validateRocpd, validateTimemory } fro
 import { type Method, method } from "./rpc.js";
 
 /** Each validator checks its own options, and names the one that is wrong. */
-const options = z.any();
-const path = z.string();
+const params = { input: z.string(), options: z.any() };
+const pooled = { ...params, input: z.union([z.string(), z.array(z.string())]) };
 
 export const validatorMethods: Record<string, Method> = {
-  perfetto: method({ path, options }, ({ path, options }) => validatePerfetto(path, options)),
-  timemory: method({ path, options }, ({ path, options }) => validateTimemory(path, options)),
-  causal: method({ paths: z.array(path), options }, ({ paths, options }) => validateCausal(paths, options)),
-  rocpd: method({ path, options }, ({ path, options }) => validateRocpd(path, options)),
+  perfetto: method(params, ({ input, options }) => validatePerfetto(input, options)),
+  timemory: method(params, ({ input, options }) => validateTimemory(input, options)),
+  causal: method(pooled, ({ input, options }) => validateCausal(input, options)),
+  rocpd: method(params, ({ input, options }) => validateRocpd(input, options)),
 };

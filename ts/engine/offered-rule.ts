@@ -13,7 +13,7 @@ export interface JobCheck {
 
 /** A rule that can be chosen. */
 export interface OfferedRule extends PlannedRule {
-  /** The config turned it off. Asking for it by its exact id still runs it. */
+  /** It is off by default, or the config turned it off. Asking for it by its exact id still runs it. */
   isOff?: boolean;
   /** It was given in the call's own options, so it runs even if `rules` names only others. */
   isInline?: boolean;

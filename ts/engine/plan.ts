@@ -1,4 +1,4 @@
-import type { Domain } from "../model/domains/index.js";
+import type { Demand } from "../model/profile.js";
 import { BUILT_IN_RULES } from "../rules/index.js";
 import { UsageError } from "../support/errors.js";
 import { GUARD_ID, type JobCheck, type OfferedRule, type Settings } from "./offered-rule.js";
@@ -25,7 +25,9 @@ export async function loadSettings(options: CheckOptions): Promise<Settings> {
     config == null &&
     [expect, require, catalogue].every((given) => Object.keys(given ?? {}).length === 0)
   ) {
-    return { offered: BUILT_IN_RULES.map(withDefaultOptions) };
+    return {
+      offered: BUILT_IN_RULES.map((rule) => ({ ...withDefaultOptions(rule), isOff: rule.offByDefault })),
+    };
   }
   return (await import("./config/settings.js")).settingsOf(options);
 }
@@ -62,7 +64,9 @@ export async function makePlan(options: CheckOptions): Promise<Plan> {
   };
 }
 
-export function neededDomains({ selected, jobChecks }: Plan): Domain[] {
-  const ofRuns = selected.flatMap(({ rule, reads }) => reads ?? rule.needs ?? []);
+export function neededDomains({ selected, jobChecks }: Plan): Demand[] {
+  const ofRuns = selected.flatMap<Demand>(({ rule, reads, options, lacksOptions }) =>
+    lacksOptions ? [] : (reads ?? rule.reads?.(options) ?? rule.needs ?? []),
+  );
   return [...new Set([...ofRuns, ...jobChecks.flatMap(({ needs }) => needs ?? [])])];
 }

@@ -1,5 +1,5 @@
 import { type Domain, knownDomain } from "../model/domains/index.js";
-import type { Profile } from "../model/profile.js";
+import type { Demand, Profile } from "../model/profile.js";
 import type { RunReport } from "../model/report.js";
 import type { ProfileRecord } from "../model/table.js";
 import { discover, type FoundRun } from "../readers/discover.js";
@@ -20,7 +20,7 @@ export class Run {
   readonly name: string;
   readonly files: readonly string[];
   private profile: Promise<Profile> | undefined;
-  private domains: readonly Domain[] = [];
+  private domains: readonly Demand[] = [];
 
   /** @internal */
   constructor(private readonly found: FoundRun) {
@@ -41,11 +41,11 @@ export class Run {
   /** Each record of a domain once, from the richest format that has it. Integers are bigints. */
   async records<D extends Domain>(domain: D): Promise<ProfileRecord<D>[]> {
     const tables = (await this.read([knownDomain(domain)])).preferred(domain);
-    return tables.flatMap((table) => Array.from({ length: table.length }, (_, row) => table.record<D>(row)));
+    return tables.flatMap((table) => table.records<D>());
   }
 
   /** Reads the files again only for a table that was left out the first time. @internal */
-  read(domains: readonly Domain[] = []): Promise<Profile> {
+  read(domains: readonly Demand[] = []): Promise<Profile> {
     const lacking = ON_DEMAND_DOMAINS.filter(
       (domain) => domains.includes(domain) && !this.domains.includes(domain),
     );

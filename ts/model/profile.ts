@@ -9,6 +9,9 @@ export interface FileData extends ProfileFile {
   readonly processes: readonly (readonly TableData[])[];
 }
 
+/** What readers can be asked for. `shown_trace` makes a trace's `content` its tables as Perfetto shows them. @internal */
+export type Demand = Domain | "shown_trace";
+
 /** One format's account of a run: a JSON file, a trace, or all its CSV files together. @internal */
 export class Source {
   readonly tables: Table[] = [];

@@ -164,6 +164,11 @@ export class Table {
     }) as ProfileRecord<D>;
   }
 
+  /** @internal */
+  records<D extends Domain = Domain>(): ProfileRecord<D>[] {
+    return Array.from({ length: this.length }, (_, row) => this.record<D>(row));
+  }
+
   /** Adds a column that follows from the run's other files. @internal */
   attach(name: ColumnName, column: Column<Cell>): void {
     this.columns.set(name, column);

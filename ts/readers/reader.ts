@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import type { Domain } from "../model/domains/index.js";
 import type { Place } from "../model/location.js";
 import { ProblemLog } from "../model/problem.js";
+import type { Demand } from "../model/profile.js";
 import type { TableData } from "../model/table.js";
 import { MAX_UNKNOWN_NAMES } from "../support/limits.js";
 import { shorten } from "../support/wording.js";
@@ -24,11 +24,16 @@ export interface Candidate extends Input {
 }
 
 /** Tables that cost much and serve little, so readers fill them only when asked. */
-export const ON_DEMAND_DOMAINS: readonly Domain[] = ["api_argument", "slice_argument", "operation"];
+export const ON_DEMAND_DOMAINS: readonly Demand[] = [
+  "api_argument",
+  "slice_argument",
+  "operation",
+  "shown_trace",
+];
 
 export interface ReadOptions {
   /** The tables that are asked for by name. */
-  readonly domains: readonly Domain[];
+  readonly domains: readonly Demand[];
   /** A trace is read as Perfetto shows it: rocprofv3's records are slices too, and counters are scaled by their unit. */
   readonly asPerfetto?: boolean;
 }

@@ -25,12 +25,16 @@ export function knownFormat(format: string): ReportFormat {
   throw new UsageError(`there is no report format "${format}"${offer(format, REPORT_FORMATS)}`);
 }
 
+export function asReport(report: Report | RunReport): Report {
+  return "runs" in report
+    ? report
+    : { schemaVersion: 1, ok: report.ok, runs: [report], results: [], ignored: [] };
+}
+
 /** Takes what `check` gives, or `run.check`. */
 export async function formatReport(
   report: Report | RunReport,
   format: ReportFormat = "text",
 ): Promise<string> {
-  const whole: Report =
-    "runs" in report ? report : { schemaVersion: 1, ok: report.ok, runs: [report], results: [], ignored: [] };
-  return REPORTERS[knownFormat(format)](whole);
+  return REPORTERS[knownFormat(format)](asReport(report));
 }

@@ -8,6 +8,9 @@ import { evaluation } from "./catalogue/evaluation.js";
 import { references as catalogueReferences } from "./catalogue/references.js";
 import { sharedEvents } from "./catalogue/shared-events.js";
 import { syntax } from "./catalogue/syntax.js";
+import { allAgents } from "./compat/all-agents.js";
+import { categoryCounts } from "./compat/category-counts.js";
+import { execMask } from "./compat/exec-mask.js";
 import { directionAgents } from "./copy/direction-agents.js";
 import { ancestor } from "./corr/ancestor.js";
 import { apiUnique } from "./corr/api-unique.js";
@@ -71,10 +74,13 @@ import { sections } from "./structure/sections.js";
 import { childrenFit } from "./system/children-fit.js";
 import { graphSize } from "./system/graph-size.js";
 import { nesting } from "./system/nesting.js";
-import { validateRules } from "./system/validate.js";
 import { afterLaunch } from "./time/after-launch.js";
 import { ordered } from "./time/ordered.js";
 import { withinProcess } from "./time/within-process.js";
+import { causal } from "./validate/causal.js";
+import { perfetto } from "./validate/perfetto.js";
+import { rocpd } from "./validate/rocpd.js";
+import { timemory } from "./validate/timemory.js";
 
 /** In the order of the report. */
 export const BUILT_IN_RULES: readonly Rule[] = [
@@ -153,5 +159,11 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   nesting,
   childrenFit,
   graphSize,
-  ...validateRules,
+  perfetto,
+  timemory,
+  causal,
+  rocpd,
+  categoryCounts,
+  execMask,
+  allAgents,
 ];

@@ -2,7 +2,7 @@ import type { $ZodType } from "zod/v4/core";
 import type { Domain } from "../model/domains/index.js";
 import type { Format } from "../model/format.js";
 import type { Location } from "../model/location.js";
-import type { Profile } from "../model/profile.js";
+import type { Demand, Profile } from "../model/profile.js";
 import type { Aspect, Severity } from "../model/report.js";
 import type { ProfileRecord, Row, Table } from "../model/table.js";
 
@@ -59,6 +59,10 @@ export interface Rule<Options = unknown> {
   readonly formats?: readonly Format[];
   /** Rules whose failure would only be repeated here. If one fails, this one is not applicable. */
   readonly dependsOn?: readonly string[];
+  /** It runs only when its id is asked for, or a config names it or its family. @internal */
+  readonly offByDefault?: boolean;
+  /** What readers fill only on demand, and it needs with these options. @internal */
+  reads?(options: Options): Demand[];
   /** Return a promise only to wait for something outside the profile. */
   check(context: RuleContext<Options>): void | Promise<void>;
 }

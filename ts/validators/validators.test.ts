@@ -11,6 +11,7 @@ import {
   systemTrace,
   timemoryJson,
 } from "../../fixtures/system/index.js";
+import { fixed, floatText } from "../rules/validate/python-text.js";
 import { corpusPath, corpusTest, scratchFolder } from "../testing/environment.js";
 import {
   type CausalOptions,
@@ -20,7 +21,6 @@ import {
   validatePerfetto,
   validateTimemory,
 } from "./index.js";
-import { fixed, floatText } from "./python-text.js";
 
 const written = (content: string | Buffer) => join(scratchFolder({ input: content }), "input");
 const messages = ({ failures }: Validation) => failures.map(({ message }) => message);

@@ -1,7 +1,6 @@
 import { type Command, InvalidArgumentError, type OptionValues } from "commander";
+import { addReportFlags } from "../report-flags.js";
 import { ArgparseCommand } from "../validate/argparse-command.js";
-
-type Validator = keyof typeof import("../validate/actions.js").ACTIONS;
 
 function number(text: string): number {
   if (text.trim() === "" || !Number.isFinite(Number(text)))
@@ -18,9 +17,9 @@ function integers(text: string, previous: number[] = []): number[] {
   return [...previous, integer(text)];
 }
 
-function validator(program: Command, name: Validator, description: string, example: string): ArgparseCommand {
+function validator(program: Command, name: string, description: string, example: string): ArgparseCommand {
   const command = new ArgparseCommand(`validate-${name}`).copyInheritedSettings(program);
-  program.addCommand(command);
+  program.addCommand(addReportFlags(command));
   return command
     .description(description)
     .addHelpText("after", `\nExample:\n  rocprof-check validate-${name} ${example}`)

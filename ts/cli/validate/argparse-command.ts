@@ -17,7 +17,8 @@ export class ArgparseCommand extends Command {
       const [option, attached] = this.split(arg);
       if (option) {
         const takesValues = option.required || option.optional;
-        given.set(option, takesValues && attached !== undefined ? [attached] : []);
+        const earlier = option.variadic ? [] : (given.get(option) ?? []);
+        given.set(option, takesValues && attached !== undefined ? [...earlier, attached] : earlier);
         current = takesValues && attached === undefined ? option : undefined;
         if (!takesValues && attached) pending.unshift(arg.startsWith("--") ? attached : `-${attached}`);
       } else if (current && !/^-(?!\d*\.?\d+$)\S+$/.test(arg)) {
@@ -31,7 +32,11 @@ export class ArgparseCommand extends Command {
       if (required && values.length === 0) this.error(`error: option '${flags}' argument missing`);
       return values.length > 0 ? values.map((value) => `${long}=${value}`) : [long!];
     });
-    return super.parseOptions([...others, ...spelt]);
+    const parsed = super.parseOptions([...others, ...spelt]);
+    // Commander gives `true` for a list that was left empty.
+    for (const [option, values] of given)
+      if (option.variadic && values.length === 0) this.setOptionValue(option.attributeName(), []);
+    return parsed;
   }
 
   /** The option that an argument names, and the text that is attached to it. */

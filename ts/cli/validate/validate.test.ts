@@ -90,6 +90,31 @@ test("the commands of the manual print what it shows", () => {
     expect(cli(command!.replaceAll("'", "").split(" "), { cwd }).stdout, command).toBe(shown);
 });
 
+test("a validator writes any report, beside upstream's lines or in their place", () => {
+  const cwd = exampleFolder();
+  const command = "validate-causal -i experiments.json -v absent step 20 10 1".split(" ");
+  const beside = cli([...command, "--report", "junit:a.xml", "--report", "json:a.json"], { cwd });
+  expect([beside.status, beside.stdout]).toEqual([255, expect.stringMatching(/^Samples:/)]);
+  expect(readFileSync(join(cwd, "a.xml"), "utf8")).toContain("matches no experiments");
+  const instead = cli([...command, "--format", "json"], { cwd });
+  expect([instead.status, instead.stdout]).toEqual([255, readFileSync(join(cwd, "a.json"), "utf8")]);
+  expect(JSON.parse(instead.stdout).runs[0].results).toMatchObject([
+    { rule: "validate/causal", status: "failed" },
+  ]);
+  expect(cli([...command, "--output", "experiments.json"], { cwd }).status).toBe(2);
+});
+
+test("as a rule too, validate/perfetto sees rocprofv3's records as slices", async () => {
+  const folder = scratchFolder();
+  generateRun(folder, { formats: ["perfetto"], kernels: 3 });
+  const statuses = async (count: number) => {
+    const rules = { "validate/perfetto": { options: { keyNames: ["kernel_id"], keyCounts: [count] } } };
+    const { results } = (await check(folder, { config: { rules } })).runs[0]!;
+    return results.filter(({ status }) => status === "failed").map(({ rule }) => rule);
+  };
+  expect([await statuses(3), await statuses(4)]).toEqual([[], ["validate/perfetto"]]);
+});
+
 test("the config of the manual has each validator judge its run", async () => {
   const folder = exampleFolder();
   const { runs } = await check(folder, { config: join(folder, "checks.yaml"), rules: "validate/*" });

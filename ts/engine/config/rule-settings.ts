@@ -109,7 +109,8 @@ export function applyRuleSettings(
     const { rule } = entry;
     const own = entries.filter(({ ids }) => ids.includes(rule.id));
     const level = own.findLast(({ severity }) => severity)?.severity;
-    entry.isOff = level === "off";
+    const isNamed = own.some(({ pattern }) => pattern.split("/")[0] === rule.id.split("/")[0]);
+    entry.isOff = level === "off" || (rule.offByDefault && !isNamed);
     entry.severity = level === "off" ? undefined : level;
     if (!rule.options) continue;
     const options = optionsOf(rule, own, catalogues);

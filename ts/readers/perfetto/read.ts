@@ -3,7 +3,7 @@ import type { TableData } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
 import { MAX_PROCESSES } from "../../support/limits.js";
 import { withWindow } from "../byte-window.js";
-import type { Reading } from "../reader.js";
+import { Reading } from "../reader.js";
 import { BEGIN, COUNTER, END, INSTANT, type TraceEvent } from "./event.js";
 import { PacketDecoder, type TraceHandler } from "./packets.js";
 import { PastLimit } from "./proto.js";
@@ -89,10 +89,22 @@ class TraceReader implements TraceHandler {
   }
 }
 
+function inTurn(...handlers: TraceHandler[]): TraceHandler {
+  return {
+    event: (event) => handlers.map((handler) => handler.event(event)),
+    track: (track, offset) => handlers.map((handler) => handler.track(track, offset)),
+    config: () => handlers.map((handler) => handler.config()),
+  };
+}
+
 export function readTrace(reading: Reading): Promise<TableData[][]> {
   return withWindow(reading, async (window) => {
     const reader = new TraceReader(reading);
-    await new PacketDecoder(reader, reading).decodeAll(window);
+    const { input, options } = reading;
+    const isBoth = options.domains.includes("shown_trace") && !options.asPerfetto;
+    const shown = isBoth ? new TraceReader(new Reading(input, { ...options, asPerfetto: true })) : undefined;
+    await new PacketDecoder(shown ? inTurn(reader, shown) : reader, reading).decodeAll(window);
+    reading.content = shown?.finish();
     return reader.finish();
   });
 }

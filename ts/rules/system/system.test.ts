@@ -15,10 +15,12 @@ import { check } from "../../index.js";
 import { scratchFolder } from "../../testing/environment.js";
 import { failures } from "../../testing/runs.js";
 import { describeRule } from "../../vitest/describe-rule.js";
+import { causal } from "../validate/causal.js";
+import { perfetto } from "../validate/perfetto.js";
+import { timemory } from "../validate/timemory.js";
 import { childrenFit } from "./children-fit.js";
 import { graphSize } from "./graph-size.js";
 import { nesting } from "./nesting.js";
-import { validateRules } from "./validate.js";
 
 const file = (name: string, content: string | Buffer) => () => join(scratchFolder({ [name]: content }), name);
 const trace = (...given: Parameters<typeof systemTrace>) =>
@@ -158,7 +160,6 @@ describeRule(graphSize, {
   notApplicable: [{ name: "a tree", path: profile(CALL_PATHS, ["tree"]), reason: "tree layout" }],
 });
 
-const [perfetto, timemory, causal] = validateRules;
 const rows = (calls: number) => ({ labels: ["main", "solve"], counts: [1, calls], depths: [0, 1] });
 const named = (name: string) => file(name, systemFiles()[name]!);
 const gives = (expected: number) => ({

@@ -1,9 +1,9 @@
 // What upstream's `exec_mask_manipulation` program must give: 64 kernels of 1 to 64 lanes, then one that diverges.
-import type { Domain } from "../../model/domains/index.js";
+import * as z from "zod/mini";
 import type { Table } from "../../model/table.js";
-import { defineRule, type Rule, type RuleContext } from "../../rules/rule.js";
 import { count } from "../../support/wording.js";
-import { sourceLine } from "./source-line.js";
+import { defineRule, type RuleContext } from "../rule.js";
+import { countDistinct, sourceLine } from "./shared.js";
 
 const LAST_DISPATCH = 65;
 const LAST_WORKGROUP = 1023;
@@ -63,12 +63,10 @@ function judgeMasks(table: Table, { report }: RuleContext): void {
 }
 
 function judgeCoverage(table: Table, { profile, report }: RuleContext, isComplete: boolean): void {
+  const at = { file: table.file.name };
   const demand = (what: string, wanted: number, keyOf: (row: number) => unknown) => {
-    const keys = new Set<unknown>();
-    for (let row = 0; row < table.length; row++) keys.add(keyOf(row));
-    keys.delete(undefined);
-    if (keys.size >= wanted) return;
-    report({ message: `${keys.size} of ${wanted} ${what} were sampled`, at: { file: table.file.name } });
+    const found = countDistinct([table], (_, row) => keyOf(row));
+    if (found < wanted) report({ message: `${found} of ${wanted} ${what} were sampled`, at });
   };
   const isCsv = table.file.format === "csv";
   for (const branch of BRANCHES) {
@@ -79,14 +77,9 @@ function judgeCoverage(table: Table, { profile, report }: RuleContext, isComplet
   if (!isComplete) return;
   demand("dispatches", LAST_DISPATCH, (row) => table.cell("dispatch_id", row) || undefined);
   if (isCsv) return;
-  const agents = profile.companion(table, "agent");
-  const gpu = Array.from({ length: agents?.length ?? 0 }, (_, row) => agents!.record<"agent">(row)).find(
-    ({ agent_type }) => agent_type === "GPU",
-  );
-  if (!gpu) {
-    report({ message: "the run has no GPU", at: { file: table.file.name } });
-    return;
-  }
+  const agents = profile.companion(table, "agent")?.records<"agent">();
+  const gpu = agents?.find(({ agent_type }) => agent_type === "GPU");
+  if (!gpu) return void report({ message: "the run has no GPU", at });
   demand("waves of the last kernel", WAVES_IN_LAST, (row) =>
     table.cell("dispatch_id", row) === LAST_DISPATCH ? table.cell("wave_in_group", row) : undefined,
   );
@@ -95,17 +88,22 @@ function judgeCoverage(table: Table, { profile, report }: RuleContext, isComplet
   demand("wave slots", slots, (row) => `${table.cell("simd", row)} ${table.cell("wave_slot", row)}`);
 }
 
-export function execMaskWorkload(needs: readonly Domain[], isComplete: boolean): Rule {
-  return defineRule<unknown>({
-    id: "compat/exec-mask",
-    description: "PC samples have the masks, lines and ids of upstream's exec_mask_manipulation program.",
-    needs,
-    check(context) {
-      for (const table of context.tables()) {
-        context.scan(table, (row) => faultOf(table, row));
-        judgeMasks(table, context);
-        judgeCoverage(table, context, isComplete);
-      }
-    },
-  });
-}
+export const execMask = defineRule({
+  id: "compat/exec-mask",
+  description: "PC samples have the masks, lines and ids of upstream's exec_mask_manipulation program.",
+  needs: ["pc_sample_host_trap", "pc_sample_stochastic"],
+  offByDefault: true,
+  hint: "It knows only that program, as upstream's suite runs it.",
+  options: z.object({
+    allSampled: z
+      ._default(z.boolean(), false)
+      .check(z.describe("Demand a sample of every dispatch, line and wave slot.")),
+  }),
+  check(context) {
+    for (const table of context.tables()) {
+      context.scan(table, (row) => faultOf(table, row));
+      judgeMasks(table, context);
+      judgeCoverage(table, context, context.options.allSampled);
+    }
+  },
+});

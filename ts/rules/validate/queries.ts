@@ -3,10 +3,10 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import { builtFile } from "../assets.js";
-import { DamagedFile } from "../readers/reader.js";
-import type { SqlRow } from "../readers/rocpd/database.js";
-import { messageOf } from "../support/errors.js";
+import { builtFile } from "../../assets.js";
+import { DamagedFile } from "../../readers/reader.js";
+import type { SqlRow } from "../../readers/rocpd/database.js";
+import { messageOf } from "../../support/errors.js";
 
 export interface QueryRequest {
   sql: string;

@@ -1,7 +1,11 @@
+import { existsSync } from "node:fs";
 import * as z from "zod/mini";
-import { withJson } from "../readers/json/stream.js";
-import { DamagedFile, Reading } from "../readers/reader.js";
-import { describeMistake, validate } from "../support/mistake.js";
+import { withJson } from "../../readers/json/stream.js";
+import { DamagedFile, Reading } from "../../readers/reader.js";
+import { messageOf } from "../../support/errors.js";
+import { describeMistake, validate } from "../../support/mistake.js";
+import type { RuleContext } from "../rule.js";
+import type { RocpdOptions } from "./options.js";
 
 /** What each comparison demands of the order of the result and the expected value, which is NaN if they have none. */
 export const COMPARISONS = {
@@ -39,8 +43,24 @@ const ruleFile = z.object({ required_tables: z.array(table) });
 export type TableRule = z.infer<typeof table>;
 export type QueryRule = z.infer<typeof query>;
 
-/** Throws `DamagedFile`. */
-export async function readTableRules(path: string): Promise<TableRule[]> {
-  const value = await withJson(new Reading({ path, name: path }, { domains: [] }), (json) => json.value());
-  return validate(ruleFile, value, (mistake) => new DamagedFile(describeMistake(mistake))).required_tables;
+/** The rules of all the files. Of one that does not load, it reports why and gives undefined. */
+export async function loadTableRules({
+  options,
+  report,
+}: RuleContext<RocpdOptions>): Promise<TableRule[] | undefined> {
+  const rules: TableRule[] = [];
+  for (const path of options.validationRules) {
+    try {
+      const value = await withJson(new Reading({ path, name: path }, { domains: [] }), (json) =>
+        json.value(),
+      );
+      rules.push(
+        ...validate(ruleFile, value, (mistake) => new DamagedFile(describeMistake(mistake))).required_tables,
+      );
+    } catch (error) {
+      const message = `Error loading rules file: ${existsSync(path) ? messageOf(error) : "not found"}`;
+      return void report({ message, at: { file: path, ...(error instanceof DamagedFile && error.place) } });
+    }
+  }
+  return rules;
 }

@@ -1,8 +1,9 @@
-import type { Int } from "../model/int.js";
-import type { Row } from "../model/table.js";
-import { UsageError } from "../support/errors.js";
-import { count } from "../support/wording.js";
-import type { ValidationFailure } from "./validation.js";
+import type { Int } from "../../model/int.js";
+import type { Row } from "../../model/table.js";
+import { UsageError } from "../../support/errors.js";
+import { count } from "../../support/wording.js";
+import type { Violation } from "../rule.js";
+import type { PerfettoOptions } from "./options.js";
 
 export interface LabelledRow {
   label: string;
@@ -17,20 +18,16 @@ export interface FoundRow extends LabelledRow {
   at: Row;
 }
 
-export function expectedRows(
-  labels: string[] = [],
-  counts: number[] = [],
-  depths: number[] = [],
-): LabelledRow[] {
+export type Mismatch = (found: LabelledRow, expected: LabelledRow) => string | undefined;
+
+export function expectedRows(options: PerfettoOptions): LabelledRow[] {
+  const { labels: names = [], labelSubstrings = [], counts = [], depths = [] } = options;
+  if (names.length > 0 && labelSubstrings.length > 0)
+    throw new UsageError("Cannot specify both expected labels and expected label substrings");
+  const labels = [...names, ...labelSubstrings];
   if (labels.length !== counts.length || labels.length !== depths.length) {
-    const given = [
-      count(labels.length, "label"),
-      count(counts.length, "count"),
-      count(depths.length, "depth"),
-    ];
-    throw new UsageError(
-      `The same number of labels, counts, and depths must be specified: ${given.join(", ")}`,
-    );
+    const given = `${count(labels.length, "label")}, ${count(counts.length, "count")}, ${count(depths.length, "depth")}`;
+    throw new UsageError(`The same number of labels, counts, and depths must be specified: ${given}`);
   }
   return labels.map((label, index) => ({ label, count: counts[index], depth: depths[index]! }));
 }
@@ -50,27 +47,23 @@ export function formatRow(row: LabelledRow): string {
 
 /** Compares row k with expectation k, up to the first mismatch. */
 export function compareRows(
-  file: string,
   found: readonly FoundRow[],
   expected: readonly LabelledRow[],
-  mismatch: (found: LabelledRow, expected: LabelledRow) => string | undefined,
-  refusesSurplus: boolean,
-): ValidationFailure | undefined {
+  mismatch: Mismatch,
+  refusesSurplus = false,
+): Violation[] {
   const describe = (row: LabelledRow) => `${row.label} (count ${row.count}, depth ${row.depth})`;
-  const atRow = (message: string, { at }: FoundRow) => ({ message, locations: [at.table.locate(at.row)] });
+  const atRow = (message: string, { at }: FoundRow) => [{ message, at: at.table.locate(at.row) }];
   const sizes = `the data has ${count(found.length, "row")} for ${count(expected.length, "label")}`;
+  if (found.length === 0 && expected.length > 0) return [{ message: "Data is empty but labels are not" }];
   for (const [index, wanted] of expected.entries()) {
     const row = found[index];
-    if (!row) {
-      const message =
-        index === 0 ? "Data is empty but labels are not" : `No row for ${describe(wanted)}: ${sizes}`;
-      return { message, locations: [{ file }] };
-    }
+    if (!row) return [{ message: `No row for ${describe(wanted)}: ${sizes}` }];
     const message = mismatch(row, wanted);
     if (message) return atRow(message, row);
   }
-  const surplus = refusesSurplus ? found[expected.length] : undefined;
-  return surplus && atRow(`Surplus row ${describe(surplus)}: ${sizes}`, surplus);
+  const surplus = refusesSurplus && found[expected.length];
+  return surplus ? atRow(`Surplus row ${describe(surplus)}: ${sizes}`, surplus) : [];
 }
 
 /** `Mismatched count for main: 1 vs. 2`, where `subject` is ` for main`. */

@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
-import { UsageError } from "../support/errors.js";
-import { describeMistake, validate } from "../support/mistake.js";
+import { list } from "../../support/wording.js";
 
 // Each option is a flag of upstream's script, in camel case.
 
@@ -60,7 +59,10 @@ export type CausalOptions = z.infer<typeof causalOptions>;
 export type Prediction = z.infer<typeof prediction>;
 export type RocpdOptions = z.infer<typeof rocpdOptions>;
 
-/** A misspelt option would drop an expectation without a word, and plain JavaScript has no type check. */
-export function parseOptions<T>(schema: z.ZodMiniType<T>, options: unknown): T {
-  return validate(schema, options, (mistake) => new UsageError(`options: ${describeMistake(mistake)}`));
+/** A rule without an expectation among its options could only pass. */
+export function expecting(...keys: string[]) {
+  return z.refine<Record<string, unknown>>(
+    (options) => keys.some((key) => (options[key] as unknown[] | undefined)?.length),
+    `it expects nothing; give ${list(keys, "or")}`,
+  );
 }

@@ -8,8 +8,8 @@ import type { FileData, Profile } from "../../model/profile.js";
 import { isFailure, type RuleResult, type RunReport } from "../../model/report.js";
 import type { TableData } from "../../model/table.js";
 import { assembleProfile } from "../../readers/read-run.js";
+import { CATEGORIES, categoryCounts } from "../../rules/compat/category-counts.js";
 import { UsageError } from "../../support/errors.js";
-import { CATEGORIES, categoryCounts } from "./category-counts.js";
 
 const SAME_RUN = "cross/same-run";
 /** It derives tracks from the records of several domains, so it needs them all. */
@@ -68,7 +68,7 @@ export async function compareFormats(
     result.rule === SAME_RUN && result.status === "failed" ? asWarning(result) : result,
   );
   if (!eased.some((result) => isFailure(result))) {
-    eased.push(await runRule({ rule: categoryCounts(format, categories), options: undefined }, profile));
+    eased.push(await runRule({ rule: categoryCounts, options: { format, categories } }, profile));
   }
   return { ...whole, ok: !eased.some((result) => isFailure(result, plan.strict)), results: eased };
 }

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { parentPort, workerData } from "node:worker_threads";
-import { type Database, quoteName, rowsOf, type SqlRow, withDatabase } from "../readers/rocpd/database.js";
-import { messageOf } from "../support/errors.js";
+import { type Database, quoteName, rowsOf, type SqlRow, withDatabase } from "../../readers/rocpd/database.js";
+import { messageOf } from "../../support/errors.js";
 import type { QueryReply, QueryRequest } from "./queries.js";
 
 /** A read-only connection can still write other files, as VACUUM INTO does. */

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import { fileCache } from "../file-cache.js";
-import { Found, Options } from "../params.js";
-import { method } from "../rpc.js";
-import { checkSamples } from "./check-samples.js";
-import { compareFormats } from "./compare-formats.js";
+import { checkSamples } from "../validators/suites/check-samples.js";
+import { compareFormats } from "../validators/suites/compare-formats.js";
+import { fileCache } from "./file-cache.js";
+import { Found, Options } from "./params.js";
+import { method } from "./rpc.js";
 
 /** What stands behind the functions that rocprofiler-sdk's suites share. */
 export const upstreamMethods = {

@@ -2,11 +2,10 @@ import { checkProfile } from "../../engine/check-profile.js";
 import type { CheckOptions } from "../../engine/options.js";
 import { makePlan } from "../../engine/plan.js";
 import type { PlannedRule } from "../../engine/run-rule.js";
-import type { Domain } from "../../model/domains/index.js";
 import type { Profile } from "../../model/profile.js";
 import type { RunReport } from "../../model/report.js";
-import { allAgentsWorkload } from "./all-agents-workload.js";
-import { execMaskWorkload } from "./exec-mask-workload.js";
+import { allAgents } from "../../rules/compat/all-agents.js";
+import { execMask } from "../../rules/compat/exec-mask.js";
 
 export interface SampleCheck {
   workload: "exec-mask" | "all-agents" | "gfx9";
@@ -33,12 +32,9 @@ export async function checkSamples(
       required: planned.rule.id !== "pcs/arbiter",
     }));
   } else {
-    const domains: Domain[] = sampling
-      ? [`pc_sample_${sampling}`]
-      : ["pc_sample_host_trap", "pc_sample_stochastic"];
-    const rule =
-      workload === "exec-mask" ? execMaskWorkload(domains, allSampled) : allAgentsWorkload(domains);
-    const planned = { rule, options: undefined, required: true };
+    const rule = workload === "exec-mask" ? execMask : allAgents;
+    const needs = sampling ? [`pc_sample_${sampling}` as const] : rule.needs;
+    const planned = { rule: { ...rule, needs }, options: { allSampled }, required: true };
     plan.available.set(rule.id, planned);
     plan.selected = [...general.filter((planned) => !isForGfx9(planned)), planned];
   }

@@ -1,8 +1,11 @@
+import { expect, test } from "vitest";
+import { generateRun } from "../../../fixtures/index.js";
+import { check } from "../../index.js";
+import { scratchFolder } from "../../testing/environment.js";
 import { describeRule } from "../../vitest/describe-rule.js";
-import { allAgentsWorkload } from "./all-agents-workload.js";
-import { execMaskWorkload } from "./exec-mask-workload.js";
+import { allAgents } from "./all-agents.js";
+import { execMask } from "./exec-mask.js";
 
-const NEEDS = ["pc_sample_host_trap"] as const;
 const times = (length, make) => Array.from({ length }, (_, at) => make(at));
 
 const sample = (dispatch, changes = {}) => ({
@@ -37,7 +40,7 @@ const FAULTS = [
   [even(388), "on line 388, not on 288 to 387"],
 ];
 
-describeRule(execMaskWorkload(NEEDS, false), {
+describeRule(execMask, {
   valid: [
     { name: "both branches", records: withSamples(sample(0, { instruction: "" }), even(288), odd(490)) },
     { name: "ten stray masks", records: withSamples(...strays(10)) },
@@ -67,11 +70,14 @@ const complete = [
   ...times(100, (at) => odd(391 + at)),
 ];
 
-describeRule(execMaskWorkload(NEEDS, true), {
-  valid: [{ name: "everything was sampled", records: withSamples(...complete) }],
+describeRule(execMask, {
+  valid: [
+    { name: "everything was sampled", options: { allSampled: true }, records: withSamples(...complete) },
+  ],
   invalid: [
     {
       name: "a dispatch, a line and a chiplet are missing",
+      options: { allSampled: true },
       records: { agent: [{ ...agent[0], num_xcc: 2 }], pc_sample_host_trap: complete.slice(1, -1) },
       findings: ["99 of 100 lines of v_rcp_f32", "64 of 65 dispatches", "1 of 2 chiplets"],
     },
@@ -85,7 +91,7 @@ const job = (...samples) => ({
 });
 const onLine = (line) => sample(2, { comment: `/src/transpose-all-agents.cpp:${line}` });
 
-describeRule(allAgentsWorkload(NEEDS), {
+describeRule(allAgents, {
   valid: [{ name: "both GPUs", records: job(sample(0), sample(1), onLine(145)) }],
   invalid: [
     { name: "an idle GPU", records: job(sample(1)), findings: [{ message: "no sample", at: { line: 3 } }] },
@@ -96,4 +102,22 @@ describeRule(allAgentsWorkload(NEEDS), {
       findings: ["dispatch 9 is not"],
     },
   ],
+});
+
+test("they run only where they are named", async () => {
+  const folder = scratchFolder();
+  generateRun(folder, { formats: ["json", "rocpd"], kernels: 3 });
+  const statuses = async (rules) =>
+    (await check(folder, rules && { config: { rules } })).runs[0].results
+      .filter(({ rule }) => rule.startsWith("compat/"))
+      .map(({ status }) => status);
+  expect(await statuses(undefined)).toEqual([]);
+  expect(await statuses({ "*": "warning" })).toEqual([]);
+  const counting = (category) => ({
+    "compat/category-counts": { options: { format: "rocpd", categories: [category] } },
+  });
+  expect([await statuses(counting("kernel")), await statuses(counting("kernels"))]).toEqual([
+    ["passed"],
+    ["failed"],
+  ]);
 });

@@ -1,0 +1,16 @@
+import type { Table } from "../../model/table.js";
+
+/** The number that ends a sample's comment, or 0. */
+export function sourceLine(table: Table, row: number): number {
+  return Number(/:(\d+)$/.exec(table.cell("comment", row) ?? "")?.[1] ?? 0);
+}
+
+export type Key = (table: Table, row: number) => unknown;
+
+/** How many different keys the rows have; one without a key does not count. Without `key`, how many rows. */
+export function countDistinct(tables: readonly Table[], key?: Key): number {
+  if (!key) return tables.reduce((sum, table) => sum + table.length, 0);
+  const keys = new Set<unknown>();
+  for (const table of tables) for (let row = 0; row < table.length; row++) keys.add(key(table, row));
+  return keys.size - Number(keys.has(undefined));
+}
