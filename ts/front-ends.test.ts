@@ -93,8 +93,6 @@ pytestTest("so do a team's TypeScript rule and Python check", () => {
   change("rocprof-check.yaml", "50000000", "50000");
   expect(agreedOutcomes(project)).toMatchObject({
     "team/short-kernels": expect.stringMatching(/^failed: .*dispatch 3, scale: took 57633 ns/s),
-    "python/every-kernel-was-counted": expect.stringMatching(
-      /^failed: .*counted\) is \[2\].*checks\.py {2}line 6/s,
-    ),
+    "python/every-kernel-was-counted": expect.stringMatching(/^failed: .*counted\) is \[2\].*checks\.py:6/s),
   });
 });

@@ -9,7 +9,16 @@ export type { Domain } from "./model/domains/index.js";
 export type { ProfileFile } from "./model/file.js";
 export type { Location } from "./model/location.js";
 export type { Profile } from "./model/profile.js";
-export type { Finding, Report, RuleResult, RunReport, Severity, Status } from "./model/report.js";
+export type {
+  Aspect,
+  AspectVerdict,
+  Finding,
+  Report,
+  RuleResult,
+  RunReport,
+  Severity,
+  Status,
+} from "./model/report.js";
 export type { ProfileRecord, Table } from "./model/table.js";
 export { formatReport, type ReportFormat } from "./reporters/index.js";
 export { defineRule, type Rule, type RuleContext, type Violation } from "./rules/rule.js";

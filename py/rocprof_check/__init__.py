@@ -5,7 +5,7 @@ The checks run in a Node child, which is started on first use. PYTEST_DONT_REWRI
 
 from ._checker import Checker, CheckOptions, Run
 from ._errors import BridgeError, RocprofCheckError, RocprofWarning, UsageError
-from ._report import CheckFailed, FileSummary, Finding, Location, Report, RuleResult, RunReport
+from ._report import AspectVerdict, CheckFailed, FileSummary, Finding, Location, Report, RuleResult, RunReport
 
 _default = Checker()
 assert_valid = _default.assert_valid
@@ -15,6 +15,7 @@ open_run = _default.open_run
 open_runs = _default.open_runs
 
 __all__ = [
+    "AspectVerdict",
     "BridgeError",
     "CheckFailed",
     "CheckOptions",

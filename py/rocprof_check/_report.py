@@ -33,6 +33,16 @@ class Finding(NamedTuple):
     locations: list[Location]
 
 
+class AspectVerdict(NamedTuple):
+    """Whether one aspect of a run can be used. Of `counters`, it is about those that it names."""
+
+    aspect: Literal["kernel-counts", "durations", "order", "counters"]
+    verdict: Literal["consistent", "doubtful", "wrong", "not-checked"]
+    reason: str
+    counters: list[str] | None
+    dead: bool | None
+
+
 class FileSummary(NamedTuple):
     """What one file is and holds."""
 
@@ -120,6 +130,9 @@ class RunReport(_Verdict):
         super().__init__(data)
         self.name: str = data["name"]
         self.files: list[str] = data["files"]
+        self.aspects: list[AspectVerdict] = [view(AspectVerdict, each) for each in data.get("aspects", ())]
+        self.usable: str = data.get("usable", "")
+        """What can be used, in one sentence."""
 
     def __getitem__(self, rule: str) -> RuleResult:
         return {result.rule: result for result in self.results}[rule]

@@ -91,7 +91,7 @@ def test_a_suites_own_objects_are_known_by_their_files(pytester):
     """)
     options = [*upstream_options(FAULTY), f"--kernel-input={FAULTY}/out_kernel_trace.csv"]
     result = pytester.runpytest(path, *COMPAT, *options)
-    result.stdout.fnmatch_lines(["E *faulty/out_results.json*", "E *faulty/out_kernel_trace.csv*line 3"])
+    result.stdout.fnmatch_lines(["E *faulty/out_results.json*", "E *faulty/out_kernel_trace.csv:3"])
 
 
 def test_it_works_without_autoloading(pytester, suite, monkeypatch):

@@ -29,7 +29,14 @@ def test_selection_summary_and_junit(pytester):
     chosen = ["-k", "cross/records", "-m", "rocprof", "--junitxml=junit.xml"]
     result = pytester.runpytest("--rocprof-dir", GOOD, "--rocprof-dir", FAULTY, *chosen)
     result.assert_outcomes(passed=1, failed=1)
-    result.stdout.fnmatch_lines(["*= rocprof-check =*", "NOT OK *faulty/out", "2 runs: 1 OK, 1 not OK"])
+    result.stdout.fnmatch_lines(
+        [
+            "*= rocprof-check =*",
+            "NOT OK *faulty/out: *",
+            "Usable * are wrong*",
+            "NOT OK 2 runs: 1 OK, 1 not OK; *",
+        ]
+    )
     (failure,) = ElementTree.parse("junit.xml").findall(".//testcase[@name='cross/records']/failure")
     assert "out_kernel_trace.csv" in failure.text
 
@@ -123,7 +130,7 @@ def test_the_fixture_shows_our_report_and_no_frame_of_ours(pytester):
     """)
     result = pytester.runpytest("-m", "rocprof")
     result.assert_outcomes(failed=2, deselected=1)
-    result.stdout.fnmatch_lines(["E *FAIL cross/records*", "E *out_kernel_trace.csv*line 3"])
+    result.stdout.fnmatch_lines(["E *FAIL cross/records*", "E *out_kernel_trace.csv:3"])
     result.stdout.no_re_match_line(r".*(rocprof_check/|contextlib)")
 
 
@@ -186,7 +193,7 @@ def test_xdist_keeps_a_run_on_one_worker_and_merges_the_reports(pytester):
     )
     reports = ["--rocprof-report=json:reports/all.json", "--rocprof-report=text:all.txt"]
     result = pytester.runpytest_subprocess("-n2", "--rocprof-dir=out", f"--rocprof-config={config}", *reports)
-    result.stdout.fnmatch_lines(["NOT OK out/pass_3/out", "5 runs: 4 OK, 1 not OK"])
+    result.stdout.fnmatch_lines(["NOT OK out/pass_3/out: *", "NOT OK 5 runs: 4 OK, 1 not OK; *"])
     checks = [line.split() for line in (pytester.path / "log").read_text().splitlines()]
     assert sorted(Counter(run for _, run in checks).values()) == [1] * 5
     assert len({pid for pid, _ in checks}) == 2

@@ -6,7 +6,7 @@ import type { Report, RuleResult, RunReport } from "../model/report.js";
 import { discover } from "../readers/discover.js";
 import { writeReport } from "../reporters/files.js";
 import { formatReport, knownFormat } from "../reporters/index.js";
-import { formatResult, formatRun } from "../reporters/text.js";
+import { formatClosing, formatResult, formatRun } from "../reporters/text.js";
 import { fileCache } from "./file-cache.js";
 import { Found, Inputs, Options } from "./params.js";
 import { method } from "./rpc.js";
@@ -34,6 +34,8 @@ export const checkMethods = {
   formatResult: method({ result: z.custom<RuleResult>() }, ({ result }) => formatResult(result)),
 
   formatRun: method({ run: z.custom<RunReport>() }, ({ run }) => formatRun(run)),
+
+  formatClosing: method({ report: z.custom<Report>() }, ({ report }) => formatClosing(report)),
 
   formatReport: method({ report: z.custom<Report>(), format: z.string() }, ({ report, format }) =>
     formatReport(report, knownFormat(format)),

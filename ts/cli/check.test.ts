@@ -23,7 +23,7 @@ describe("the exit status", () => {
   test("is 0 for a good run and 1 for a faulty one, with no colour or progress in a log", () => {
     expect(cli(["check", GOOD])).toEqual({
       status: 0,
-      stdout: expect.stringMatching(/^Checked .*\nOK .*\n$/),
+      stdout: expect.stringMatching(/^GPU .*\nRecorded .*\nUsable .*\nOK .*\n$/),
       stderr: "",
     });
     const faulty = cli(["check", FAULTY]);

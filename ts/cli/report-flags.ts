@@ -4,7 +4,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Report } from "../model/report.js";
 import { type ReportFile, writeReport } from "../reporters/files.js";
 import { formatReport, knownFormat, REPORT_FORMATS, type ReportFormat } from "../reporters/index.js";
-import { styleFor } from "../reporters/terminal.js";
+import { styleFor, type TextStyle } from "../reporters/terminal.js";
 import { formatText } from "../reporters/text.js";
 import { UsageError } from "../support/errors.js";
 import { refuseToOverwrite } from "../support/file-identity.js";
@@ -46,7 +46,11 @@ export function refuseClashes(flags: ReportFlags, inputs: readonly string[]): vo
   }
 }
 
-export async function deliver(report: Report, flags: ReportFlags): Promise<void> {
+export async function deliver(
+  report: Report,
+  flags: ReportFlags,
+  detail?: TextStyle["detail"],
+): Promise<void> {
   const { format, output } = flags;
   try {
     for (const file of filesOf(flags)) await writeReport(report, file);
@@ -54,7 +58,7 @@ export async function deliver(report: Report, flags: ReportFlags): Promise<void>
     if (format && output === undefined)
       printOnce(
         format === "text"
-          ? formatText(report, styleFor(terminalAt("stdout")))
+          ? formatText(report, { ...styleFor(terminalAt("stdout")), detail })
           : await formatReport(report, format),
       );
   }

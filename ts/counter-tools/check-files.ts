@@ -6,7 +6,6 @@ import type { Location } from "../model/location.js";
 import type { Finding, Severity } from "../model/report.js";
 import { readRun } from "../readers/read-run.js";
 import type { LintViolation } from "../rules/catalogue/shared/lint.js";
-import type { RuleContext } from "../rules/rule.js";
 
 /** A finding, with the rule that reports it in a check. */
 export interface RuleFinding extends Finding {
@@ -23,20 +22,12 @@ export function findingOf({ rule, severity, message, at }: RuleViolation): RuleF
 export async function checkFiles(format: Format, paths: string[], choice: CheckOptions, options: object) {
   const plan = await makePlan(choice);
   const violations: RuleViolation[] = [];
-  for (const planned of plan.selected) {
-    const { rule } = planned;
-    const check = (context: RuleContext) => {
-      const { report } = context;
-      context.report = (violation) => {
-        violations.push({ rule: rule.id, severity: rule.severity ?? "error", ...violation });
-        report(violation);
-      };
-      return rule.check(context);
-    };
-    Object.assign(planned, { rule: { ...rule, check }, options, required: false });
-  }
+  for (const planned of plan.selected) Object.assign(planned, { options, required: false });
   const files = paths.map((path) => ({ path, name: path, format, bytes: 0 }));
   const profile = await readRun({ name: paths[0]!, files }, { domains: [] });
   const isDamaged = profile.files.some(({ problems }) => problems.damaged);
-  return { report: await checkProfile(profile, plan), violations, isDamaged };
+  const report = await checkProfile(profile, plan, 1, ({ rule, severity, violation }) =>
+    violations.push({ ...violation, rule, severity }),
+  );
+  return { report, violations, isDamaged };
 }

@@ -1,18 +1,28 @@
+import { describeAspects } from "../model/aspects.js";
 import type { Profile } from "../model/profile.js";
 import { isFailure, type RuleResult, type RunReport } from "../model/report.js";
-import { notApplicable } from "./outcome.js";
+import { judgeAspects } from "./aspects.js";
+import { contentsOf } from "./contents.js";
+import { notApplicable, type ViolationListener } from "./outcome.js";
 import type { Plan } from "./plan.js";
 import { type PlannedRule, runRule } from "./run-rule.js";
 
 /** Runs the plan's rules on one run. A rule that others depend on is run too, and reported if it fails. */
-export async function checkProfile(profile: Profile, plan: Plan, runsInJob = 1): Promise<RunReport> {
+export async function checkProfile(
+  profile: Profile,
+  plan: Plan,
+  runsInJob = 1,
+  onViolation?: ViolationListener,
+): Promise<RunReport> {
   const results = new Map<string, RuleResult>();
 
   async function resultOf(planned: PlannedRule): Promise<RuleResult> {
     let result = results.get(planned.rule.id);
     if (!result) {
       const cause = await failedDependency(planned);
-      result = cause ? notApplicable(planned, `${cause} failed`) : await runRule(planned, profile);
+      result = cause
+        ? notApplicable(planned, `${cause} failed`)
+        : await runRule({ ...planned, onViolation }, profile);
       results.set(planned.rule.id, result);
     }
     return result;
@@ -37,6 +47,10 @@ export async function checkProfile(profile: Profile, plan: Plan, runsInJob = 1):
     const result = await resultOf(plan.guard);
     if (isFailure(result)) reported.unshift(result);
   }
+  const aspects = judgeAspects(
+    profile,
+    reported.map((result) => [plan.available.get(result.rule)!.rule, result]),
+  );
   const overview =
     plan.overview && (await import("./overview/index.js")).overviewOf(profile, reported, runsInJob);
   return {
@@ -44,6 +58,9 @@ export async function checkProfile(profile: Profile, plan: Plan, runsInJob = 1):
     ok: !reported.some((result) => isFailure(result, plan.strict)),
     ...(plan.strict && { strict: true }),
     files: profile.files.map((file) => file.name),
+    contents: contentsOf(profile),
+    usable: describeAspects(aspects),
+    aspects,
     results: reported,
     ...(overview && { overview }),
   };

@@ -22,6 +22,10 @@ function subjectsOf({ at }: Violation): readonly (Row | Location)[] {
   return at === undefined ? [] : Array.isArray(at) ? at : [at as Row | Location];
 }
 
+export function rowsOf(violation: Violation): Row[] {
+  return subjectsOf(violation).filter(isRow);
+}
+
 function toFinding(violation: Violation, severity: Severity): Finding {
   const subjects = subjectsOf(violation);
   const first = subjects.find(isRow);
@@ -52,22 +56,24 @@ export class FindingCollector {
 
   constructor(private readonly policy: FindingPolicy) {}
 
-  add(violation: Violation): void {
+  /** Returns its severity. One that the user has accepted counts as a warning. */
+  add(violation: Violation): Severity {
     const { forcedSeverity, defaultSeverity, accepts } = this.policy;
     const severity = forcedSeverity ?? violation.severity ?? defaultSeverity;
     const count = violation.count ?? 1;
     if (accepts?.(toFinding(violation, severity))) {
       this.counts.accepted += count;
-      return;
+      return "warning";
     }
     this.counts[severity] += count;
-    const rows = subjectsOf(violation).filter(isRow);
+    const rows = rowsOf(violation);
     const seen = this.seenPerTable.get(rows[0]?.table) ?? 0;
     const hasRoom = this.kept[severity].length < MAX_EXAMPLES;
     // Even with no room left, a table's first violations may add their places to findings from another format.
-    if (!hasRoom && seen >= MAX_EXAMPLES) return;
+    if (!hasRoom && seen >= MAX_EXAMPLES) return severity;
     this.seenPerTable.set(rows[0]?.table, seen + 1);
     this.keep(violation, severity, rows, hasRoom);
+    return severity;
   }
 
   /** Errors first. */

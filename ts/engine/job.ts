@@ -5,6 +5,7 @@ import { type PathInput, resolveInputs } from "../readers/inputs.js";
 import { readerOfMany } from "../readers/read-ahead.js";
 import { readRun } from "../readers/read-run.js";
 import { checkProfile } from "./check-profile.js";
+import { FaultyRecords } from "./faulty-records.js";
 import { type CheckOptions, refuseBadOptions } from "./options.js";
 import { makePlan, neededDomains, type Plan } from "./plan.js";
 
@@ -16,7 +17,7 @@ export interface JobOptions extends CheckOptions {
   /** Stands in for the reader, such as one with a cache. @internal */
   read?: typeof readRun | undefined;
   /** Sees each run's report, and may add to it, while the profile is still in memory. @internal */
-  onRun?: ((report: RunReport, profile: Profile) => void | Promise<void>) | undefined;
+  onRun?: ((report: RunReport, profile: Profile, faulty: FaultyRecords) => void | Promise<void>) | undefined;
 }
 
 /** The runs at some paths and what is to be checked. Each run is checked once, and only its report is kept. */
@@ -58,9 +59,10 @@ export class Job {
       this.bytesRead += bytes;
       onProgress?.(this.bytesRead, this.totalBytes);
     });
-    const report = await checkProfile(profile, this.plan, this.runs.length);
+    const faulty = new FaultyRecords();
+    const report = await checkProfile(profile, this.plan, this.runs.length, faulty.note);
     for (const jobCheck of this.plan.jobChecks) jobCheck.observe?.(profile, report);
-    await onRun?.(report, profile);
+    await onRun?.(report, profile, faulty);
     return report;
   }
 

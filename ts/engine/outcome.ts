@@ -1,7 +1,10 @@
 import type { Finding, RuleResult, Severity } from "../model/report.js";
 import type { Rule, Violation } from "../rules/rule.js";
 import { count } from "../support/wording.js";
-import { FindingCollector } from "./findings.js";
+import { Doubts, type HeardViolation, underminedBy } from "./doubts.js";
+import { FindingCollector, rowsOf } from "./findings.js";
+
+export type ViolationListener = (heard: HeardViolation) => void;
 
 export interface ReportedRule {
   rule: Rule;
@@ -9,13 +12,15 @@ export interface ReportedRule {
   severity?: Severity | undefined;
   /** It was asked for by its exact id, so not being applicable is a failure. */
   required?: boolean;
+  /** Hears every violation, also those beyond the findings that are kept. */
+  onViolation?: ViolationListener | undefined;
   /** Says whether the user has accepted a finding. One about a whole job has no run. */
   accepts?: ((finding: Finding, run: string | undefined) => boolean) | undefined;
 }
 
-export function notApplicable({ rule, required }: ReportedRule, reason: string): RuleResult {
+export function notApplicable({ rule, required }: ReportedRule, reason: string, remedy?: string): RuleResult {
   const result = { rule: rule.id, examined: 0, violations: 0, findings: [] };
-  if (!required) return { ...result, status: "not-applicable", summary: reason };
+  if (!required) return { ...result, status: "not-applicable", summary: reason, ...(remedy && { remedy }) };
   const message = `asked for by its id, but not applicable: ${reason}`;
   return {
     ...result,
@@ -30,7 +35,9 @@ export class Outcome {
   protected examined = 0;
   protected readonly collector: FindingCollector;
   private summary: string | undefined;
-  private skipReason: string | undefined;
+  private readonly doubts = new Doubts();
+  private fittingHint: string | undefined;
+  private skipped: [reason: string, remedy: string | undefined] | undefined;
 
   constructor(
     protected readonly planned: ReportedRule,
@@ -51,24 +58,39 @@ export class Outcome {
 
   report = (violation: Violation): void => {
     if (typeof violation?.message !== "string") throw new TypeError("report() takes { message, at }");
-    this.collector.add(violation);
+    const { rule, onViolation } = this.planned;
+    const [rows, severity] = [rowsOf(violation), this.collector.add(violation)];
+    const heard = {
+      rule: rule.id,
+      violation,
+      severity,
+      rows,
+      undermines: underminedBy(violation, rows, rule),
+    };
+    this.doubts.add(heard);
+    onViolation?.(heard);
   };
 
   summarize = (summary: string): void => {
     this.summary = summary;
   };
 
-  skip = (reason: string): void => {
-    this.skipReason ??= reason;
+  hint = (hint: string): void => {
+    this.fittingHint = hint;
+  };
+
+  skip = (reason: string, remedy?: string): void => {
+    this.skipped ??= [reason, remedy];
   };
 
   result(whyNothing = () => "there was nothing to examine"): RuleResult {
     const { examined, collector } = this;
-    const { id, hint } = this.planned.rule;
+    const { id } = this.planned.rule;
+    const hint = this.fittingHint ?? this.planned.rule.hint;
     const { error, warning, accepted } = collector.counts;
     const violations = error + warning;
     if (examined + violations + accepted === 0)
-      return notApplicable(this.planned, this.skipReason ?? whyNothing());
+      return notApplicable(this.planned, ...(this.skipped ?? [whyNothing(), undefined]));
     const status = error > 0 ? "failed" : warning > 0 ? "warned" : "passed";
     const result: RuleResult = { rule: id, status, examined, violations, findings: collector.findings() };
     if (violations > 0) {
@@ -79,6 +101,8 @@ export class Outcome {
       if (hint) result.hint = hint;
     }
     if (accepted > 0) result.accepted = accepted;
+    const undermines = this.doubts.verdicts();
+    if (undermines.length > 0) result.undermines = undermines;
     return result;
   }
 }

@@ -149,7 +149,7 @@ test("a command's output is checked with the rules", async () => {
     script("none", "true", { check: true, willFail: true }),
   ]);
   expect(results.map(({ status }) => status)).toEqual(["passed", "failed", "passed", "failed"]);
-  expect(formatTestResult(results[1])).toMatch(/FAIL time\/ordered.*x_hip_api_trace.csv +line 2/s);
+  expect(formatTestResult(results[1])).toMatch(/FAIL time\/ordered.*x_hip_api_trace.csv:2/s);
   expect(results[3].reason).toContain("no profiler output");
 });
 

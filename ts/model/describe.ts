@@ -1,4 +1,4 @@
-import { shorten } from "../support/wording.js";
+import { count, shorten } from "../support/wording.js";
 import type { Row } from "./table.js";
 
 const MAX_NAME = 100;
@@ -25,4 +25,20 @@ export function snapshotRecord({ table, row }: Row): Record<string, string> {
     if (cell !== undefined) cells[name] = shorten(String(cell), 4 * MAX_NAME);
   }
   return cells;
+}
+
+const NOUNS: Record<string, [one: string, many: string]> = {
+  kernel_dispatch: ["kernel", "kernels"],
+  memory_copy: ["copy", "copies"],
+  memory_allocation: ["allocation or free", "allocations and frees"],
+  counter_collection: ["dispatch with counters", "dispatches with counters"],
+  marker_api: ["marker", "markers"],
+};
+
+/** `48 HIP calls`, `1 kernel` */
+export function describeCount(domain: string, amount: number): string {
+  const api = /^(\w+)_api$/.exec(domain)?.[1];
+  const noun = api ? `${api.toUpperCase()} call` : `${domain.replaceAll("_", " ")} record`;
+  const [one = noun, many] = NOUNS[domain] ?? [];
+  return count(amount, one, many);
 }

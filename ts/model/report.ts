@@ -8,6 +8,25 @@ export type Status = "passed" | "failed" | "warned" | "not-applicable" | "crashe
 /** What a profile is used for: counting kernels, their durations, the order of events, and counter values. */
 export type Aspect = "kernel-counts" | "durations" | "order" | "counters";
 
+/** Whether one aspect of a run can be used. */
+export interface AspectVerdict {
+  aspect: Aspect;
+  verdict: "consistent" | "doubtful" | "wrong" | "not-checked";
+  reason: string;
+  /** The counters that it is about. Without them, a verdict on `counters` is about all. */
+  counters?: string[];
+  /** Set if those counters do not count at all. */
+  dead?: true;
+}
+
+/** What a run was recorded on, and what it holds. */
+export interface Contents {
+  /** The models that its kernels ran on or, if it has none, those of its machine. */
+  gpus: { name: string; architecture?: string; count: number }[];
+  /** By domain. A record that is in several formats counts once. */
+  records: Record<string, number>;
+}
+
 /** A record that a finding is about. Integers are decimal strings. */
 export interface RecordSnapshot {
   location: Location;
@@ -36,6 +55,10 @@ export interface RuleResult {
   hint?: string;
   /** Violations that the config accepts. They are not counted in `violations`. */
   accepted?: number;
+  /** What its violations put in doubt. */
+  undermines?: AspectVerdict[];
+  /** If it is not applicable, what the user can do to get this check. */
+  remedy?: string;
 }
 
 /** A record on a timeline. Times are nanoseconds, as decimal strings. */
@@ -85,6 +108,11 @@ export interface RunReport {
   strict?: true;
   files: string[];
   results: RuleResult[];
+  contents?: Contents;
+  /** One verdict for each aspect, and for each counter. */
+  aspects?: AspectVerdict[];
+  /** The same in one sentence. */
+  usable?: string;
   overview?: Overview;
 }
 
@@ -100,4 +128,11 @@ export interface Report {
 
 export function isFailure({ status }: RuleResult, strict = false): boolean {
   return status === "failed" || status === "crashed" || (strict && status === "warned");
+}
+
+/** A run's report becomes that of a job with this one run. */
+export function asReport(report: Report | RunReport): Report {
+  return "runs" in report
+    ? report
+    : { schemaVersion: 1, ok: report.ok, runs: [report], results: [], ignored: [] };
 }

@@ -1,4 +1,4 @@
-import type { Report, RunReport } from "../model/report.js";
+import { asReport, type Report, type RunReport } from "../model/report.js";
 import { UsageError } from "../support/errors.js";
 import { offer } from "../support/suggest.js";
 import { unicodeEscape } from "./plain.js";
@@ -23,12 +23,6 @@ export const REPORT_FORMATS = Object.keys(REPORTERS) as ReportFormat[];
 export function knownFormat(format: string): ReportFormat {
   if (Object.hasOwn(REPORTERS, format)) return format as ReportFormat;
   throw new UsageError(`there is no report format "${format}"${offer(format, REPORT_FORMATS)}`);
-}
-
-export function asReport(report: Report | RunReport): Report {
-  return "runs" in report
-    ? report
-    : { schemaVersion: 1, ok: report.ok, runs: [report], results: [], ignored: [] };
 }
 
 /** Takes what `check` gives, or `run.check`. */

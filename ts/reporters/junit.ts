@@ -69,7 +69,11 @@ export function formatJunit(report: Report): string {
   };
   const ofJob = casesOf([...report.results, ...(isUnfinished(report) ? [unfinished] : [])], isStrict(report));
   const suites = [
-    ...report.runs.map(({ name, results, strict }) => ({ name, cases: casesOf(results, strict), notes: [] })),
+    ...report.runs.map(({ name, results, strict, usable }) => ({
+      name,
+      cases: casesOf(results, strict),
+      notes: usable ? [usable] : [],
+    })),
     { name: "job", cases: ofJob, notes: ignoredNotes(report) },
   ].filter(({ cases, notes }) => cases.length + notes.length > 0);
   const content = `${suites.map(({ name, cases, notes }) => `\n  ${suite(name, cases, notes)}`).join("")}\n`;

@@ -1,5 +1,6 @@
 import type { Report } from "../model/report.js";
 import { count, shorten } from "../support/wording.js";
+import { glanceAt } from "./glance.js";
 import { groupResults, type ResultGroup, whereFound } from "./groups.js";
 import { plain } from "./plain.js";
 import { coverageOf, jobVerdict, tally, verdictWord } from "./summary.js";
@@ -58,6 +59,11 @@ function runsTable({ runs }: Report): string[] {
   ];
 }
 
+function glance(report: Report): string[] {
+  const items = glanceAt(report).map(([label, text]) => `- **${label}:** ${inline(text)}`);
+  return items.length > 0 ? [items.join("\n")] : [];
+}
+
 function coverage(report: Report): string {
   const { rules, unchecked } = coverageOf(report);
   const checked = `Checked ${rules - unchecked.length} of ${count(rules, "rule")}`;
@@ -68,7 +74,7 @@ function coverage(report: Report): string {
 
 /** For a CI job's summary page. */
 export function formatMarkdown(report: Report): string {
-  const head = [`## ${report.ok ? "✅" : "❌"} rocprof-check`, inline(jobVerdict(report))];
+  const head = [`## ${report.ok ? "✅" : "❌"} rocprof-check`, inline(jobVerdict(report)), ...glance(report)];
   const tail = [...ignoredNotes(report).map(inline), ...runsTable(report), coverage(report)];
   let room = MAX_BYTES - Buffer.byteLength([...head, ...tail].join("\n\n"));
   const sections = groupResults(report).map((group) => section(group, report));

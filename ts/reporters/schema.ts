@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { ASPECTS } from "../model/aspects.js";
 import type { Report } from "../model/report.js";
 
 const described = <Schema extends z.ZodMiniType>(schema: Schema, description: string) =>
@@ -29,6 +30,19 @@ const finding = z.object({
   records: z.optional(z.array(record)),
 });
 
+const aspect = z.object({
+  aspect: z.enum(ASPECTS),
+  verdict: z.enum(["consistent", "doubtful", "wrong", "not-checked"]),
+  reason: z.string(),
+  counters: z.optional(described(z.array(z.string()), "The counters that it is about; without them, all.")),
+  dead: z.optional(described(z.literal(true), "Set if those counters do not count at all.")),
+});
+
+const contents = z.object({
+  gpus: z.array(z.object({ name: z.string(), architecture: z.optional(z.string()), count: amount })),
+  records: described(z.record(z.string(), amount), "By domain. A record in several formats counts once."),
+});
+
 const result = z.object({
   rule: z.string(),
   status: z.enum(["passed", "failed", "warned", "not-applicable", "crashed"]),
@@ -38,6 +52,8 @@ const result = z.object({
   summary: z.optional(described(z.string(), "What was found or, if the rule is not applicable, why.")),
   hint: z.optional(described(z.string(), "The usual cause, or the profiler flag that mends it.")),
   accepted: z.optional(described(amount, "Violations that the config accepts; not in `violations`.")),
+  undermines: z.optional(described(z.array(aspect), "What its violations put in doubt.")),
+  remedy: z.optional(described(z.string(), "If it is not applicable, how to get this check.")),
 });
 
 const span = z.object({
@@ -70,6 +86,9 @@ const run = z.object({
   strict: z.optional(described(z.literal(true), "Set if warnings count as failures.")),
   files: z.array(z.string()),
   results: z.array(result),
+  contents: z.optional(contents),
+  aspects: z.optional(described(z.array(aspect), "One verdict for each aspect, and for each counter.")),
+  usable: z.optional(described(z.string(), "`aspects` in one sentence.")),
   overview: z.optional(overview),
 });
 
@@ -86,6 +105,7 @@ for (const [id, schema] of Object.entries({
   location,
   record,
   finding,
+  aspect,
   result,
   span,
   timeline,

@@ -5,6 +5,8 @@ import { plain } from "./plain.js";
 export interface TextStyle {
   width?: number | undefined;
   colour?: boolean;
+  /** `quiet` gives only what fails the check; `verbose` adds every run, aspect and rule. */
+  detail?: "quiet" | "verbose" | undefined;
 }
 
 const COLOURS = { red: "1;31", yellow: "1;33", green: "1;32", cyan: "36", dim: "2" };
@@ -19,6 +21,10 @@ export interface Line {
   colour?: Colour;
   /** How many characters the colour covers; by default, all. */
   coloured?: number;
+  /** Wrapped to this width even in a log. */
+  width?: number;
+  /** A path stays in one piece, so that it can be clicked or copied. */
+  isPath?: boolean;
 }
 
 export function styleFor(
@@ -45,10 +51,13 @@ function wrap(text: string, width: number): string[] {
   return [...pieces, rest];
 }
 
-export function renderLines(lines: readonly Line[], { width, colour: usesColour }: TextStyle = {}): string {
-  const rendered = lines.flatMap(({ text, colour, coloured }) => {
+export function renderLines(
+  lines: readonly Line[],
+  { width = Infinity, colour: usesColour }: TextStyle = {},
+): string {
+  const rendered = lines.flatMap(({ text, colour, coloured, isPath, width: own = Infinity }) => {
     const safe = plain(text).trimEnd();
-    return (width ? wrap(safe, Math.max(width, NARROWEST)) : [safe]).map((piece, index) => {
+    return (isPath ? [safe] : wrap(safe, Math.max(Math.min(width, own), NARROWEST))).map((piece, index) => {
       if (!usesColour || !colour || (coloured && index > 0)) return piece;
       const end = coloured ?? piece.length;
       return `\x1b[${COLOURS[colour]}m${piece.slice(0, end)}\x1b[0m${piece.slice(end)}`;

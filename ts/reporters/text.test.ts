@@ -1,6 +1,9 @@
+import { dirname } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { check } from "../engine/check.js";
+import { corpusPath, corpusTest } from "../testing/environment.js";
 import {
   AWKWARD_NAME,
   reportOn,
@@ -11,11 +14,11 @@ import {
   syntheticReport,
 } from "./reports.testing.js";
 import { styleFor } from "./terminal.js";
-import { formatResult, formatText } from "./text.js";
+import { formatClosing, formatResult, formatText } from "./text.js";
 
 const lacking = (rule) => result(rule, "not-applicable", { summary: "the run has no spm_file records" });
 
-test("failures come first, then warnings, what was not checked and why, and the verdict", () => {
+test("failures come first, then warnings and the verdict", () => {
   const results = [
     result("a/warns", "warned", { summary: "1 finding" }),
     result("a/fails", "failed", { summary: "1 of 5 differ", hint: "Try again." }),
@@ -25,16 +28,39 @@ test("failures come first, then warnings, what was not checked and why, and the 
   ];
   expect(formatText(reportOn([run("out/a", ...results)]))).toBe(`FAIL a/fails  1 of 5 differ
   it is wrong
-    a.csv  line 3
+    a.csv:3
   hint: Try again.
 
 WARN a/warns  1 finding
   it is wrong
-    a.csv  line 3
+    a.csv:3
 
-Checked 3 of 7 rules. Not checked: 3 rules, among them spm/* (no such records or files); a/depends (a/fails failed).
 NOT OK out/a: 1 file; 1 passed, 1 failed, 1 warned; 2 findings accepted
 `);
+  const report = reportOn([run("out/a", ...results)]);
+  expect(formatText(report, { detail: "verbose" })).toContain(`Checked 3 of 7 rules. Not checked:
+  a/depends: a/fails failed
+  a/other, spm/x, spm/y: the run has no spm_file records
+`);
+  expect(formatText(report, { detail: "quiet" })).toMatch(/^FAIL a\/fails(?!.*WARN).*\nNOT OK out\/a/s);
+  expect(formatText(reportOn([run("out/a", results[0])]), { detail: "quiet" })).toBe("");
+});
+
+test("a healthy run is described, with the checks that its user could gain", async () => {
+  const { runs } = await syntheticReport();
+  runs[0].results.push(result("a/b", "not-applicable", { remedy: "give --more" }));
+  expect(formatText(reportOn(runs))).toMatch(
+    /^GPU +.*\(gfx\w+\)\nRecorded +\d+ kernels, .*\nUsable +kernel counts, .* consistent\nFor more +give --more\nOK /s,
+  );
+});
+
+corpusTest("a healthy real run or job takes at most 10 lines of 120 columns", async () => {
+  for (const path of ["rocprofv3/hipcourse-systrace", "rocprofv3/hipkittens-pmc", "writer/transpose"]) {
+    const report = await check(corpusPath(path));
+    const lines = formatClosing(report).replace(corpusPath(), "").split("\n");
+    expect(lines.length).toBeLessThanOrEqual(10);
+    expect(lines.filter((line) => line.length > 120)).toEqual([]);
+  }
 });
 
 test("the last line is not OK if only the job failed, a warning did, or the check was cut short", () => {
@@ -45,7 +71,10 @@ test("the last line is not OK if only the job failed, a warning did, or the chec
     "NOT OK a: 1 file; 1 passed, 1 failed, 0 warned",
   );
   expect(lastLine(reportOn([good, good], { ok: false, results }))).toBe(
-    "NOT OK 2 runs: 2 OK, 0 not OK; across runs: 0 passed, 1 failed, 0 warned",
+    "NOT OK 2 runs: 1 rule failed across the runs; 0 warnings",
+  );
+  expect(lastLine(reportOn([good, run("b", result("a/b", "warned"))]))).toBe(
+    "OK 2 runs: 2 OK, 0 not OK; 1 warning",
   );
   const strict = { ...run("a", result("a/b", "warned")), ok: false, strict: true };
   expect(lastLine(reportOn([strict]))).toMatch(/^NOT OK .*warnings count as failures$/);
@@ -73,7 +102,7 @@ test("a job of 1,000 runs stays short, and a rare failure is not lost among comm
   expect(text.split("\n").length).toBeLessThan(40);
   expect(text).toContain("In rank1, and in 499 more runs (rank3, rank5, rank7, rank9, rank11 and 494 more):");
   expect(text).toContain("In rank998:\nFAIL a/rare");
-  expect(text).toMatch(/and 485 more runs not OK\n.*\nNOT OK 1000 runs: 499 OK, 501 not OK\n$/);
+  expect(text).toMatch(/and 485 more runs not OK\nNOT OK 1000 runs: 499 OK, 501 not OK; 1000 warnings\n$/);
 });
 
 test("it fits any width and loses nothing, and colour adds only colour", async () => {
@@ -84,7 +113,10 @@ test("it fits any width and loses nothing, and colour adds only colour", async (
   }
   for (const width of [20, 47, 80]) {
     const text = formatText(report, { width });
-    expect(Math.max(...text.split("\n").map(({ length }) => length))).toBeLessThanOrEqual(width);
+    const wrapped = text
+      .split("\n")
+      .filter((line) => !line.startsWith(`    ${dirname(report.runs[0].name)}/`));
+    expect(Math.max(...wrapped.map(({ length }) => length))).toBeLessThanOrEqual(width);
     expect(text.replace(/\s/g, "")).toBe(whole.replace(/\s/g, ""));
     const coloured = formatText(report, { width, colour: true });
     expect(coloured).toContain("\x1b[1;31mFAIL");
@@ -106,7 +138,7 @@ test("a name stays text", () => {
   const text = formatText(reportSaying(AWKWARD_NAME));
   expect(text).toContain(SHOWN_NAME_PART);
   expect(text).not.toMatch(ACTS_IN_A_LOG);
-  for (const line of text.split("\n")) expect(line).toMatch(/^($| {2}|In |FAIL |ignored |NOT OK |Checked )/);
+  for (const line of text.split("\n")) expect(line).toMatch(/^($| {2}|In |FAIL |ignored |NOT OK )/);
 });
 
 test("no text becomes a command of a CI log, wherever the lines break", () => {

@@ -1,5 +1,7 @@
-import { describePlace } from "../model/location.js";
+import { ASPECT_LABELS } from "../model/aspects.js";
+import { describePlace, type Location } from "../model/location.js";
 import {
+  asReport,
   type Finding,
   isFailure,
   type Report,
@@ -7,12 +9,16 @@ import {
   type RunReport,
   type Status,
 } from "../model/report.js";
-import { count } from "../support/wording.js";
+import { groupBy } from "../support/group-by.js";
+import { count, list } from "../support/wording.js";
+import { glanceAt } from "./glance.js";
 import { groupResults, type ResultGroup, whereFound } from "./groups.js";
-import { coverageLine, jobVerdict, runVerdict, verdictWord } from "./summary.js";
+import { coverageOf, jobVerdict, runVerdict, verdictWord } from "./summary.js";
 import { type Colour, type Line, renderLines, type TextStyle } from "./terminal.js";
 
 const MAX_LISTED = 16;
+const CLOSING_WIDTH = 120;
+const LABEL_WIDTH = 10;
 
 export const LABELS = {
   failed: "FAIL",
@@ -30,14 +36,14 @@ const STATUS_COLOURS: Record<Status, Colour> = {
   "not-applicable": "dim",
 };
 
+/** `file:line` is what terminals and editors open. Any other place follows the path after a space. */
+function placeLine(place: Location): Line {
+  const where = place.line === undefined ? `  ${describePlace(place)}` : `:${place.line}`;
+  return { text: `    ${place.file}${where}`, colour: "dim", isPath: true };
+}
+
 function findingLines({ message, locations }: Finding): Line[] {
-  const width = locations.reduce((widest, { file }) => Math.max(widest, file.length), 0);
-  return [
-    { text: `  ${message}` },
-    ...locations.map(
-      (place): Line => ({ text: `    ${place.file.padEnd(width)}  ${describePlace(place)}`, colour: "dim" }),
-    ),
-  ];
+  return [{ text: `  ${message}` }, ...locations.map(placeLine)];
 }
 
 function resultLines({ status, rule, summary = "", findings, hint }: RuleResult): Line[] {
@@ -53,13 +59,44 @@ function verdictLine(text: string, ok: boolean): Line {
   return { text, colour: ok ? "green" : "red", coloured: verdictWord(ok).length };
 }
 
-/** Every run of a small job; of a large one, the first that are not OK. */
-function runLines({ runs }: Report): Line[] {
+/** Of a job, the first runs that are not OK. */
+function runLines({ runs }: Report, { detail }: TextStyle): Line[] {
   if (runs.length < 2) return [];
-  const listed = runs.length > MAX_LISTED ? runs.filter((run) => !run.ok) : runs;
-  const lines = listed.slice(0, MAX_LISTED).map((run) => verdictLine(runVerdict(run), run.ok));
+  const listed = detail === "verbose" ? runs : runs.filter((run) => !run.ok);
+  const shown = detail === "verbose" ? listed : listed.slice(0, MAX_LISTED);
+  const lines = shown.map((run) => verdictLine(runVerdict(run), run.ok));
   const more = listed.length - lines.length;
   return more > 0 ? [...lines, { text: `and ${count(more, "more run")} not OK` }] : lines;
+}
+
+function glanceLines(report: Report): Line[] {
+  return glanceAt(report).map(([label, text]) => ({
+    text: label.padEnd(LABEL_WIDTH) + text,
+    colour: "cyan",
+    coloured: label.length,
+    width: CLOSING_WIDTH,
+  }));
+}
+
+/** The reason for each verdict on an aspect, and for each rule that was not applicable. */
+function verboseLines(report: Report): Line[] {
+  const { rules, partly, unchecked } = coverageOf(report);
+  const some = partly > 0 ? `, ${partly} of them in some runs only` : "";
+  const texts = [
+    ...report.runs.flatMap(({ name, aspects = [] }) => [
+      `Aspects of ${name}:`,
+      ...aspects.map(({ aspect, counters, verdict, dead, reason }) => {
+        const subject = counters ? list(counters) : ASPECT_LABELS[aspect];
+        return `  ${subject}: ${dead ? "dead" : verdict.replace("-", " ")} (${reason})`;
+      }),
+    ]),
+    `Checked ${rules - unchecked.length} of ${count(rules, "rule")}${some}.${unchecked.length > 0 ? " Not checked:" : ""}`,
+    ...groupBy(unchecked, ({ summary = "" }) => summary).map(
+      (alike) => `  ${alike.map(({ rule }) => rule).join(", ")}: ${alike[0]!.summary}`,
+    ),
+    "",
+  ];
+  return texts.map((text) => ({ text, colour: "dim" }));
 }
 
 export function ignoredNotes({ ignored }: Report): string[] {
@@ -76,9 +113,7 @@ export function formatResult(result: RuleResult): string {
 export function formatRun(run: RunReport): string {
   const failures = run.results.filter((result) => isFailure(result));
   const warnings = run.results.filter(({ status }) => status === "warned");
-  return [...[...failures, ...warnings].map(formatResult), renderLines([{ text: runVerdict(run) }])].join(
-    "\n\n",
-  );
+  return [...[...failures, ...warnings].map(formatResult), formatClosing(asReport(run))].join("\n\n");
 }
 
 export function formatGroup(group: ResultGroup, report: Report, style?: TextStyle): string {
@@ -86,18 +121,22 @@ export function formatGroup(group: ResultGroup, report: Report, style?: TextStyl
   return renderLines([...(where ? [{ text: `${where}:` }] : []), ...resultLines(group.result)], style);
 }
 
-/** What was left out, and the verdicts. */
-export function formatClosing(report: Report, style?: TextStyle): string {
+/** What was left out, the run at a glance, and the verdicts. */
+export function formatClosing(report: Report, style: TextStyle = {}): string {
   const lines: Line[] = [
+    ...(style.detail === "verbose" ? verboseLines(report) : []),
     ...ignoredNotes(report).map((text): Line => ({ text, colour: "yellow" })),
-    ...runLines(report),
-    { text: coverageLine(report), colour: "dim" },
+    ...runLines(report, style),
+    ...(style.detail === "quiet" ? [] : glanceLines(report)),
     verdictLine(jobVerdict(report), report.ok),
   ];
   return renderLines(lines, style);
 }
 
-export function formatText(report: Report, style?: TextStyle): string {
-  const blocks = groupResults(report).map((group) => formatGroup(group, report, style));
+export function formatText(report: Report, style: TextStyle = {}): string {
+  const isQuiet = style.detail === "quiet";
+  if (isQuiet && report.ok) return "";
+  const groups = groupResults(report).filter(({ fails }) => fails || !isQuiet);
+  const blocks = groups.map((group) => formatGroup(group, report, style));
   return `${[...blocks, formatClosing(report, style)].join("\n\n")}\n`;
 }

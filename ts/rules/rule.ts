@@ -36,8 +36,10 @@ export interface RuleContext<Options = unknown> {
   report(violation: Violation): void;
   /** Replaces the result's one-line summary of its violations. */
   summarize(summary: string): void;
-  /** Says why the rule is not applicable, should it end without having examined anything. */
-  skip(reason: string): void;
+  /** Replaces the rule's hint with one that fits this run. */
+  hint(hint: string): void;
+  /** Says why the rule is not applicable, should it end without having examined anything. A `remedy` says how to get the check. */
+  skip(reason: string, remedy?: string): void;
 }
 
 export interface Rule<Options = unknown> {

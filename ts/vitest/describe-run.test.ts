@@ -57,7 +57,7 @@ describeRun("out", { reports: { pdf: "a.pdf" }, name: "format" });
     "out > out/a > time/ordered": "passed",
     "out > out/a > team/copies": "skipped: the run has no memory_copy records",
     "out > out/b > time/ordered": expect.stringMatching(
-      /^failed: FAIL time\/ordered .*b_hip_api_trace.csv {2}line 2/s,
+      /^failed: FAIL time\/ordered .*b_hip_api_trace.csv:2/s,
     ),
     "out > out/c > team/slow": "passed",
     "out > job > expect/ranks": "passed",

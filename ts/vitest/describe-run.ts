@@ -1,12 +1,12 @@
 import { afterAll, describe, type TestContext, test } from "vitest";
 import { type Job, openJob } from "../engine/job.js";
 import type { CheckOptions } from "../engine/options.js";
-import { isFailure, type RuleResult } from "../model/report.js";
+import { asReport, isFailure, type RuleResult, type RunReport } from "../model/report.js";
 import type { FoundRun } from "../readers/discover.js";
 import { needsOverview, type ReportFile, writeReport } from "../reporters/files.js";
 import { knownFormat, type ReportFormat } from "../reporters/index.js";
 import { plain } from "../reporters/plain.js";
-import { formatResult } from "../reporters/text.js";
+import { formatClosing, formatResult } from "../reporters/text.js";
 import { messageOf, UsageError } from "../support/errors.js";
 import { type CallSite, callSite } from "./call-site.js";
 
@@ -47,16 +47,19 @@ class JobTests {
   declareRun(run: FoundRun): void {
     const { job } = this;
     describe(plain(run.name), IN_TURN, () => {
-      let results: RuleResult[] = [];
+      let report: RunReport | undefined;
       for (const id of job.runRuleIds) {
         test(id, UNHURRIED, async (context) => {
-          ({ results } = await job.checkRun(run));
-          this.conclude(id, results, context);
+          report = await job.checkRun(run);
+          this.conclude(id, report.results, context);
         });
       }
-      // A rule that was not chosen is in the report only if it failed, as that on damaged files can.
       afterAll(() => {
-        const unchosen = results.filter(({ rule }) => !job.runRuleIds.includes(rule));
+        if (!report) return;
+        if (report.results.some(({ undermines }) => undermines))
+          console.warn(formatClosing(asReport(report)));
+        // A rule that was not chosen is in the report only if it failed, as that on damaged files can.
+        const unchosen = report.results.filter(({ rule }) => !job.runRuleIds.includes(rule));
         if (unchosen.length > 0) throw this.site(new Error(unchosen.map(formatResult).join("\n\n")));
       });
     });

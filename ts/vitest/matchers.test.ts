@@ -16,7 +16,7 @@ const own = (rule) => ({ config: { plugins: [{ id: "team/own", description: "Hol
 test("toPassRules passes a good run, and fails a bad one in the report's words", async () => {
   await expect(await open("good")).toPassRules("time/*");
   await expect(await open("bad")).not.toPassRules(["time/ordered"]);
-  await expect(expect(await open("bad")).toPassRules()).rejects.toThrow(/FAIL time\/ordered .*line 2/s);
+  await expect(expect(await open("bad")).toPassRules()).rejects.toThrow(/FAIL time\/ordered .*csv:2/s);
   await expect(expect(await open("good")).not.toPassRules("time/ordered")).rejects.toThrow("1 rule passed");
 });
 

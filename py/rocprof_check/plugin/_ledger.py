@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,21 +12,22 @@ import pytest
 
 from .._bridge import bridge
 from .._errors import RocprofCheckError
-from .._report import RuleResult, RunReport, report_on
+from .._report import Report, RuleResult, RunReport, report_on
 from ._options import check_options, start_folder
 
 if TYPE_CHECKING:
     from _pytest.terminal import TerminalReporter
-
-_MAX_LISTED_RUNS = 10
 
 
 def _natural(name: str) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(24), name)
 
 
-def _printable(name: str) -> str:
-    return name if name.isprintable() else repr(name)
+def _outline(run: dict[str, Any]) -> dict[str, Any]:
+    """What the closing summary needs of a run. A large job's findings would take much memory."""
+    kept = ("rule", "status", "accepted", "remedy", "examined", "violations")
+    results = [{key: each[key] for key in kept if key in each} | {"findings": ()} for each in run["results"]]
+    return {**run, "results": results, "overview": None}
 
 
 def _parse_target(config: pytest.Config, setting: str) -> tuple[str, Path]:
@@ -45,7 +46,7 @@ class Ledger:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
         self._targets = [_parse_target(config, each) for each in config.getoption("rocprof_report") or ()]
-        self._verdicts: dict[str, bool] = {}
+        self._outlines: dict[str, dict[str, Any]] = {}
         # JSON texts, so that what several tests or workers found alike is there once.
         self._runs: dict[str, None] = {}
         self._results: dict[str, None] = {}
@@ -54,12 +55,12 @@ class Ledger:
         self.ignored: list[dict[str, str]] = []
 
     def add(self, runs: Sequence[RunReport], results: Sequence[RuleResult] = ()) -> None:
-        self._note_verdicts({run.name: run.ok for run in runs})
+        self._note_outlines(_outline(run._data) for run in runs)
         if any(result.status in ("failed", "crashed") for result in results):
             self.add_failure()
+        self._results.update(dict.fromkeys(json.dumps(result._data) for result in results))
         if self._targets:
             self._runs.update(dict.fromkeys(json.dumps(run._data) for run in runs))
-            self._results.update(dict.fromkeys(json.dumps(result._data) for result in results))
 
     def add_failure(self) -> None:
         """Something failed that no run's verdict shows, so a report must not say that all is well."""
@@ -68,52 +69,55 @@ class Ledger:
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
         sent = getattr(node, "workeroutput", {}).get("rocprof_check")
-        verdicts, runs, results, ignored, is_whole = json.loads(sent) if sent else ({}, {}, {}, [], False)
+        outlines, runs, results, ignored, is_whole = json.loads(sent) if sent else ({}, {}, {}, [], False)
         self.ignored = self.ignored or ignored
-        self._note_verdicts(verdicts)
+        self._note_outlines(outlines.values())
         self._runs.update(runs)
         self._results.update(results)
         self._is_whole &= is_whole
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if session.exitstatus == pytest.ExitCode.INTERRUPTED:
+            self.add_failure()
         if hasattr(self._config, "workeroutput"):
-            state = [self._verdicts, self._runs, self._results, self.ignored, self._is_whole]
+            state = [self._outlines, self._runs, self._results, self.ignored, self._is_whole]
             self._config.workeroutput["rocprof_check"] = json.dumps(state)
         elif not self._config.getoption("collectonly"):
             for format, path in self._targets:
-                if not self._write(format, path, session) and session.exitstatus == pytest.ExitCode.OK:
+                if not self._write(format, path) and session.exitstatus == pytest.ExitCode.OK:
                     session.exitstatus = pytest.ExitCode.USAGE_ERROR
 
     def pytest_terminal_summary(self, terminalreporter: TerminalReporter) -> None:
-        if not self._verdicts and not self._notes:
+        if not self._outlines and not self._notes:
             return
-        bad = sorted((name for name, ok in self._verdicts.items() if not ok), key=_natural)
-        total = len(self._verdicts)
         terminalreporter.section("rocprof-check")
-        for name in bad[:_MAX_LISTED_RUNS]:
-            terminalreporter.line(f"NOT OK {_printable(name)}", red=True)
-        terminalreporter.line(f"{total} run{'s' * (total != 1)}: {total - len(bad)} OK, {len(bad)} not OK")
-        for left_out in self.ignored:
-            terminalreporter.line(
-                _printable(f"ignored {left_out['file']}: {left_out['reason']}"), yellow=True
-            )
-        for note in self._notes:
-            terminalreporter.line(note)
+        try:
+            closing = bridge.call("formatClosing", report=self._report(self._outlines.values())._data)
+        except RocprofCheckError as error:
+            closing = str(error)
+        for line in [*closing.split("\n"), *self._notes]:
+            terminalreporter.line(line, red=line.startswith("NOT OK "), green=line.startswith("OK "))
 
-    def _note_verdicts(self, verdicts: dict[str, bool]) -> None:
-        for name, ok in verdicts.items():
-            self._verdicts[name] = ok and self._verdicts.get(name, True)
+    def _note_outlines(self, outlines: Iterable[dict[str, Any]]) -> None:
+        """Of a run that several tests checked, keeps a check that failed, or else the fullest."""
+        for outline in outlines:
+            both = (self._outlines.get(outline["name"], outline), outline)
+            self._outlines[outline["name"]] = max(both, key=lambda run: (not run["ok"], len(run["results"])))
 
-    def _write(self, format: str, path: Path, session: pytest.Session) -> bool:
-        runs = sorted(map(json.loads, self._runs), key=lambda run: _natural(run["name"]))
-        results = list(map(json.loads, self._results))
-        is_whole = self._is_whole and session.exitstatus != pytest.ExitCode.INTERRUPTED
-        report = report_on(runs, ok=is_whole, results=results, ignored=self.ignored)
+    def _report(self, runs: Iterable[dict[str, Any]]) -> Report:
+        return report_on(
+            sorted(runs, key=lambda run: _natural(run["name"])),
+            ok=self._is_whole,
+            results=list(map(json.loads, self._results)),
+            ignored=self.ignored,
+        )
+
+    def _write(self, format: str, path: Path) -> bool:
         try:
             bridge.call(
                 "writeReport",
                 cwd=start_folder(self._config),
-                report=report._data,
+                report=self._report(map(json.loads, self._runs))._data,
                 format=format,
                 file=path,
                 options=check_options(self._config),

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { openJob } from "../../engine/job.js";
 import type { CheckOptions } from "../../engine/options.js";
 import { needsOverview, settingFiles } from "../../reporters/files.js";
@@ -7,6 +7,11 @@ import { collect } from "../options.js";
 import { ProgressBar } from "../progress.js";
 import { addReportFlags, deliver, type ReportFlags, refuseClashes } from "../report-flags.js";
 import { terminalAt } from "../streams.js";
+
+interface Flags extends CheckOptions, ReportFlags {
+  quiet?: boolean;
+  verbose?: boolean;
+}
 
 const EXAMPLES = `
 Examples:
@@ -18,10 +23,10 @@ Exit status: 0, no error; 1, an error was found; 2, nothing could be checked.`;
 
 async function runCheck(
   paths: string[],
-  { format = "text", output, report: more = [], ...options }: CheckOptions & ReportFlags,
+  { format = "text", output, report: more = [], quiet, verbose, ...options }: Flags,
 ) {
   const flags = { format, output, report: more };
-  const terminal = terminalAt("stderr");
+  const terminal = quiet ? undefined : terminalAt("stderr");
   const progress = terminal && new ProgressBar(terminal);
   const overview = needsOverview([{ format }, ...more]);
   const job = await openJob(paths, { ...options, overview, onProgress: progress?.update });
@@ -29,7 +34,7 @@ async function runCheck(
   refuseClashes(flags, [...paths, ...found, ...settingFiles(options)]);
   const report = await job.finish().finally(progress?.erase);
   process.exitCode = report.ok ? EXIT.ok : EXIT.faultFound;
-  await deliver(report, flags);
+  await deliver(report, flags, quiet ? "quiet" : verbose ? "verbose" : undefined);
 }
 
 export function addCheckCommand(program: Command): void {
@@ -42,6 +47,8 @@ export function addCheckCommand(program: Command): void {
     .option("--require <domain,...>", "fail a run that has no records of these; may be repeated", collect)
     .option("--config <file>", "a YAML or JSON file of settings and expectations")
     .option("--catalogue <file>", "the profiler's counter catalogue; repeat it for extra counters", collect)
-    .option("--strict", "fail on warnings too");
+    .option("--strict", "fail on warnings too")
+    .addOption(new Option("-q, --quiet", "print only what fails the check").conflicts("verbose"))
+    .option("-v, --verbose", "also print the reason for each verdict, and each rule that was not applicable");
   addReportFlags(command, "text").addHelpText("after", EXAMPLES).action(runCheck);
 }

@@ -1,5 +1,5 @@
 import type { OptionValues } from "commander";
-import { asReport } from "../../reporters/index.js";
+import { asReport } from "../../model/report.js";
 import type { Prediction } from "../../rules/validate/options.js";
 import { UsageError } from "../../support/errors.js";
 import { causalScript as causal } from "../../validators/causal.js";

@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod/mini";
+import { ASPECTS } from "../../model/aspects.js";
 import { DOMAINS } from "../../model/domains/index.js";
 import { FORMATS } from "../../model/format.js";
 import { BUILT_IN_RULES } from "../../rules/index.js";
@@ -21,6 +22,7 @@ const ruleSchema = z.strictObject({
   description: z.string(),
   severity: z.optional(z.enum(["error", "warning"])),
   hint: z.optional(z.string()),
+  undermines: z.optional(z.array(z.enum(ASPECTS))),
   options: z.optional(z.custom((value) => "_zod" in Object(value), "it must be a schema of zod 4")),
   needs: z.optional(z.array(z.enum(Object.keys(DOMAINS)))),
   formats: z.optional(z.array(z.enum(FORMATS))),

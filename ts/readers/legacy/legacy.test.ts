@@ -158,7 +158,7 @@ describe("recognition", () => {
     const input = LEGACY_FILES["v2-d.txt"].replace("(99.25", "(-99.25");
     expect(cli(["check", "-"], { input })).toMatchObject({
       status: 1,
-      stdout: expect.stringMatching(/legacy\/non-negative.*<stdin> +line 8/s),
+      stdout: expect.stringMatching(/legacy\/non-negative.*<stdin>:8/s),
     });
   });
 });

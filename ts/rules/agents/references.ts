@@ -39,7 +39,10 @@ export const references = defineRule({
   needs: [...ON_GPU, "memory_copy", "memory_allocation"],
   formats: SDK_FORMATS,
   check(context) {
-    context.skip("no file of the run lists the agents");
+    context.skip(
+      "no file of the run lists the agents",
+      "keep the run's agent_info.csv with it, to check records against their GPU",
+    );
     for (const table of context.tables()) {
       if (!context.profile.companion(table, "agent")?.complete) continue;
       const roles = table.domain === "memory_copy" ? AGENT_ROLES.slice(1) : AGENT_ROLES.slice(0, 1);

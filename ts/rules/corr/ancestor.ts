@@ -9,6 +9,7 @@ export const ancestor = defineRule({
   id: "corr/ancestor",
   description: "A record's ancestor, where it was traced, is on the same thread and began no later.",
   hint: "The calls may be from two runs, whose ids mean different things.",
+  undermines: ["order"],
   needs: [...API_DOMAINS, "memory_allocation", "scratch_memory"],
   formats: SDK_FORMATS,
   dependsOn: ["cross/same-run"],

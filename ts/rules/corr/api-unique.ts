@@ -8,6 +8,7 @@ export const apiUnique = defineRule({
   id: "corr/api-unique",
   description: "No internal correlation id repeats among the API calls and markers together.",
   hint: "Ids are unique only within one process, so files of two runs or ranks cannot be joined.",
+  undermines: ["order"],
   needs: API_DOMAINS,
   formats: SDK_FORMATS,
   dependsOn: ["cross/same-run"],

@@ -8,6 +8,7 @@ export const asyncHasCall = defineRule({
   description:
     "Every kernel, copy and allocation has a call with its correlation id, if the API that issued it was traced throughout.",
   hint: "Collection periods, pausing, attaching and work issued through an untraced API all leave records without a call.",
+  undermines: ["order"],
   options: z.strictObject({
     traced: z
       ._default(z.array(z.enum(ISSUING_APIS)), [])

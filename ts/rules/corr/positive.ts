@@ -8,6 +8,7 @@ export const positive = defineRule({
   id: "corr/positive",
   description: "Internal correlation ids are above 0, except those of scratch records and PC samples.",
   hint: "Without an id the record cannot be tied to its call. A filter or conversion may have zeroed the column.",
+  undermines: ["order"],
   needs: [...API_DOMAINS, ...LAUNCHED_DOMAINS, "counter_collection"],
   formats: SDK_FORMATS,
   check(context) {

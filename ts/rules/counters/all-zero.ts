@@ -7,6 +7,7 @@ export const allZero = defineRule({
   description: "Not every counter value is 0, where the kernels had work to do.",
   severity: "warning",
   hint: "On Radeon GPUs most counters read 0 unless the power state is stable: `amd-smi set --perf-level stable_std`.",
+  undermines: ["counters"],
   needs: ["counter_value"],
   check(context) {
     for (const table of context.profile.preferred("counter_value")) {

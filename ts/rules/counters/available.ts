@@ -29,6 +29,7 @@ export const available = defineRule({
   id: "counters/available",
   description: "Every collected counter exists on the architecture of its GPU.",
   hint: "If the run used extra counters, or another release of ROCm, name its files with --catalogue.",
+  undermines: ["counters"],
   options: definitionOptions,
   needs: ["counter_value"],
   async check(context) {
@@ -40,7 +41,12 @@ export const available = defineRule({
       const architectures = architecturesOf(table, profile, options.architecture);
       const named = [...new Set(architectures.values())].filter((name) => name !== undefined);
       if (needsCatalogue && (!catalogue || named.length === 0)) {
-        context.skip(catalogue ? NO_ARCHITECTURE : definitions.whyNoCatalogue);
+        if (catalogue) context.skip(NO_ARCHITECTURE);
+        else
+          context.skip(
+            definitions.whyNoCatalogue,
+            "give --catalogue with the profiler's counter definitions, to check names and derived counters",
+          );
         continue;
       }
       context.examine(table.length);

@@ -5,6 +5,7 @@ export const derived = defineRule({
   id: "counters/derived",
   description: "A derived counter equals its expression, where the dispatch has the inputs to recompute it.",
   hint: "`rocprof-check counters lint` finds expressions that the profiler computes wrongly.",
+  undermines: ["counters"],
   options: definitionOptions,
   needs: ["counter_value"],
   dependsOn: ["counters/finite"],

@@ -80,6 +80,7 @@ export const dispatchUnique = defineRule({
   description:
     "A dispatch has each counter once, unless its kernel was replayed, and its rows agree on the launch.",
   hint: "Dispatch ids start again in every process and pass, so their files cannot be joined.",
+  undermines: ["counters"],
   needs: ["counter_collection"],
   formats: SDK_FORMATS,
   check(context) {

@@ -4,6 +4,7 @@ export const finite = defineRule({
   id: "counters/finite",
   description: "Counter values are finite numbers.",
   hint: "A derived counter does this when its divisor is 0. Collect its inputs too, to see which.",
+  undermines: ["counters"],
   needs: ["counter_value", "slice_counter"],
   check(context) {
     for (const table of context.tables()) {

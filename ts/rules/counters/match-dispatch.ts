@@ -57,6 +57,7 @@ export const matchDispatch = defineRule({
   description:
     "With a kernel trace, every counter record has a kernel record with the same launch, thread, stream, times and correlation ids.",
   hint: "Each pass of counters is an execution of its own, and matches only the kernel trace that was taken with it.",
+  undermines: ["counters"],
   needs: ["counter_collection"],
   formats: SDK_FORMATS,
   dependsOn: ["cross/same-run"],

@@ -19,6 +19,7 @@ export const references = defineRule({
   id: "counters/references",
   description: "Every value's counter id is defined, for its agent.",
   hint: "Counter ids differ between agents and releases, so values cannot be moved from one file into another.",
+  undermines: ["counters"],
   needs: ["counter_value"],
   formats: FORMATS_WITH_DEFINITIONS,
   check(context) {

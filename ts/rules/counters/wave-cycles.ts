@@ -10,6 +10,7 @@ export const waveCycles = defineRule({
   description: "A dispatch that ran waves also counted wave cycles.",
   severity: "warning",
   hint: "SQ_WAVE_CYCLES is not counting on this GPU, so occupancy and all else derived from it is wrong.",
+  undermines: ["counters"],
   needs: ["counter_value"],
   check(context) {
     for (const table of tablesWith(context, WAVE_COUNTERS, CYCLE_COUNTERS)) {

@@ -70,6 +70,7 @@ export const waves = defineRule({
   description: "The waves counted for a dispatch are as many as its grid needs.",
   severity: "warning",
   hint: "Other work on the GPU, preemption, or counters that cover only part of the chip can cause this.",
+  undermines: ["counters"],
   needs: ["counter_value"],
   check(context) {
     for (const table of tablesWith(context, WAVE_COUNTERS)) {

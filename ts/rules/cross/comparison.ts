@@ -2,6 +2,7 @@ import { AGENT_ROLES } from "../../model/agent-label.js";
 import { type Cell, type Column, computedColumn } from "../../model/column.js";
 import { type ColumnName, columnsOf } from "../../model/domains/index.js";
 import type { Profile } from "../../model/profile.js";
+import type { Aspect } from "../../model/report.js";
 import type { Table } from "../../model/table.js";
 import { showCell } from "../../support/wording.js";
 import { NOT_COMPARED } from "./agreement.js";
@@ -96,6 +97,16 @@ export class CellComparison {
     return this.columns.every(
       (column) => column.label === "start" || column.label === "end" || !differs(column, rowA, rowB),
     );
+  }
+
+  /** Which file is right is not known, so neither version of a differing cell can be used. */
+  undermined(rowA: number, rowB: number): Aspect[] {
+    const differing = this.columns.filter((column) => differs(column, rowA, rowB));
+    return differing.flatMap(({ label }): Aspect[] => {
+      if (label === "value") return ["counters"];
+      if (/(start|end|duration)$/.test(label)) return ["durations", "order"];
+      return this.a.domain === "kernel_dispatch" && /name|_id$/.test(label) ? ["kernel-counts"] : [];
+    });
   }
 
   /** `end is 3 in JSON, 4 in CSV`. */

@@ -53,14 +53,15 @@ export const perfettoComplete = defineRule({
   description:
     "In a Perfetto trace every slice ends and agrees with its annotations, every name and track resolves, and no data was lost.",
   hint: "A viewer opens such a trace without complaint, and may show less than was recorded.",
+  undermines: ["kernel-counts", "durations", "order"],
   formats: ["perfetto", "otf2"],
   check(context) {
     for (const file of readFiles(context, ["perfetto", "otf2"])) {
       examineFile(context, file);
       // What is broken after a loss only follows from it.
       reportProblems(context, file, file.problems["data-loss"] ? "data-loss" : "broken-trace");
-      reportProblems(context, file, "stray-byte", "warning");
-      if (!file.problems["data-loss"]) reportProblems(context, file, "stray-end", "warning");
+      reportProblems(context, file, "stray-byte", { severity: "warning" });
+      if (!file.problems["data-loss"]) reportProblems(context, file, "stray-end", { severity: "warning" });
     }
     for (const { tables } of context.profile.sources.filter(({ format }) => format === "perfetto")) {
       const slices = tables.filter((table) => table.length > 0 && table.stores("correlation_id"));

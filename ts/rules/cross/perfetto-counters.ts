@@ -90,6 +90,7 @@ export const perfettoCounters = defineRule({
   description:
     "Each counter of each agent has a Perfetto track with the samples that its records give; so do copied, allocated and scratch bytes.",
   hint: "The trace's counter tracks are drawn from the records, so trust the records.",
+  undermines: ["counters"],
   formats: ["perfetto"],
   dependsOn: ["cross/same-run"],
   check(context) {

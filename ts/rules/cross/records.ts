@@ -1,6 +1,9 @@
+import { ASPECTS } from "../../model/aspects.js";
+import type { Domain } from "../../model/domains/index.js";
 import { whyUnread } from "../../model/file.js";
 import { SDK_FORMATS, traitsOf } from "../../model/format.js";
 import type { Source } from "../../model/profile.js";
+import type { Aspect } from "../../model/report.js";
 import { NO_ROW, RowIndex } from "../../model/row-index.js";
 import type { Table } from "../../model/table.js";
 import { count } from "../../support/wording.js";
@@ -43,6 +46,12 @@ function allowConversion(context: RuleContext, table: Table, done: Uint8Array, o
   });
 }
 
+const UNDERMINED_BY_LOSS: Partial<Record<Domain, Aspect[]>> = {
+  kernel_dispatch: ["kernel-counts"],
+  counter_collection: ["counters"],
+  counter_value: ["counters"],
+};
+
 /** Reports the rows that have no partner, and returns how many. */
 function reportUnpaired(
   context: RuleContext,
@@ -72,6 +81,7 @@ function reportUnpaired(
     context.report({
       message,
       at: [{ table, row }, ...(twin === NO_ROW ? [] : [{ table, row: twin }]), elsewhere],
+      undermines: UNDERMINED_BY_LOSS[table.domain] ?? [],
     });
   }
   return unpaired;
@@ -90,13 +100,14 @@ function compareSides(context: RuleContext, pairing: Pairing, a: Side & { table:
   );
   for (let index = 0; index < differing.length; index += 2) {
     const [rowA, rowB] = [differing[index]!, differing[index + 1]!];
-    context.report(
-      conflict(
+    context.report({
+      ...conflict(
         comparison.explain(rowA, rowB, a.source.label, b.source.label),
         { table: a.table, row: rowA },
         { table: b.table, row: rowB },
       ),
-    );
+      undermines: comparison.undermined(rowA, rowB),
+    });
   }
   return (
     differing.length / 2 +
@@ -125,6 +136,7 @@ export const records = defineRule({
   description:
     "Any two formats hold the same records, cell for cell, but for the differences that their writers make.",
   hint: "A file was edited or replaced after the run, or one of the profiler's writers has a defect.",
+  undermines: ASPECTS,
   formats: SDK_FORMATS,
   dependsOn: ["cross/same-run"],
   check(context) {

@@ -1,3 +1,4 @@
+import { ASPECTS } from "../../model/aspects.js";
 import type { MinAndMax } from "../../model/column.js";
 import type { Domain } from "../../model/domains/index.js";
 import { TRACED_DOMAINS } from "../../model/domains/index.js";
@@ -99,6 +100,7 @@ export const sameRun = defineRule({
   id: "cross/same-run",
   description: "The files of a run come from one execution of one process.",
   hint: "With a fixed -o, processes and later runs overwrite each other file by file. Put %pid% in the name.",
+  undermines: ASPECTS,
   formats: SDK_FORMATS,
   check(context) {
     const { profile } = context;

@@ -8,6 +8,7 @@ export const dispatchUnique = defineRule({
   id: "kernel/dispatch-unique",
   description: "No dispatch id repeats among the kernel records of a process.",
   hint: "Dispatch ids start again in every process and pass, so their files cannot be joined.",
+  undermines: ["kernel-counts"],
   needs: ["kernel_dispatch"],
   formats: [...SDK_FORMATS, ...LEGACY_FORMATS],
   check(context) {

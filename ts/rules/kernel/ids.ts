@@ -6,6 +6,7 @@ export const ids = defineRule({
   id: "kernel/ids",
   description: "Queue, kernel and dispatch ids are above 0.",
   hint: "The profiler counts these from 1, so a 0 means that it never filled the record in.",
+  undermines: ["kernel-counts"],
   needs: ["kernel_dispatch", "counter_collection"],
   formats: SDK_FORMATS,
   check(context) {

@@ -11,6 +11,7 @@ export const launchesDispatched = defineRule({
   description: "There are at least as many kernel records as traced calls that launch a kernel.",
   severity: "warning",
   hint: "Trace with --kernel-trace. Launches that were captured into a graph, failed, or were still running at exit have no record either.",
+  undermines: ["kernel-counts"],
   needs: ["hip_api"],
   formats: SDK_FORMATS,
   dependsOn: ["cross/same-run", "structure/readable"],

@@ -12,6 +12,7 @@ export const overlap = defineRule({
   description: "No kernel starts before the one ahead of it on its queue has ended.",
   severity: "warning",
   hint: "Firmware timestamps and launches without a barrier both do this. The sum of the durations then overstates the busy time.",
+  undermines: ["durations", "order"],
   needs: ["kernel_dispatch"],
   formats: FORMATS,
   check(context) {

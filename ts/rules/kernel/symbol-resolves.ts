@@ -22,6 +22,7 @@ export const symbolResolves = defineRule({
   id: "kernel/symbol-resolves",
   description: "Each kernel id is that of a symbol with a name.",
   hint: "The profiler may have missed the symbols of code that was loaded before it started.",
+  undermines: ["kernel-counts"],
   needs: ["kernel_dispatch", "counter_collection"],
   formats: FORMATS_WITH_DEFINITIONS,
   check(context) {

@@ -37,6 +37,7 @@ export const countersComplete = defineRule({
   description: "In rocprof v1 or v2 output, every dispatch of a process has the same counters.",
   severity: "warning",
   hint: "v1 runs the application once per pmc line and merges by dispatch number, which needs the same launches each time.",
+  undermines: ["counters"],
   needs: ["counter_value"],
   formats: LEGACY_FORMATS,
   check(context) {

@@ -6,6 +6,7 @@ export const duration = defineRule({
   id: "legacy/duration",
   description: "rocprof v1's `DurationNs` is `EndNs` less `BeginNs`.",
   hint: "A spreadsheet keeps 15 digits of a timestamp and writes zeros for the rest.",
+  undermines: ["durations"],
   needs: ["kernel_dispatch"],
   formats: LEGACY_FORMATS,
   check(context) {

@@ -8,6 +8,7 @@ export const hostTimes = defineRule({
   description: "A kernel of rocprof v1 runs between its `DispatchNs` and its `CompleteNs`.",
   severity: "warning",
   hint: "rocprofiler-compute (Omniperf) replaces start and end with those of another pass. Durations are still sound then.",
+  undermines: ["durations", "order"],
   options: clockOptions,
   needs: ["kernel_dispatch"],
   formats: LEGACY_FORMATS,

@@ -8,6 +8,7 @@ export const nonNegative = defineRule({
   id: "legacy/non-negative",
   description: "No counter value of rocprof v1 or v2 is below 0. One that wrapped around 2^64 is a warning.",
   hint: "A derived counter that subtracts does this when its inputs disagree, as with other work on the GPU.",
+  undermines: ["counters"],
   needs: ["counter_value"],
   formats: LEGACY_FORMATS,
   check(context) {

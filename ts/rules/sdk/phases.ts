@@ -80,6 +80,7 @@ export const phases = defineRule({
   description:
     "Each callback on entry is followed by one on exit and, for a dispatch, one on completion. A copy enters with no times, and a symbol unloads under the name that it loaded with.",
   hint: "A callback is lost if the program exits, or the context is stopped, in the middle of a call.",
+  undermines: ["order"],
   needs: ["callback"],
   formats: ["sdk-json"],
   check(context) {

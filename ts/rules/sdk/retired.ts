@@ -10,6 +10,7 @@ export const retired = defineRule({
   id: "sdk/retired",
   description: "Each correlation id is retired once, and no earlier than its records end.",
   hint: "An id that is retired early is a defect in the SDK's counting of references.",
+  undermines: ["order"],
   options: z.strictObject({
     toleranceNs: z
       ._default(z.int().check(z.nonnegative()), 10_000)

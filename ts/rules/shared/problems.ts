@@ -1,19 +1,29 @@
+import { aspectsHeldBy } from "../../model/aspects.js";
 import type { ProfileFile } from "../../model/file.js";
 import { whyUnread } from "../../model/file.js";
 import type { Format } from "../../model/format.js";
 import type { ProblemKind } from "../../model/problem.js";
-import type { Severity } from "../../model/report.js";
-import type { RuleContext } from "../rule.js";
+import type { Aspect } from "../../model/report.js";
+import type { Table } from "../../model/table.js";
+import type { RuleContext, Violation } from "../rule.js";
 
 /** The run's files of these formats that could be read. */
 export function readFiles({ profile }: RuleContext, formats: readonly Format[]): ProfileFile[] {
   return profile.files.filter((file) => formats.includes(file.format) && !whyUnread(file));
 }
 
+function tablesOf({ profile }: RuleContext, file: ProfileFile): Table[] {
+  return profile.sources.flatMap((source) => source.tables).filter((table) => table.file === file);
+}
+
+/** What a record that could not be read from this file undermines. */
+export function aspectsOfFile(context: RuleContext, file: ProfileFile): Aspect[] {
+  return [...new Set(tablesOf(context, file).flatMap(aspectsHeldBy))];
+}
+
 /** Counts the rows that the file gave as examined, or the file itself if it gave none. */
 export function examineFile(context: RuleContext, file: ProfileFile): void {
-  const tables = context.profile.sources.flatMap((source) => source.tables);
-  const rows = tables.filter((table) => table.file === file && table.domain !== "operation");
+  const rows = tablesOf(context, file).filter((table) => table.domain !== "operation");
   context.examine(
     Math.max(
       1,
@@ -27,7 +37,7 @@ export function reportProblems(
   context: RuleContext,
   file: ProfileFile,
   kind: ProblemKind,
-  severity?: Severity,
+  more: Pick<Violation, "severity" | "undermines"> = {},
 ): void {
   const { count = 0, examples = [] } = file.problems[kind] ?? {};
   examples.forEach(({ message, place }, index) => {
@@ -36,7 +46,7 @@ export function reportProblems(
       message,
       at: { file: file.name, ...place },
       count: standsFor,
-      ...(severity && { severity }),
+      ...more,
     });
   });
 }

@@ -166,6 +166,7 @@ export const matchRecords = defineRule({
   description:
     "Every figure of the statistics equals the one recomputed from the records, and the percentages make 100.",
   hint: "Statistics that an earlier run left under the same name do this too.",
+  undermines: ["kernel-counts", "durations"],
   needs: ["statistic", "domain_statistic"],
   dependsOn: ["cross/same-run"],
   check(context) {

@@ -31,6 +31,7 @@ export const rowConsistent = defineRule({
   id: "stats/row-consistent",
   description: "The figures of each statistics row fit one another, and no name repeats in a table.",
   hint: "A spreadsheet may have rounded or re-sorted some of the columns.",
+  undermines: ["durations"],
   needs: ["statistic", "domain_statistic"],
   check(context) {
     for (const table of context.tables()) {

@@ -1,6 +1,6 @@
 import { formatsWhere } from "../../model/format.js";
 import { defineRule } from "../rule.js";
-import { examineFile, readFiles, reportProblems } from "../shared/problems.js";
+import { aspectsOfFile, examineFile, readFiles, reportProblems } from "../shared/problems.js";
 
 const FORMATS = formatsWhere(({ problems }) => problems?.includes("bad-row"));
 
@@ -13,8 +13,8 @@ export const csvShape = defineRule({
   check(context) {
     for (const file of readFiles(context, FORMATS)) {
       examineFile(context, file);
-      reportProblems(context, file, "bad-row");
-      reportProblems(context, file, "unescaped-quote", "warning");
+      reportProblems(context, file, "bad-row", { undermines: aspectsOfFile(context, file) });
+      reportProblems(context, file, "unescaped-quote", { severity: "warning" });
     }
   },
 });

@@ -1,3 +1,4 @@
+import type { Aspect } from "../../model/report.js";
 import { defineRule } from "../rule.js";
 import { reportProblems } from "../shared/problems.js";
 
@@ -6,10 +7,13 @@ export const readable = defineRule({
   description: "No file is empty, cut off, malformed or unreadable.",
   hint: "A profiler that is killed, crashes at exit or runs out of disk leaves a cut-off file.",
   check(context) {
+    // Kernels that another file holds are judged there.
+    const undermines: Aspect[] =
+      context.profile.tables("kernel_dispatch").length > 0 ? [] : ["kernel-counts", "durations", "order"];
     for (const file of context.profile.files) {
       context.examine(1);
-      reportProblems(context, file, "damaged");
-      reportProblems(context, file, "foreign", "warning");
+      reportProblems(context, file, "damaged", { undermines });
+      reportProblems(context, file, "foreign", { severity: "warning" });
     }
     const damaged = context.profile.files.filter((file) => file.problems.damaged).length;
     if (damaged > 0)

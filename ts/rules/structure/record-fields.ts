@@ -2,7 +2,7 @@ import { RECORD_DOMAINS } from "../../model/domains/index.js";
 import { FORMATS_WITH_DEFINITIONS } from "../../model/format.js";
 import { defineRule } from "../rule.js";
 import { requirePositive } from "../shared/columns.js";
-import { readFiles, reportProblems } from "../shared/problems.js";
+import { aspectsOfFile, readFiles, reportProblems } from "../shared/problems.js";
 
 export const recordFields = defineRule({
   id: "structure/record-fields",
@@ -11,7 +11,7 @@ export const recordFields = defineRule({
   formats: FORMATS_WITH_DEFINITIONS,
   check(context) {
     for (const file of readFiles(context, FORMATS_WITH_DEFINITIONS))
-      reportProblems(context, file, "missing-field");
+      reportProblems(context, file, "missing-field", { undermines: aspectsOfFile(context, file) });
     for (const table of context.tables(...RECORD_DOMAINS)) {
       if (!table.column("record_size")) context.examine(table.length);
       requirePositive(context, table, { record_size: "size", dispatch_info_size: "dispatch_info.size" });

@@ -74,6 +74,7 @@ export const childrenFit = defineRule({
   description:
     "In a wall-clock profile, the calls that a function makes on its own thread take no longer than it does.",
   hint: "A region that is pushed inside a function and popped after it returns outlasts its parent.",
+  undermines: ["durations"],
   needs: ["timemory_node", "timemory_row"],
   check(context) {
     for (const file of context.profile.files) {

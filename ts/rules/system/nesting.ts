@@ -7,6 +7,7 @@ export const nesting = defineRule({
     "The slices of a track nest, so that Perfetto shows each with the end that was written for it.",
   severity: "warning",
   hint: "Kernels or copies that run at once share a track. Perfetto swaps their ends; the track's total time stays right.",
+  undermines: ["durations", "order"],
   needs: ["slice"],
   formats: ["perfetto"],
   check(context) {

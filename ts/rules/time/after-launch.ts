@@ -9,6 +9,7 @@ export const afterLaunch = defineRule({
   id: "time/after-launch",
   description: "A kernel, copy or allocation starts no earlier than the call that has its correlation id.",
   hint: "If the GPU's and the CPU's clocks are known to differ, set the option toleranceNs.",
+  undermines: ["order"],
   options: clockOptions,
   needs: LAUNCHED_DOMAINS,
   formats: SDK_FORMATS,

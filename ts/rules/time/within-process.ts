@@ -9,6 +9,7 @@ export const withinProcess = defineRule({
   description:
     "No record starts before the process's `init_time`. One that ends after its `fini_time` is a warning.",
   hint: "If the GPU's and the CPU's clocks are known to differ, set the option toleranceNs.",
+  undermines: ["durations", "order"],
   options: clockOptions,
   needs: [...TRACED_DOMAINS, "counter_collection"],
   formats: FORMATS_WITH_DEFINITIONS,

@@ -1,0 +1,35 @@
+import { RECORD_DOMAINS } from "../model/domains/index.js";
+import type { Profile } from "../model/profile.js";
+import type { Contents } from "../model/report.js";
+import { groupBy } from "../support/group-by.js";
+
+function gpusOf(profile: Profile): Contents["gpus"] {
+  const [agents] = profile.preferred("agent");
+  if (!agents) return [];
+  const [kernels] = profile.tables("kernel_dispatch", "counter_collection");
+  const used = kernels?.column("agent")?.distinct();
+  const all = Array.from({ length: agents.length }, (_, row) => row).filter(
+    (row) => agents.cell("agent_type", row) !== "CPU",
+  );
+  const busy = all.filter((row) => used?.has(agents.cell("logical_node_id", row)!));
+  const models = (busy.length > 0 ? busy : all).map((row) => {
+    const name = agents.cell("name", row);
+    const architecture = name?.startsWith("gfx") ? name : undefined;
+    return {
+      name: agents.cell("product_name", row) || name || "unnamed GPU",
+      ...(architecture && { architecture }),
+    };
+  });
+  return groupBy(models, (model) => JSON.stringify(model)).map((alike) => ({
+    ...alike[0]!,
+    count: alike.length,
+  }));
+}
+
+export function contentsOf(profile: Profile): Contents {
+  const counts = RECORD_DOMAINS.map((domain) => {
+    const rows = profile.preferred(domain).reduce((sum, table) => sum + table.length, 0);
+    return [domain, rows] as const;
+  });
+  return { gpus: gpusOf(profile), records: Object.fromEntries(counts.filter(([, rows]) => rows > 0)) };
+}
