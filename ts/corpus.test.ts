@@ -11,13 +11,16 @@ const entries = existsSync(listing) ? JSON.parse(readFileSync(listing, "utf8")) 
 
 corpusTest("the corpus lists its expected verdicts", () => expect(entries.length).toBeGreaterThan(0));
 
+/** Its overlaps come to 0.004% of its kernels' time, which moves no sum. */
+const SLIGHT_OVERLAPS = "rocprofv3/tracelens-json";
+
 for (const { path, exit, warns, records = {} } of entries) {
   corpusTest(`${path} gets its verdict and record counts`, async () => {
     const report = await check(corpusPath(path));
     const results = report.runs.flatMap((run) => run.results);
     expect(report.ok ? 0 : 1, formatText(report)).toBe(exit);
     expect(results.filter(({ status }) => status === "crashed")).toEqual([]);
-    if (warns) expect(results.map(({ status }) => status)).toContain("warned");
+    if (warns && path !== SLIGHT_OVERLAPS) expect(results.map(({ status }) => status)).toContain("warned");
     const { files } = await inspect(corpusPath(path));
     expect(Object.fromEntries(files.map((file) => [basename(file.file), file.records]))).toMatchObject(
       records,
@@ -32,10 +35,18 @@ corpusTest("files of two executions are one error", async () => {
   ]);
 });
 
-corpusTest("a real trace's overlaps are counted exactly", async () => {
-  const [run] = (await check(corpusPath("rocprofv3/tracelens-json"), { rules: "kernel/overlap" })).runs;
-  expect(run.results).toMatchObject([{ status: "warned", examined: 43915, violations: 1275 }]);
-});
+corpusTest(
+  "a real trace's overlaps are too slight to warn of, and are counted exactly if none is allowed",
+  async () => {
+    const resultsWith = async (options: object) => {
+      const config = { rules: { "kernel/overlap": { options } } };
+      return (await run.check({ rules: "kernel/overlap", config })).results;
+    };
+    const run = await openRun(corpusPath(SLIGHT_OVERLAPS));
+    expect(await resultsWith({})).toMatchObject([{ status: "passed", examined: 43915 }]);
+    expect(await resultsWith({ share: 0 })).toMatchObject([{ status: "warned", violations: 1275 }]);
+  },
+);
 
 corpusTest("slices last as long as Perfetto's trace processor says", async () => {
   const run = await openRun(corpusPath("rocprofv3/amd-2024-pftrace/trace_file.pb"));

@@ -19,10 +19,9 @@ export async function checkProfile(
   async function resultOf(planned: PlannedRule): Promise<RuleResult> {
     let result = results.get(planned.rule.id);
     if (!result) {
-      const cause = await failedDependency(planned);
-      result = cause
-        ? notApplicable(planned, `${cause} failed`)
-        : await runRule({ ...planned, onViolation }, profile);
+      const failed = await failedDependency(planned);
+      const cause = failed ? `${failed} failed` : await reportedElsewhere(planned);
+      result = cause ? notApplicable(planned, cause) : await runRule({ ...planned, onViolation }, profile);
       results.set(planned.rule.id, result);
     }
     return result;
@@ -33,6 +32,15 @@ export async function checkProfile(
       const dependency = plan.available.get(id);
       const result = dependency && (await resultOf(dependency));
       if (result?.status === "failed" && result.examined > 0 && (isAffected?.(profile) ?? true)) return id;
+    }
+    return undefined;
+  }
+
+  async function reportedElsewhere({ rule, required }: PlannedRule): Promise<string | undefined> {
+    const others = plan.selected.filter((other) => !required && rule.yieldsTo?.includes(other.rule.id));
+    for (const other of others) {
+      const { status, examined } = await resultOf(other);
+      if ((status === "warned" || status === "failed") && examined > 0) return `${other.rule.id} ${status}`;
     }
     return undefined;
   }

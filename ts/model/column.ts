@@ -1,5 +1,5 @@
 import { CHUNK_BITS, CHUNK_MASK, type Chunk, cellOf, type Offsets, sameBytes, sameChunk } from "./chunk.js";
-import type { Int } from "./int.js";
+import { type Int, subtract } from "./int.js";
 
 export type Cell = Int | string;
 
@@ -80,7 +80,7 @@ export abstract class Column<T> {
 class IntColumn extends Column<Int> {
   constructor(
     length: number,
-    private readonly chunks: readonly Chunk[],
+    readonly chunks: readonly Chunk[],
   ) {
     super(length);
   }
@@ -208,6 +208,30 @@ class InheritedColumn<T> extends Column<T> {
       this.owners.isCopyOf(other.owners)
     );
   }
+}
+
+/**
+ * Reads cells as their distance from `origin`, and a missing one as NaN. That is exact within 2^53 of the origin,
+ * and much quicker than `get` for times beyond 2^53, as no bigint is made.
+ */
+export function distancesFrom(column: Column<Int>, origin: Int): (row: number) => number {
+  const exact = (row: number) => {
+    const cell = column.get(row);
+    return cell === undefined ? Number.NaN : Number(subtract(cell, origin));
+  };
+  if (!(column instanceof IntColumn)) return exact;
+  const { chunks } = column;
+  const bases = Float64Array.from(chunks, ({ min, offsets, missing }) =>
+    offsets || missing === 0 ? Number(subtract(min, origin)) : Number.NaN,
+  );
+  if (chunks.some(({ cells }) => cells) || bases.some((base) => Math.abs(base) > Number.MAX_SAFE_INTEGER))
+    return exact;
+  const offsets = chunks.map((chunk) => chunk.offsets);
+  return (row) => {
+    const chunk = row >>> CHUNK_BITS;
+    const ofChunk = offsets[chunk];
+    return ofChunk ? bases[chunk]! + ofChunk[row & CHUNK_MASK]! : bases[chunk]!;
+  };
 }
 
 /** For each row, the cell of the row that owns it in another table. */

@@ -12,10 +12,13 @@ import { allAgents } from "./compat/all-agents.js";
 import { categoryCounts } from "./compat/category-counts.js";
 import { execMask } from "./compat/exec-mask.js";
 import { directionAgents } from "./copy/direction-agents.js";
+import { directionCall } from "./copy/direction-call.js";
+import { speed } from "./copy/speed.js";
 import { ancestor } from "./corr/ancestor.js";
 import { apiUnique } from "./corr/api-unique.js";
 import { asyncHasCall } from "./corr/async-has-call.js";
 import { positive } from "./corr/positive.js";
+import { sameThread } from "./corr/same-thread.js";
 import { allZero } from "./counters/all-zero.js";
 import { available } from "./counters/available.js";
 import { definitions } from "./counters/definitions.js";
@@ -31,15 +34,20 @@ import { perfettoComplete } from "./cross/perfetto-complete.js";
 import { perfettoCounters } from "./cross/perfetto-counters.js";
 import { records } from "./cross/records.js";
 import { sameRun } from "./cross/same-run.js";
+import { dispatchComplete } from "./kernel/dispatch-complete.js";
 import { dispatchUnique as kernelDispatchUnique } from "./kernel/dispatch-unique.js";
 import { hostFunctions } from "./kernel/host-functions.js";
 import { ids } from "./kernel/ids.js";
+import { launchFits } from "./kernel/launch-fits.js";
 import { launchesDispatched } from "./kernel/launches-dispatched.js";
+import { oneIdentity } from "./kernel/one-identity.js";
 import { overlap } from "./kernel/overlap.js";
+import { queueAgent } from "./kernel/queue-agent.js";
 import { renameResolves } from "./kernel/rename-resolves.js";
 import { symbolResolves } from "./kernel/symbol-resolves.js";
 import { countersComplete } from "./legacy/counters-complete.js";
 import { duration } from "./legacy/duration.js";
+import { durationFits } from "./legacy/duration-fits.js";
 import { hostTimes } from "./legacy/host-times.js";
 import { nonNegative } from "./legacy/non-negative.js";
 import { messageResolves } from "./marker/message-resolves.js";
@@ -49,6 +57,7 @@ import { dispatchResolves } from "./pcs/dispatch-resolves.js";
 import { hardwareIds } from "./pcs/hardware-ids.js";
 import { instructionClass } from "./pcs/instruction-class.js";
 import { waveCount } from "./pcs/wave-count.js";
+import { withinDispatch } from "./pcs/within-dispatch.js";
 import type { Rule } from "./rule.js";
 import { fields as scratchFields } from "./scratch/fields.js";
 import { externalIsThread } from "./sdk/external-is-thread.js";
@@ -71,12 +80,18 @@ import { readable } from "./structure/readable.js";
 import { recordFields } from "./structure/record-fields.js";
 import { references as structureReferences } from "./structure/references.js";
 import { sections } from "./structure/sections.js";
+import { uniqueRecords } from "./structure/unique-records.js";
 import { childrenFit } from "./system/children-fit.js";
 import { graphSize } from "./system/graph-size.js";
 import { nesting } from "./system/nesting.js";
 import { afterLaunch } from "./time/after-launch.js";
+import { beforeWait } from "./time/before-wait.js";
+import { callsNest } from "./time/calls-nest.js";
+import { inSequence } from "./time/in-sequence.js";
 import { ordered } from "./time/ordered.js";
+import { takesTime } from "./time/takes-time.js";
 import { withinProcess } from "./time/within-process.js";
+import { withinRun } from "./time/within-run.js";
 import { causal } from "./validate/causal.js";
 import { perfetto } from "./validate/perfetto.js";
 import { rocpd } from "./validate/rocpd.js";
@@ -93,25 +108,38 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   kindOperation,
   processThread,
   structureReferences,
+  uniqueRecords,
   logicalIds,
   typeResources,
   agentsReferences,
   ordered,
   withinProcess,
   afterLaunch,
+  takesTime,
+  callsNest,
+  withinRun,
+  inSequence,
+  beforeWait,
   positive,
   apiUnique,
   asyncHasCall,
   ancestor,
+  sameThread,
   messageResolves,
   ids,
   symbolResolves,
   hostFunctions,
   kernelDispatchUnique,
+  dispatchComplete,
   renameResolves,
+  oneIdentity,
+  queueAgent,
+  launchFits,
   overlap,
   launchesDispatched,
   directionAgents,
+  directionCall,
+  speed,
   allocFields,
   scratchFields,
   definitions,
@@ -144,6 +172,7 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   perfettoComplete,
   decoded,
   dispatchResolves,
+  withinDispatch,
   hardwareIds,
   waveCount,
   instructionClass,
@@ -155,6 +184,7 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   nonNegative,
   countersComplete,
   duration,
+  durationFits,
   hostTimes,
   nesting,
   childrenFit,

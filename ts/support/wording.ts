@@ -28,3 +28,22 @@ export function listFew(items: readonly string[], most: number, conjunction = "a
   const named = items.length > most + 1 ? [...items.slice(0, most), `${items.length - most} more`] : items;
   return list(named, conjunction);
 }
+
+/** `35%`, `0.0082%` */
+export function percent(share: number): string {
+  return `${Number((100 * share).toPrecision(share > 0.99 ? 4 : 2))}%`;
+}
+
+const TIME_UNITS = [
+  { size: 1e9, name: "s" },
+  { size: 1e6, name: "ms" },
+  { size: 1e3, name: "µs" },
+];
+
+export function showDuration(nanoseconds: number, digits = 3): string {
+  const { size, name } = TIME_UNITS.find((unit) => Math.abs(nanoseconds) >= unit.size) ?? {
+    size: 1,
+    name: "ns",
+  };
+  return `${Number((nanoseconds / size).toPrecision(digits))} ${name}`;
+}

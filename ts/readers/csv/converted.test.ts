@@ -78,7 +78,8 @@ describe.each(CONVERTERS)("what the %s converter writes", (converter) => {
   });
 
   test("may move the edges of overlapping kernels", async () => {
-    const report = await check(converted(["rocpd"], [{ edit: overlapping }]));
+    const config = { rules: { "kernel/overlap": { options: { share: 0 } } } };
+    const report = await check(converted(["rocpd"], [{ edit: overlapping }]), { config });
     expect(complaints(report, "error")).toEqual([]);
     expect(resultOf(report, "kernel/overlap").status).toBe("warned");
   });

@@ -194,7 +194,7 @@ test.each<[Name, string | RegExp, string, RegExp]>([
   ["v2-d.txt", "Dispatch_ID(1)", "Dispatch_ID(0)", /dispatch-unique:7 .*same dispatch id/],
   ["v2-d.txt", "(12.500000)", "(-nan)", /counters\/finite:6 VALUBusy of dispatch 0.*NaN/],
   ["v2-d.txt", `(${FIRST.end})`, `(${FIRST.start - 1n})`, /time\/ordered:6 .* 1 ns before it starts/],
-  ["v2-d.txt", `(${FIRST.end})`, `(${FIRST.start + 10001n})`, /kernel\/overlap:7 .* 1 ns before the end/],
+  ["v2-d.txt", `(${FIRST.end})`, `(${FIRST.start + 10500n})`, /kernel\/overlap:7 .* 500 ns before the end/],
   ["v2-d.txt", "SQ_WAVES(4.", "SQ_WAVES(5.", /counters\/waves:7 .*5 waves do not fit/],
   ["v1.txt", "(12.5000000000)", "(inf)", /counters\/finite:4 /],
   ["v1.txt", "(12.5000000000)", "(-12.5)", /non-negative:4 /],
@@ -259,7 +259,7 @@ test("long lines that almost match do not make the patterns backtrack", async ()
 test("the rows of a dispatch's XCCs are one dispatch", async () => {
   const rows = ["1,2,0", "1,2,1", "2,4,0", "2,4,1"].map((cells) => {
     const [id, time, xcc] = cells.split(",");
-    return `${id},2,1,70,71,256,64,0,0,8,0,16,64,"k",${time}0,${time}5,0,${xcc},2.000000\n`;
+    return `${id},2,1,70,71,256,64,0,0,8,0,16,64,"k",${time}00,${time}50,0,${xcc},2.000000\n`;
   });
   const path = join(
     scratchFolder({ "a.csv": `${V2_NAMES},XCC_Index,SQ_WAVES\n\n${rows.join("")}` }),
@@ -275,7 +275,7 @@ const textOf = (...records: [number, number][]) =>
     .map(
       ([id, waves]) =>
         `Dispatch_ID(${id}), GPU_ID(2), Queue_ID(1), Process_ID(7), Thread_ID(7), Grid_Size(256), Workgroup_Size(64), ` +
-        `Wave_Size(64), Kernel_Name("k"), Begin_Timestamp(${id}0), End_Timestamp(${id}5), SQ_WAVES(${waves}.000000)\n`,
+        `Wave_Size(64), Kernel_Name("k"), Begin_Timestamp(${id}00), End_Timestamp(${id}50), SQ_WAVES(${waves}.000000)\n`,
     )
     .join("");
 

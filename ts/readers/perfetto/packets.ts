@@ -14,6 +14,8 @@ export interface TraceHandler {
   track(track: Track, offset: number): void;
   /** A trace's configuration: its start. Traces are merged by joining their files, so there may be several. */
   config(): void;
+  /** Whether the trace so far is rocprofv3's. */
+  isRocprofv3?(): boolean;
 }
 
 const PACKET = tag(1, BYTES);
@@ -29,12 +31,16 @@ const FIELD = {
   stats: tag(35, BYTES),
   previousDropped: tag(42, VARINT),
   compressed: tag(50, BYTES),
+  service: tag(69, BYTES),
   clock: tag(58, VARINT),
   defaults: tag(59, BYTES),
   track: tag(60, BYTES),
 };
 
 const STATE_CLEARED = 1;
+
+/** The tracing service's notices that it began to record, and that it has handed its buffers over. */
+const SERVICE = { started: tag(2, VARINT), buffersRead: tag(4, VARINT) };
 
 const LOSS_COUNTS = { 18: "chunks_discarded", 3: "chunks_overwritten", 19: "trace_writer_packet_loss" };
 
@@ -52,6 +58,9 @@ export class PacketDecoder {
   private isInflating = false;
   private inflatedBytes = 0;
   private storedBytes = 0;
+  /** Whether Perfetto's service wrote the trace, and what of its ending has come. */
+  private isFromService = false;
+  private ending: "none" | "notice" | "statistics" = "none";
 
   constructor(
     private readonly handler: TraceHandler,
@@ -67,7 +76,7 @@ export class PacketDecoder {
           window.end,
           window.base,
         );
-        if (window.finished && consumed === window.end) return;
+        if (window.finished && consumed === window.end) return this.endTrace(window.base + consumed);
         if (window.finished) {
           throw new DamagedFile("truncated: the trace ends in the middle of a packet", {
             offset: window.base + consumed,
@@ -146,6 +155,8 @@ export class PacketDecoder {
         ? 0
         : sequence.resolveTime(timestamp, clock < 0 ? sequence.defaultClock : clock);
     if (eventEnd === 0) return;
+    // The notice also follows each flush of a trace that is still being recorded.
+    if (this.ending === "notice") this.ending = "none";
     cursor.pos = eventStart;
     event.offset = this.offset;
     event.decode(cursor, eventEnd, sequence, this.tracks);
@@ -154,9 +165,32 @@ export class PacketDecoder {
 
   /** The ranks of a merged trace number their sequences alike, so each starts them afresh. */
   private startTrace(): void {
+    this.endTrace(this.offset);
     this.started.clear();
     this.sequenceId = -1;
     this.handler.config();
+  }
+
+  /** A trace that is cut between two packets is well formed, and lacks only what the service writes last. */
+  private endTrace(offset: number): void {
+    // Omnitrace's traces end with the notice, and have no statistics.
+    const isWhole =
+      this.ending === "statistics" || (this.ending === "notice" && !this.handler.isRocprofv3?.());
+    if (this.isFromService && !isWhole) {
+      const message =
+        "truncated: the trace ends without its closing statistics, so its last records may be lost; the profiler was killed, or the disk was full";
+      this.reading.problems.add("data-loss", message, { offset });
+    }
+    this.isFromService = false;
+    this.ending = "none";
+  }
+
+  private readServiceEvent(cursor: ProtoCursor, limit: number): void {
+    cursor.message(limit, (key) => {
+      if (key === SERVICE.started) this.isFromService = true;
+      if (key === SERVICE.buffersRead && this.ending === "none") this.ending = "notice";
+      return false;
+    });
   }
 
   /** Says whether the sequence is new. */
@@ -180,6 +214,7 @@ export class PacketDecoder {
       else if (key === FIELD.clocks) sequence.readClocks(cursor, end);
       else if (key === FIELD.track) this.handler.track(this.tracks.describe(cursor, end), this.offset);
       else if (key === FIELD.stats) this.readStats(cursor, end);
+      else if (key === FIELD.service) this.readServiceEvent(cursor, end);
       else if (key === FIELD.compressed) this.inflate(cursor, end);
       else cursor.skip(key, end);
       if (key === FIELD.config) this.startTrace();
@@ -189,6 +224,7 @@ export class PacketDecoder {
   }
 
   private readStats(cursor: ProtoCursor, limit: number): void {
+    this.ending = "statistics";
     cursor.message(limit, (key, end) => {
       if (key !== tag(1, BYTES)) return false;
       const stats = cursor.flatMessage(end);

@@ -66,6 +66,10 @@ class TraceReader implements TraceHandler {
     if (pid !== undefined && process.length === 0) process.addRow({ pid }, offset);
   }
 
+  isRocprofv3(): boolean {
+    return !this.current.records.isEmpty;
+  }
+
   config(): void {
     if (!this.current.hasEvents) return;
     if (this.finished.length + 1 === MAX_PROCESSES)

@@ -24,6 +24,10 @@ export class RecordSlices {
 
   constructor(private readonly reading: Reading) {}
 
+  get isEmpty(): boolean {
+    return this.tables.size === 0;
+  }
+
   /** `rocpd convert` writes the processes of all its databases into one trace, one after the other. */
   isOfNextProcess({ track, category }: TraceEvent): boolean {
     const { convertedProcess } = this;

@@ -1,9 +1,9 @@
 import { barX, plot, text } from "@observablehq/plot";
 import type { KernelTime, Overview } from "../../model/report.js";
-import { count, shorten } from "../../support/wording.js";
+import { count, shorten, showDuration } from "../../support/wording.js";
 import { visible } from "../plain.js";
 import { fitted } from "./dom.js";
-import { showDuration, showNumber } from "./units.js";
+import { showNumber } from "./units.js";
 
 const ROW_HEIGHT = 38;
 const LETTER_WIDTH = 7.3;

@@ -1,11 +1,10 @@
 import { axisX, barX, plot, ruleY, text, tickX } from "@observablehq/plot";
 import type { Span, Timeline } from "../../model/report.js";
 import { groupBy } from "../../support/group-by.js";
-import { list, shorten } from "../../support/wording.js";
+import { list, shorten, showDuration } from "../../support/wording.js";
 import { visible } from "../plain.js";
 import { type Child, fitted, h, note } from "./dom.js";
 import { baseName } from "./entries.js";
-import { showDuration } from "./units.js";
 
 const ROW_HEIGHT = 22;
 const LETTER_WIDTH = 6.7;

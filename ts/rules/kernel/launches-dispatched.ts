@@ -1,42 +1,83 @@
-import { SDK_FORMATS } from "../../model/format.js";
+import { traitsOf } from "../../model/format.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
-import { count } from "../../support/wording.js";
+import type { Table } from "../../model/table.js";
+import { count, percent } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
+import { tablesWith } from "../shared/tables.js";
+import { timesOf } from "../shared/times.js";
 
 const LAUNCH =
   /^hip(Ext|Hcc)?(Module)?Launch(Cooperative)?Kernel(ExC|_spt)?$|^hip(DrvLaunchKernelEx|LaunchByPtr)$/;
 
+function rowsNamed(calls: Table, pattern: RegExp): number[] {
+  const matches = calls.column("name")!.map((name) => pattern.test(name));
+  const rows: number[] = [];
+  if (matches.distinct().has(true))
+    for (let row = 0; row < calls.length; row++) if (matches.get(row)) rows.push(row);
+  return rows;
+}
+
+/** A launch while a stream is captured goes into a graph, and runs nothing. Any thread may make it. */
+function withoutCaptured(calls: Table, launches: number[]): number[] {
+  const edges = rowsNamed(calls, /^hipStream(Begin|End)Capture/);
+  if (edges.length === 0) return launches;
+  const { start } = timesOf(calls);
+  const steps = new Map(edges.map((row) => [row, calls.cell("name", row)!.includes("Begin") ? 1 : -1]));
+  const inOrder = [...launches, ...edges].sort((a, b) => start(a) - start(b));
+  // A trace may begin in the middle of a capture.
+  let open = Number(steps.get(inOrder.find((row) => steps.has(row))!) === -1);
+  return inOrder.filter((row) => {
+    open = Math.max(0, open + (steps.get(row) ?? 0));
+    return open === 0 && !steps.has(row);
+  });
+}
+
+/** The launches whose id no kernel has, if the ids tell. With HSA traced too, a kernel has the id of an inner call. */
+function orphansAmong(launches: number[], calls: Table, kernels: Table): number[] | undefined {
+  const [ids, kernelIds] = [calls.column("correlation_id"), kernels.column("correlation_id")];
+  if (!ids || !kernelIds) return undefined;
+  const [index, probe] = [indexOf(kernelIds), [ids]];
+  const orphans = launches.filter((row) => index.first(probe, row) === NO_ROW);
+  if (orphans.length === launches.length) return undefined;
+  if (traitsOf(calls.file).conventions === "sdk") return orphans;
+  // Other tools record a window of time, at whose end the last launches have not run yet.
+  const last = kernelIds.bounds()!.max;
+  return orphans.filter((row) => ids.get(row)! < last);
+}
+
 export const launchesDispatched = defineRule({
   id: "kernel/launches-dispatched",
-  description: "There are at least as many kernel records as traced calls that launch a kernel.",
+  description:
+    "Each traced call that launches a kernel has a kernel record, unless it was captured into a graph.",
   severity: "warning",
-  hint: "Trace with --kernel-trace. Launches that were captured into a graph, failed, or were still running at exit have no record either.",
+  hint: "Unless these launches failed or were still running at exit, the profiler lost their kernels.",
   undermines: ["kernel-counts"],
   needs: ["hip_api"],
-  formats: SDK_FORMATS,
   dependsOn: ["cross/same-run", "structure/readable"],
+  yieldsTo: ["kernel/dispatch-complete"],
   check(context) {
     const { profile } = context;
     context.skip("no call that launches a kernel was traced");
-    for (const table of profile.preferred("hip_api", ({ file }) => SDK_FORMATS.includes(file.format))) {
-      const isLaunch = table.column("name")?.map((name) => LAUNCH.test(name));
-      const kernels = profile.companion(table, "kernel_dispatch");
-      if (!isLaunch?.distinct().has(true) || kernels?.complete === false) continue;
-      const launches: number[] = [];
-      for (let row = 0; row < table.length; row++) if (isLaunch.get(row)) launches.push(row);
+    for (const table of tablesWith(profile, "hip_api", "name")) {
+      const isSdk = traitsOf(table.file).conventions === "sdk";
+      const kernels = isSdk
+        ? profile.companion(table, "kernel_dispatch")
+        : profile.sourceOf(table).table("kernel_dispatch");
+      if (kernels?.complete === false || !(isSdk || kernels)) continue;
+      const launches = withoutCaptured(table, rowsNamed(table, LAUNCH));
+      const orphans =
+        kernels && !profile.companion(table, "hsa_api") ? orphansAmong(launches, table, kernels) : undefined;
+      if (!isSdk && !orphans) continue;
       context.examine(launches.length);
-      const lacking = launches.length - (kernels?.length ?? 0);
+      const lacking = orphans?.length ?? launches.length - (kernels?.length ?? 0);
       if (lacking <= 0) continue;
-      // With HSA traced too, a kernel has the id of an inner call, and the ids do not say which launch is meant.
-      const [ids, kernelIds] = [table.column("correlation_id"), kernels?.column("correlation_id")];
-      const orphan = launches.find(
-        (row) => !ids || !kernelIds || indexOf(kernelIds).first([ids], row) === NO_ROW,
-      );
+      if (!kernels) context.hint("Trace with --kernel-trace.");
+      const first = kernels ? orphans?.[0] : launches[0];
       const numbers = `${count(launches.length, "launch", "launches")} and ${count(kernels?.length ?? 0, "kernel record")}`;
-      const isKnown = orphan !== undefined && (!kernels || !profile.companion(table, "hsa_api"));
+      context.summarize(`${percent(lacking / launches.length)} of the launches have no kernel record`);
       context.report({
-        message: `${count(lacking, "launch has", "launches have")} no dispatch${isKnown ? ", this one first" : ""}: there are ${numbers}`,
-        at: isKnown ? { table, row: orphan } : { file: table.file.name },
+        message: `${count(lacking, "launch has", "launches have")} no dispatch${first === undefined ? "" : ", this one first"}: there are ${numbers}`,
+        at: first === undefined ? { file: table.file.name } : { table, row: first },
         count: lacking,
       });
     }

@@ -1,38 +1,119 @@
+import * as z from "zod/mini";
 import { describeRecord } from "../../model/describe.js";
-import { LEGACY_FORMATS, SDK_FORMATS } from "../../model/format.js";
-import { subtract } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
-import { defineRule } from "../rule.js";
+import { count, percent } from "../../support/wording.js";
+import { defineRule, type RuleContext, type Violation } from "../rule.js";
+import { conflict } from "../shared/conflict.js";
 import { queueOrder } from "../shared/queues.js";
+import { dispatchesWith } from "../shared/tables.js";
+import { DOUBLING_ERRORS, TIME_ERRORS, timesOf } from "../shared/times.js";
+import { tolerance } from "../shared/tolerance.js";
 
-const FORMATS = [...SDK_FORMATS, ...LEGACY_FORMATS];
+const options = z.strictObject({
+  toleranceNs: tolerance(
+    100_000,
+    "How long one overlap may be, in nanoseconds. Firmware timestamps overlap by up to 0.6 µs on Instinct GPUs and 24 µs on Radeon.",
+  ),
+  share: z
+    ._default(z.number().check(z.nonnegative()), 0.01)
+    .check(
+      z.describe(
+        "The share of all kernel time that shorter overlaps may add up to. Repeats of a run differ by as much.",
+      ),
+    ),
+});
+
+/** A kernel that is still running when `row` starts, and by how much. It outlasts `covered` later kernels. */
+interface Overlap {
+  ahead: number;
+  row: number;
+  length: number;
+  covered: number;
+  /** The time that a sum of durations counts twice. */
+  doubled: number;
+}
+
+/** Returns the sum of the kernels' durations. */
+function forEachOverlap(table: Table, visit: (overlap: Overlap) => void): number {
+  const { rows, queueOf } = queueOrder(table);
+  const { start, end } = timesOf(table);
+  let [total, ahead, busyUntil] = [0, 0, Number.NaN];
+  let open: Overlap | undefined;
+  for (let position = 0; position < rows.length; position++) {
+    const row = rows[position]!;
+    const from = start(row);
+    const to = end(row);
+    if (!(from <= to)) continue;
+    total += to - from;
+    if (queueOf[row] !== queueOf[ahead]) busyUntil = Number.NaN;
+    if (from < busyUntil) {
+      open ??= { ahead, row, length: busyUntil - from, covered: 0, doubled: 0 };
+      open.doubled += Math.min(to, busyUntil) - from;
+      if (to <= busyUntil) {
+        open.covered++;
+        continue;
+      }
+    }
+    if (open) visit(open);
+    open = undefined;
+    ahead = row;
+    busyUntil = to;
+  }
+  if (open) visit(open);
+  return total;
+}
+
+function violationOf(table: Table, { ahead, row, length, covered }: Overlap): Violation {
+  const first = { table, row: ahead };
+  const second = { table, row };
+  if (covered === 0)
+    return conflict(
+      `it starts ${length} ns before the end of ${describeRecord(first)}, on the same queue`,
+      second,
+      first,
+    );
+  return conflict(
+    `it outlasts ${count(covered, "later kernel")} of its queue, from ${describeRecord(second)}`,
+    first,
+    second,
+  );
+}
+
+function checkTable(context: RuleContext<z.infer<typeof options>>, table: Table): void {
+  const { toleranceNs, share } = context.options;
+  let [byLong, byShort] = [0, 0];
+  const total = forEachOverlap(table, (found) => {
+    if (found.length > toleranceNs) {
+      byLong += found.doubled;
+      context.report(violationOf(table, found));
+    } else byShort += found.doubled;
+  });
+  context.examine(table.length);
+  if (byLong + byShort > 0)
+    context.summarize(`${percent((byLong + byShort) / total)} of the kernels' time is counted twice`);
+  if (byShort <= share * total) return;
+  forEachOverlap(table, (found) => {
+    if (found.length <= toleranceNs) context.report(violationOf(table, found));
+  });
+}
 
 export const overlap = defineRule({
   id: "kernel/overlap",
-  description: "No kernel starts before the one ahead of it on its queue has ended.",
+  description: "The kernels of a queue do not overlap by enough to move a sum of their durations.",
   severity: "warning",
-  hint: "Firmware timestamps and launches without a barrier both do this. The sum of the durations then overstates the busy time.",
-  undermines: ["durations", "order"],
-  needs: ["kernel_dispatch"],
-  formats: FORMATS,
+  hint: "A wrong timestamp does this, and so do launches without a barrier. The sum of the durations overstates the busy time.",
+  undermines: ["durations"],
+  options,
+  needs: ["kernel_dispatch", "counter_collection"],
+  dependsOn: [...TIME_ERRORS, ...DOUBLING_ERRORS, "kernel/queue-agent"],
+  yieldsTo: [
+    "legacy/host-times",
+    "time/after-launch",
+    "time/within-run",
+    "time/in-sequence",
+    "time/before-wait",
+  ],
   check(context) {
-    const isUsable = (table: Table) =>
-      FORMATS.includes(table.file.format) &&
-      (["queue", "start", "end"] as const).every((name) => table.column(name));
-    for (const table of context.profile.preferred("kernel_dispatch", isUsable)) {
-      const [starts, ends] = [table.column("start")!, table.column("end")!];
-      const { rows, queueOf } = queueOrder(table);
-      context.examine(table.length);
-      for (let position = 1; position < rows.length; position++) {
-        const ahead = rows[position - 1]!;
-        const row = rows[position]!;
-        const start = starts.get(row);
-        const end = ends.get(ahead);
-        if (queueOf[ahead] !== queueOf[row] || !start || !end || start >= end) continue;
-        const other = { table, row: ahead };
-        const message = `it starts ${subtract(end, start)} ns before the end of ${describeRecord(other)}, on the same queue`;
-        context.report({ message, at: [{ table, row }, other] });
-      }
-    }
+    for (const table of dispatchesWith(context.profile, "queue", "start", "end")) checkTable(context, table);
   },
 });

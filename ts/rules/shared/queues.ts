@@ -1,7 +1,6 @@
-import type { Cell } from "../../model/column.js";
-import { traitsOf } from "../../model/format.js";
-import { type Int, subtract } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
+import { agentColumn, lanesOf, sortLanes } from "./lanes.js";
+import { timesOf } from "./times.js";
 
 /** A table's kernels by agent and queue, and within a queue by start. */
 export interface QueueOrder {
@@ -12,49 +11,13 @@ export interface QueueOrder {
 
 const orders = new WeakMap<Table, QueueOrder>();
 
-function numberQueues(table: Table): { queueOf: Uint32Array; sizes: number[] } {
-  const [agents, queues] = [table.column("agent_label") ?? table.column("agent"), table.column("queue")];
-  // Each process numbers its own queues.
-  const pids = table.column("pid");
-  const isMerged =
-    pids?.bounds()?.min !== pids?.bounds()?.max && traitsOf(table.file).conventions === "legacy";
-  const numbers = new Map<Cell | undefined, Map<Int | undefined, number>>();
-  const queueOf = new Uint32Array(table.length);
-  const sizes: number[] = [];
-  for (let row = 0; row < table.length; row++) {
-    const agent = isMerged ? `${pids!.get(row)} ${agents?.get(row)}` : agents?.get(row);
-    const queue = queues?.get(row);
-    const ofAgent = numbers.get(agent) ?? new Map<Int | undefined, number>();
-    let number = ofAgent.get(queue);
-    if (number === undefined) {
-      number = sizes.push(0) - 1;
-      numbers.set(agent, ofAgent.set(queue, number));
-    }
-    queueOf[row] = number;
-    sizes[number]!++;
-  }
-  return { queueOf, sizes };
-}
-
 export function queueOrder(table: Table): QueueOrder {
-  const known = orders.get(table);
-  if (known) return known;
-  const { queueOf, sizes } = numberQueues(table);
-  let total = 0;
-  const next = sizes.map((size) => {
-    total += size;
-    return total - size;
-  });
-  const rows = new Uint32Array(table.length);
-  for (let row = 0; row < table.length; row++) rows[next[queueOf[row]!]!++] = row;
-  const starts = table.column("start");
-  const earliest = starts?.bounds()?.min ?? 0;
-  const delay = (row: number) => subtract(starts?.get(row) ?? earliest, earliest);
-  sizes.forEach((size, queue) => {
-    const ofQueue = rows.subarray(next[queue]! - size, next[queue]);
-    if (ofQueue.every((row, index) => index === 0 || delay(ofQueue[index - 1]!) <= delay(row))) return;
-    ofQueue.sort((a, b) => Number(subtract(delay(a), delay(b))) || a - b);
-  });
-  orders.set(table, { rows, queueOf });
-  return { rows, queueOf };
+  if (!orders.has(table)) {
+    const queues = lanesOf(table, agentColumn(table), "queue");
+    const { origin, start } = timesOf(table);
+    // A kernel without a time comes first.
+    const key = (row: number) => (Number.isNaN(start(row)) ? -Number(origin) : start(row));
+    orders.set(table, { rows: sortLanes(queues, key), queueOf: queues.laneOf });
+  }
+  return orders.get(table)!;
 }

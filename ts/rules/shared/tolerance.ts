@@ -1,7 +1,10 @@
 import * as z from "zod/mini";
 
 export const clockOptions = z.strictObject({
-  toleranceNs: z
-    ._default(z.int().check(z.nonnegative()), 0)
-    .check(z.describe("How far the GPU's clock may be off the CPU's, in nanoseconds.")),
+  toleranceNs: tolerance(0, "How far the GPU's clock may be off the CPU's, in nanoseconds."),
 });
+
+/** An option that is a whole number. Its description gives the reason for its default. */
+export function tolerance(byDefault: number, description: string) {
+  return z._default(z.int().check(z.nonnegative()), byDefault).check(z.describe(description));
+}

@@ -15,6 +15,11 @@ export const hasRecords = defineRule({
     const files = context.profile.files.filter((file) => TRACE_FORMATS.includes(file.format));
     const hasAny = context.profile.tables(...RECORD_DOMAINS).length > 0;
     if (!hasAny && files.some(whyUnread)) return;
+    const saved = context.profile.tables("saved_file");
+    if (!hasAny && saved.some((table) => table.column("type")?.distinct().has("thread_trace"))) {
+      context.skip("this is a thread-trace run, whose records are in .att files, which are not checked");
+      return;
+    }
     context.examine(files.length);
     if (hasAny || files.length === 0) return;
     context.report({

@@ -54,6 +54,11 @@ describeRule(hasRecords, {
       path: () => editedRun({ "results.json": () => "" }, { formats: ["json"] }),
       reason: "is damaged",
     },
+    {
+      name: "a thread trace",
+      records: { saved_file: [{ type: "thread_trace", name: "a.att" }] },
+      reason: "thread-trace run",
+    },
   ],
 });
 

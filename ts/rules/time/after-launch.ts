@@ -1,36 +1,48 @@
+import * as z from "zod/mini";
 import { describeRecord } from "../../model/describe.js";
-import { SDK_FORMATS } from "../../model/format.js";
-import { subtract } from "../../model/int.js";
+import { traitsOf } from "../../model/format.js";
 import { defineRule } from "../rule.js";
 import { CallFinder, LAUNCHED_DOMAINS } from "../shared/calls.js";
-import { clockOptions } from "../shared/tolerance.js";
+import { conflict } from "../shared/conflict.js";
+import { timesOf } from "../shared/times.js";
+import { clockOptions, tolerance } from "../shared/tolerance.js";
 
 export const afterLaunch = defineRule({
   id: "time/after-launch",
-  description: "A kernel, copy or allocation starts no earlier than the call that has its correlation id.",
+  description:
+    "A kernel, copy or allocation starts no earlier than the call that has its correlation id. Where times are converted, that is a warning.",
   hint: "If the GPU's and the CPU's clocks are known to differ, set the option toleranceNs.",
   undermines: ["order"],
-  options: clockOptions,
+  options: z.strictObject({
+    ...clockOptions.shape,
+    driftNs: tolerance(
+      250_000,
+      "The same in formats other than rocprofiler-sdk's, which do not fit GPU times to the CPU's. Clocks have differed by 209 µs.",
+    ),
+  }),
   needs: LAUNCHED_DOMAINS,
-  formats: SDK_FORMATS,
   dependsOn: ["cross/same-run"],
   check(context) {
     context.skip("no call that launched a kernel, copy or allocation was traced");
     for (const table of context.tables()) {
-      const [ids, starts] = [table.column("correlation_id"), table.column("start")];
+      const { toleranceNs, driftNs } = context.options;
+      const isSdk = traitsOf(table.file).conventions === "sdk";
+      const ids = table.column("correlation_id");
       const calls = ids && new CallFinder(context.profile, table, ids);
-      if (!starts || !calls?.tables.length) continue;
+      if (!calls?.tables.length) continue;
+      const { origin, start } = timesOf(table);
+      // Other tools' ids hold only within one file.
+      const issuers = calls.tables.filter(({ file }) => isSdk || file === table.file);
+      const launches = new Map(issuers.map((issuer) => [issuer, timesOf(issuer, origin).start]));
+      const slack = isSdk ? toleranceNs : Math.max(toleranceNs, driftNs);
       for (let row = 0; row < table.length; row++) {
         const call = calls.find(row);
-        const [start, launched] = [starts.get(row), call?.table.cell("start", call.row)];
-        if (!call || !start || !launched) continue;
+        const lead = ((call && launches.get(call.table)?.(call.row)) ?? Number.NaN) - start(row);
+        if (!call || Number.isNaN(lead)) continue;
         context.examine(1);
-        const lead = subtract(launched, start);
-        if (lead <= context.options.toleranceNs) continue;
-        context.report({
-          message: `it starts ${lead} ns before its call, ${describeRecord(call)}`,
-          at: [{ table, row }, call],
-        });
+        if (lead <= slack) continue;
+        const message = `it starts ${lead} ns before its call, ${describeRecord(call)}`;
+        context.report({ ...conflict(message, { table, row }, call), severity: isSdk ? "error" : "warning" });
       }
     }
   },

@@ -1,0 +1,86 @@
+import type { Cell, Column } from "../../model/column.js";
+import type { ColumnName } from "../../model/domains/index.js";
+import { traitsOf } from "../../model/format.js";
+import type { Table } from "../../model/table.js";
+
+/** The rows of a table, divided into lanes such as queues or threads. */
+export interface Lanes {
+  count: number;
+  /** By row: the number of its lane. */
+  laneOf: Uint32Array;
+}
+
+/** True if all rows have the same cell. */
+export function isConstant(column: Column<Cell>): boolean {
+  if (column.hasGaps()) return false;
+  if (typeof column.get(0) === "string") return column.distinct().size === 1;
+  const bounds = column.bounds();
+  return bounds?.min === bounds?.max;
+}
+
+function divide({ count, laneOf }: Lanes, column: Column<Cell>): Lanes {
+  const numbers = Array.from({ length: count }, () => new Map<Cell | undefined, number>());
+  let [total, lastLane, number] = [0, -1, 0];
+  let lastCell: Cell | undefined;
+  for (let row = 0; row < laneOf.length; row++) {
+    const lane = laneOf[row]!;
+    const cell = column.get(row);
+    if (lane !== lastLane || cell !== lastCell) {
+      number = numbers[lane]!.get(cell) ?? total;
+      if (number === total) numbers[lane]!.set(cell, total++);
+      lastLane = lane;
+      lastCell = cell;
+    }
+    laneOf[row] = number;
+  }
+  return { count: total, laneOf };
+}
+
+const known = new WeakMap<Table, Map<string, Lanes>>();
+
+/** Rows share a lane if they agree in those of the columns that the table has, and are of one process. */
+export function lanesOf(table: Table, ...names: readonly ColumnName[]): Lanes {
+  // In the SDK's formats a table is of one process, and another id in it is structure/process-thread's to report.
+  const varying = [...(traitsOf(table.file).conventions === "sdk" ? [] : ["pid" as const]), ...names].filter(
+    (name) => table.column(name) && !isConstant(table.column(name)!),
+  );
+  const ofTable = known.get(table) ?? known.set(table, new Map()).get(table)!;
+  const key = varying.join();
+  if (!ofTable.has(key)) {
+    const whole: Lanes = { count: 1, laneOf: new Uint32Array(table.length) };
+    ofTable.set(
+      key,
+      varying.reduce((lanes, name) => divide(lanes, table.column(name)!), whole),
+    );
+  }
+  return ofTable.get(key)!;
+}
+
+/** The column that tells a table's agents apart. */
+export function agentColumn(table: Table): "agent_label" | "agent" {
+  return table.column("agent_label") ? "agent_label" : "agent";
+}
+
+/** All rows, lane by lane, and within a lane by `key`. A lane that is in order already is not sorted. */
+export function sortLanes({ count, laneOf }: Lanes, key: (row: number) => number): Uint32Array {
+  const next = new Uint32Array(count + 1);
+  for (let row = 0; row < laneOf.length; row++) next[laneOf[row]! + 1]!++;
+  for (let lane = 1; lane <= count; lane++) next[lane]! += next[lane - 1]!;
+  const rows = new Uint32Array(laneOf.length);
+  for (let row = 0; row < laneOf.length; row++) rows[next[laneOf[row]!]!++] = row;
+  for (let lane = 0; lane < count; lane++) {
+    const ofLane = rows.subarray(next[lane - 1] ?? 0, next[lane]);
+    if (!isSorted(ofLane, key)) ofLane.sort((a, b) => key(a) - key(b) || a - b);
+  }
+  return rows;
+}
+
+function isSorted(rows: Uint32Array, key: (row: number) => number): boolean {
+  let last = Number.NEGATIVE_INFINITY;
+  for (let position = 0; position < rows.length; position++) {
+    const value = key(rows[position]!);
+    if (value < last) return false;
+    last = value;
+  }
+  return true;
+}

@@ -1,0 +1,149 @@
+import * as z from "zod/mini";
+import { distancesFrom } from "../../model/column.js";
+import { describeRecord } from "../../model/describe.js";
+import type { ColumnName } from "../../model/domains/index.js";
+import type { Profile } from "../../model/profile.js";
+import { NO_ROW } from "../../model/row-index.js";
+import type { Table } from "../../model/table.js";
+import { showDuration } from "../../support/wording.js";
+import { defineRule, type RuleContext } from "../rule.js";
+import { CallFinder, ISSUING_APIS, isIssuingApi } from "../shared/calls.js";
+import { conflict } from "../shared/conflict.js";
+import { agentColumn, type Lanes, lanesOf, sortLanes } from "../shared/lanes.js";
+import { DISPATCH_DOMAINS, dispatchesWith, tablesWith } from "../shared/tables.js";
+import { DOUBLING_ERRORS, TIME_ERRORS, timesOf } from "../shared/times.js";
+import { tolerance } from "../shared/tolerance.js";
+
+const options = z.strictObject({
+  toleranceNs: tolerance(
+    250_000,
+    "How far time may run backwards, in nanoseconds. Healthy queues have done so by 24 µs, and profilers correct clocks by up to 209 µs.",
+  ),
+  anyThreadNs: tolerance(
+    1e9,
+    "The same for records that name no thread, as threads that share a stream can overtake each other.",
+  ),
+});
+
+/** Records that start in the order of an id. */
+interface Sequence {
+  table: Table;
+  lanes: Lanes;
+  /** What a lane is, in messages. */
+  lane: string;
+  /** NaN for a record whose place in the order is not known. */
+  idOf(row: number): number;
+  slack: number;
+}
+
+/** Inside a marker range, work can take the range's id, which is older than that of the work before it. */
+function callOrder(table: Table, profile: Profile): (row: number) => number {
+  const ids = table.column("correlation_id")!;
+  const idOf = distancesFrom(ids, 0);
+  const calls = new CallFinder(profile, table, ids);
+  const hasRanges = !isIssuingApi(table) && calls.tables.some(({ domain }) => domain === "marker_api");
+  if (!hasRanges && ids.bounds()!.min > 0) return idOf;
+  return (row) =>
+    idOf(row) > 0 && !(hasRanges && calls.find(row)?.table.domain === "marker_api") ? idOf(row) : Number.NaN;
+}
+
+function* sequencesOf(
+  profile: Profile,
+  { toleranceNs, anyThreadNs }: z.infer<typeof options>,
+): Iterable<Sequence> {
+  const byCall = (table: Table, lane: string, ...names: ColumnName[]): Sequence => ({
+    table,
+    lanes: lanesOf(table, ...names, "thread"),
+    lane,
+    idOf: callOrder(table, profile),
+    slack: table.column("thread") ? toleranceNs : anyThreadNs,
+  });
+  for (const table of dispatchesWith(profile, "queue", "start", "end")) {
+    const ids = table.column("dispatch_id");
+    if (ids) {
+      const lanes = lanesOf(table, agentColumn(table), "queue");
+      yield { table, lanes, lane: "queue", idOf: distancesFrom(ids, 0), slack: toleranceNs };
+    } else if (table.column("correlation_id"))
+      yield byCall(table, "queue", agentColumn(table), "queue", "stream");
+  }
+  for (const table of tablesWith(profile, "memory_copy", "stream", "correlation_id", "start", "end"))
+    yield byCall(table, "stream", "stream", "src_agent_label", "dst_agent_label");
+  for (const domain of ISSUING_APIS)
+    for (const table of tablesWith(profile, domain, "thread", "correlation_id", "start", "end"))
+      yield byCall(table, "thread");
+}
+
+/** Holds each record against the last of its lane in the file, which shows most sequences to be sound without a sort. */
+function mayStep({ table, lanes: { count, laneOf }, idOf, slack }: Sequence): boolean {
+  const { start } = timesOf(table);
+  const [ids, starts] = [new Float64Array(count).fill(Number.NaN), new Float64Array(count)];
+  // Calls are written as they end, so an outer one follows those inside it.
+  const mayBeUnsorted = isIssuingApi(table);
+  for (let row = 0; row < table.length; row++) {
+    const lane = laneOf[row]!;
+    const id = idOf(row);
+    const time = start(row);
+    if (Number.isNaN(id + time)) continue;
+    if (id >= ids[lane]! && starts[lane]! - time > slack) return true;
+    if (id < ids[lane]! && (!mayBeUnsorted || time - starts[lane]! > slack)) return true;
+    ids[lane] = id;
+    starts[lane] = time;
+  }
+  return false;
+}
+
+function reportSteps(context: RuleContext, { table, lanes, lane, idOf, slack }: Sequence): void {
+  const { start } = timesOf(table);
+  const rows = sortLanes(lanes, (row) => idOf(row) || 0).filter(
+    (row) => !Number.isNaN(idOf(row) + start(row)),
+  );
+  const neighbour = (position: number, offset: number) =>
+    lanes.laneOf[rows[position + offset] ?? NO_ROW] === lanes.laneOf[rows[position]!]
+      ? rows[position + offset]
+      : undefined;
+  const isOrdered = (a: number | undefined, b: number | undefined) =>
+    a === undefined || b === undefined || idOf(a) === idOf(b) || start(a) - start(b) <= slack;
+  for (let position = 1; position < rows.length; position++) {
+    const [ahead, row] = [neighbour(position, -1), rows[position]!];
+    if (isOrdered(ahead, row)) continue;
+    const [earlier, later] = [
+      { table, row: ahead! },
+      { table, row },
+    ];
+    const step = showDuration(start(ahead!) - start(row));
+    // One record is out of place if the order holds without it.
+    const isEarly = isOrdered(ahead, neighbour(position, 1));
+    const isLate = isOrdered(neighbour(position, -2), row);
+    if (isLate && !(isEarly && neighbour(position, -2) === undefined)) {
+      const message = `it starts ${step} after ${describeRecord(later)}, which follows it on its ${lane}`;
+      context.report(conflict(message, earlier, later));
+      continue;
+    }
+    const message = `it starts ${step} before ${describeRecord(earlier)}, which is ahead of it on its ${lane}`;
+    if (isEarly) context.report(conflict(message, later, earlier));
+    else
+      context.report({
+        ...conflict(`${message}: the clock steps back here`, later, earlier),
+        undermines: ["order"],
+      });
+  }
+}
+
+export const inSequence = defineRule({
+  id: "time/in-sequence",
+  description:
+    "The kernels of a queue, the copies of a stream and the calls of a thread start in the order of their ids.",
+  severity: "warning",
+  hint: "A clock stepped, or a record has another's time. Do not measure intervals across this place.",
+  undermines: ["durations", "order"],
+  options,
+  needs: [...DISPATCH_DOMAINS, "memory_copy", ...ISSUING_APIS],
+  dependsOn: [...TIME_ERRORS, ...DOUBLING_ERRORS, "time/calls-nest", "corr/ancestor", "kernel/ids"],
+  yieldsTo: ["legacy/host-times", "time/after-launch", "time/within-run"],
+  check(context) {
+    for (const sequence of sequencesOf(context.profile, context.options)) {
+      context.examine(sequence.table.length);
+      if (mayStep(sequence)) reportSteps(context, sequence);
+    }
+  },
+});
