@@ -1,13 +1,12 @@
-import type { SQLiteValue } from "node-sqlite3-wasm";
 import { API_DOMAINS, type Domain } from "../../model/domains/index.js";
 import { carriesMessage, domainOfKind } from "../../model/kinds.js";
 import type { TableData } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
 import { asInt, asText } from "../json/values.js";
 import { extdataOf, type Mapping, RowCopier } from "./cells.js";
-import type { SqlRow } from "./database.js";
 import type { Owner } from "./owner.js";
-import type { Store } from "./store.js";
+import type { SqlValue } from "./pages/cell.js";
+import type { SqlRow, Store } from "./store.js";
 
 /** An event's `stack_id` is the internal correlation id, and its `correlation_id` the external one. */
 export const EVENT_IDS: Mapping = { event_stack_id: "correlation_id", event_correlation_id: "external_id" };
@@ -30,7 +29,7 @@ class Calls {
   readonly tail: { from: number; table: string };
   readonly writers;
   /** By event id; filled only if arguments are wanted. */
-  readonly rows = new Map<SQLiteValue | undefined, number>();
+  readonly rows = new Map<SqlValue | undefined, number>();
 
   constructor(domain: Domain, store: Store) {
     this.tail = { from: 0, table: store.label("sample") };
@@ -52,7 +51,7 @@ class Calls {
 
 class CallReader {
   private readonly byDomain = new Map<Domain, Calls>();
-  private readonly byCategory = new Map<SQLiteValue | undefined, Calls | null>();
+  private readonly byCategory = new Map<SqlValue | undefined, Calls | null>();
   private readonly slices: RowCopier;
   private readonly wantsArguments: boolean;
 
@@ -116,7 +115,7 @@ class CallReader {
     calls: Calls,
     table: CallTable,
     row: SqlRow,
-    thread: SQLiteValue | undefined,
+    thread: SqlValue | undefined,
     operation: string | undefined,
   ): void {
     const { store, owner } = this;

@@ -1,4 +1,3 @@
-import type { SQLiteValue } from "node-sqlite3-wasm";
 import type { ColumnName } from "../../model/domains/index.js";
 import { type Int, toInt } from "../../model/int.js";
 import type { TableData } from "../../model/table.js";
@@ -6,15 +5,15 @@ import type { ColumnWriter, TableBuilder } from "../../model/table-builder.js";
 import { showCell } from "../../support/wording.js";
 import type { JsonObject } from "../json/scanner.js";
 import { asInt, asObject, asText, parseJson } from "../json/values.js";
-import type { SqlRow } from "./database.js";
+import type { SqlValue } from "./pages/cell.js";
 import type { TableName } from "./schema.js";
-import type { Store } from "./store.js";
+import type { SqlRow, Store } from "./store.js";
 
 /** The model's column for each column of a query. */
 export type Mapping = Readonly<Record<string, ColumnName>>;
 
 /** SQLite's integers have a sign, so a value from 2^63 up comes back negative. */
-export function asUnsigned(value: SQLiteValue | undefined): Int | undefined {
+export function asUnsigned(value: SqlValue | undefined): Int | undefined {
   const integer = asInt(value);
   return integer !== undefined && integer < 0 ? toInt(BigInt.asUintN(64, BigInt(integer))) : integer;
 }

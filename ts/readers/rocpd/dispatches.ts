@@ -1,13 +1,12 @@
-import type { SQLiteValue } from "node-sqlite3-wasm";
 import type { ColumnName } from "../../model/domains/index.js";
 import { storedColumn, type TableData } from "../../model/table.js";
 import { CounterSums } from "../counter-sums.js";
 import { asInt } from "../json/values.js";
 import { EVENT_IDS } from "./calls.js";
 import { asUnsigned, type Mapping, RowCopier } from "./cells.js";
-import { rowsOf, type SqlRow } from "./database.js";
 import type { Owner } from "./owner.js";
-import type { Store } from "./store.js";
+import type { SqlValue } from "./pages/cell.js";
+import type { SqlRow, Store } from "./store.js";
 
 const DISPATCH: Mapping = {
   kernel_id: "kernel_id",
@@ -31,15 +30,15 @@ const DISPATCH: Mapping = {
 interface Kernels {
   table: TableData;
   ids: number[];
-  rowsByEvent: Map<SQLiteValue | undefined, number>;
+  rowsByEvent: Map<SqlValue | undefined, number>;
 }
 
 /** The events of the dispatches whose counters were streamed. */
-function streamedEvents(store: Store): Set<SQLiteValue | undefined> {
-  const events = new Set<SQLiteValue | undefined>();
-  if (!store.has("pmc_event", "sample_id") || !store.has("pmc_event", "event_id")) return events;
-  const sql = `SELECT DISTINCT event_id FROM ${store.source("pmc_event")} WHERE sample_id NOT NULL`;
-  for (const row of rowsOf(store.database, sql)) events.add(row.event_id);
+function streamedEvents(store: Store): Set<SqlValue | undefined> {
+  const events = new Set<SqlValue | undefined>();
+  if (!store.has("pmc_event", "sample_id")) return events;
+  for (const row of store.rows("pmc_event", ["event_id", "sample_id"]))
+    if (row.sample_id !== null) events.add(row.event_id);
   return events;
 }
 

@@ -3,8 +3,8 @@ import { closeSync, existsSync, openSync, readSync } from "node:fs";
 export const SQLITE_MAGIC = "SQLite format 3\0";
 export const HEADER_BYTES = 100;
 
-const INTERIOR_PAGE = 5;
-const LEAF_PAGE = 13;
+export const INTERIOR_PAGE = 5;
+export const LEAF_PAGE = 13;
 /** Enough of the schema to tell whose database it is. */
 const MAX_SCHEMA_PAGES = 16;
 
@@ -12,7 +12,7 @@ export function isSqlite(head: Buffer): boolean {
   return head.toString("latin1", 0, SQLITE_MAGIC.length) === SQLITE_MAGIC;
 }
 
-function pageSize(head: Buffer): number {
+export function pageSize(head: Buffer): number {
   return head.readUInt16BE(16) === 1 ? 65536 : head.readUInt16BE(16);
 }
 
@@ -36,7 +36,7 @@ export function readAt(path: string, offset: number, length: number): Buffer {
 }
 
 /**
- * The first pages of a database's schema as text, to recognise it without loading SQLite.
+ * The first pages of a database's schema as text, to recognise it without reading it all.
  * Undefined if they are damaged, still in a write-ahead log or, in a gzipped file, beyond `head`.
  */
 export function schemaText(path: string, head: Buffer): string | undefined {

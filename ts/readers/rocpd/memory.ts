@@ -1,11 +1,10 @@
-import type { SQLiteValue } from "node-sqlite3-wasm";
 import type { TableData } from "../../model/table.js";
 import { parseInteger } from "../csv/cells.js";
 import { EVENT_COLUMNS, EVENT_IDS } from "./calls.js";
 import { asUnsigned, extdataOf, type Mapping, RowCopier } from "./cells.js";
-import type { SqlRow } from "./database.js";
 import type { Owner } from "./owner.js";
-import type { Store } from "./store.js";
+import type { SqlValue } from "./pages/cell.js";
+import type { SqlRow, Store } from "./store.js";
 
 const OWN: Mapping = { start: "start", end: "end", size: "bytes", stream_id: "stream" };
 
@@ -53,7 +52,7 @@ export function readAllocations(store: Store, owner: Owner): TableData[] {
     ...mapping,
     queue_id: "queue",
   });
-  const agentsOfQueues = new Map<SQLiteValue | undefined, string | undefined>();
+  const agentsOfQueues = new Map<SqlValue | undefined, string | undefined>();
   const columns = [...Object.keys(OWN), "tid", "agent_id", "type", "level", "address", "queue_id", "extdata"];
   for (const row of store.rows(table, columns, EVENT_COLUMNS)) {
     const operation = OPERATIONS.get(`${row.level} ${row.type}`);

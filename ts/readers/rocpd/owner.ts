@@ -1,12 +1,11 @@
-import type { SQLiteValue } from "node-sqlite3-wasm";
 import type { Int } from "../../model/int.js";
 import type { TableData } from "../../model/table.js";
 import { agentCells } from "../json/agents.js";
 import { settingCells } from "../json/small-parts.js";
 import { asInt, asText } from "../json/values.js";
 import { extdataOf, RowCopier } from "./cells.js";
-import type { SqlRow } from "./database.js";
-import type { Store } from "./store.js";
+import type { SqlValue } from "./pages/cell.js";
+import type { SqlRow, Store } from "./store.js";
 
 /** What an agent's columns repeat from the JSON in its `extdata`. */
 const AGENT_COLUMNS = {
@@ -37,7 +36,7 @@ export class Owner {
   private readonly processes: SqlRow[];
   private readonly threads;
   private readonly agents;
-  private readonly labels = new Map<SQLiteValue | undefined, string>();
+  private readonly labels = new Map<SqlValue | undefined, string>();
 
   constructor(private readonly store: Store) {
     this.processes = [...store.rows("info_process", ["guid", "pid", "init", "fini", "command", "extdata"])];
@@ -49,12 +48,12 @@ export class Owner {
     this.agents = store.byId("info_agent", [...Object.keys(AGENT_COLUMNS), "extdata"]);
   }
 
-  thread(id: SQLiteValue | undefined): Int | undefined {
+  thread(id: SqlValue | undefined): Int | undefined {
     return asInt(this.threads.get(id)?.tid);
   }
 
   /** Only rocprofv3 gives each agent a node id of its own. */
-  agentLabel(id: SQLiteValue | undefined): string | undefined {
+  agentLabel(id: SqlValue | undefined): string | undefined {
     if (id != null && !this.labels.has(id)) {
       this.labels.set(
         id,

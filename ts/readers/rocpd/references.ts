@@ -1,7 +1,9 @@
+import type { ProblemKind } from "../../model/problem.js";
 import { showCell } from "../../support/wording.js";
-import { quoteName, rowsOf } from "./database.js";
+import type { SqlValue } from "./pages/cell.js";
+import { KnownText } from "./pages/cursor.js";
 import { REFERENCES, TABLE_NAMES, type TableName } from "./schema.js";
-import { quoteText, type Store } from "./store.js";
+import type { Store } from "./store.js";
 
 const RECORD_TABLES: readonly TableName[] = ["kernel_dispatch", "memory_copy", "memory_allocate"];
 
@@ -21,36 +23,53 @@ function referencesOf(store: Store, table: TableName, isRocprofv3: boolean): [st
 /** rocprofv3 fills these in for every record, although its schema does not demand them all. */
 const NEVER_NULL = ["start", "end", "timestamp", "event_id", "kernel_id", "dispatch_id"];
 
+/** Notes the first fault of each row. */
+function checkTable(store: Store, name: TableName, guid: string | undefined, isRocprofv3: boolean): void {
+  const table = store.table(name)!;
+  const references = referencesOf(store, name, isRocprofv3).map(([column, target]) => ({
+    column: table.column(column)!,
+    target: store.table(target)!,
+    label: store.label(target),
+    /** Most rows repeat most ids of the row above. */
+    lastFound: null as SqlValue,
+  }));
+  const isRecord = isRocprofv3 && [...RECORD_TABLES, "region", "sample"].includes(name);
+  const required = NEVER_NULL.flatMap((column) => (isRecord && table.column(column)) || []);
+  const guidColumn = isRocprofv3 && guid !== undefined ? table.column("guid") : undefined;
+  const ownGuid = new KnownText(guid ?? "");
+  if (references.length + required.length === 0 && !guidColumn) return;
+  const cursor = table.cursor();
+
+  const faultOfRow = (): [ProblemKind, string] | undefined => {
+    for (const reference of references) {
+      const { column, target, label } = reference;
+      const id = cursor.value(column);
+      if (id === reference.lastFound || id === null) continue;
+      if (!target.has(id))
+        return [
+          "broken-reference",
+          `${column.name} is ${showCell(id)}, which is the id of no row in ${label}`,
+        ];
+      reference.lastFound = id;
+    }
+    for (const column of required)
+      if (cursor.value(column) === null) return ["missing-field", `${column.name} is NULL`];
+    const other = guidColumn && !cursor.holds(guidColumn, ownGuid) ? cursor.value(guidColumn) : null;
+    if (other === null) return undefined;
+    return ["broken-reference", `guid is ${showCell(other)}, which is not that of its process`];
+  };
+
+  while (table.advance(cursor)) {
+    const fault = faultOfRow();
+    if (!fault) continue;
+    store.reading.problems.add(...fault, store.place(name, { id: cursor.value(table.column("id")!) }));
+    store.broken.add(name);
+  }
+}
+
 /** Notes each id that names no row. The database's views join on these, so they silently drop such a record. */
 export function checkReferences(store: Store, guid: string | undefined, isRocprofv3: boolean): void {
-  for (const table of TABLE_NAMES.filter((name) => store.has(name))) {
-    const checks = referencesOf(store, table, isRocprofv3).map(([column, target]) => ({
-      column,
-      test: `${quoteName(column)} NOT IN (SELECT id FROM ${store.source(target)}) AND ${quoteName(column)} NOT NULL`,
-      fault: `which is the id of no row in ${store.label(target)}`,
-    }));
-    const isRecord = isRocprofv3 && [...RECORD_TABLES, "region", "sample"].includes(table);
-    for (const column of NEVER_NULL.filter((name) => isRecord && store.has(table, name)))
-      checks.push({ column, test: `${quoteName(column)} IS NULL`, fault: "" });
-    if (isRocprofv3 && guid !== undefined && store.has(table, "guid")) {
-      checks.push({
-        column: "guid",
-        test: `guid <> ${quoteText(guid)}`,
-        fault: "which is not that of its process",
-      });
-    }
-    if (checks.length === 0) continue;
-    const failed = `CASE ${checks.map(({ test }, index) => `WHEN ${test} THEN ${index}`).join(" ")} END`;
-    const columns = [...new Set(checks.map(({ column }) => quoteName(column)))];
-    const sql = `SELECT id, ${columns}, ${failed} AS failed FROM ${store.source(table)} WHERE failed NOT NULL`;
-    for (const row of rowsOf(store.database, sql)) {
-      const { column, fault } = checks[Number(row.failed)]!;
-      const [problems, place] = [store.reading.problems, store.place(table, row)];
-      if (row[column] === null) problems.add("missing-field", `${column} is NULL`, place);
-      else problems.add("broken-reference", `${column} is ${showCell(row[column])}, ${fault}`, place);
-      store.broken.add(table);
-    }
-  }
+  for (const table of TABLE_NAMES) if (store.has(table)) checkTable(store, table, guid, isRocprofv3);
   // Every record takes its kind from its event, and a sample its thread from its track.
   if (store.broken.has("track")) store.broken.add("sample");
   if (store.broken.has("event"))

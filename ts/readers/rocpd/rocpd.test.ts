@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -9,6 +9,7 @@ import { withDatabase } from "../../../fixtures/sqlite.js";
 import { changeFile } from "../../../fixtures/tamper/bytes.js";
 import { complaints, findingsOf } from "../../../fixtures/verdict.js";
 import { guidOf } from "../../../fixtures/writers/rocpd.js";
+import { builtFile } from "../../assets.js";
 import { check, inspect } from "../../index.js";
 import { corpusPath, corpusTest, scratchFolder, testNeeding } from "../../testing/environment.js";
 import { readOne } from "../../testing/runs.js";
@@ -62,6 +63,26 @@ describe("a healthy database", () => {
   test("may be in write-ahead mode", async () => {
     await expectSilence(database("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL"));
   });
+
+  test("may have been copied without its keys, in any order", async () => {
+    const copies = ["event", "string", "info_thread"].map(
+      (table) =>
+        `CREATE TABLE copy AS SELECT * FROM @${table} ORDER BY id DESC; DROP TABLE @${table}; ALTER TABLE copy RENAME TO @${table};`,
+    );
+    const sql = `PRAGMA foreign_keys = OFF; PRAGMA legacy_alter_table = ON; ${copies.join("")}`;
+    await expectSilence(dirname(database(sql, { formats: ["json", "rocpd"] })));
+    const [error] = await errorsOf(database(`${sql} DELETE FROM @event WHERE id = 2`));
+    expect(error.message).toMatch(/event_id is 2, which is the id of no row/);
+  });
+
+  testNeeding(process.platform === "linux", "Linux")(
+    "is read in 4 GB of address space, as clusters allow",
+    () => {
+      const command = [process.execPath, builtFile("cli.cjs"), "check", database()];
+      const { status, stderr } = spawnSync("sh", ["-c", 'ulimit -v 4000000 && exec "$@"', "sh", ...command]);
+      expect([status, String(stderr)]).toEqual([0, ""]);
+    },
+  );
 
   test("may hold the tables of two processes, and a fault names its own", async () => {
     const [path, other] = [database(), database("", { pid: 4200 })];

@@ -1,49 +1,51 @@
-import type { SQLiteValue } from "node-sqlite3-wasm";
 import type { Domain } from "../../model/domains/index.js";
 import type { Place } from "../../model/location.js";
 import type { Addressing } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
 import type { Reading } from "../reader.js";
-import { type Database, quoteName, rowsOf, type SqlRow } from "./database.js";
+import type { SqlValue } from "./pages/cell.js";
+import { KnownText } from "./pages/cursor.js";
+import type { PageFile } from "./pages/page-file.js";
+import type { Tree } from "./pages/survey.js";
 import type { TableName } from "./schema.js";
+import { StoredTable } from "./stored-table.js";
+
+export type SqlRow = Record<string, SqlValue>;
 
 /** The tables of one process. Each name ends in its uuid, and a merged database has several such sets. */
 export interface TableSet {
   suffix: string;
-  /** By table, the columns that it has. */
-  columns: Map<TableName, string[]>;
+  trees: Map<TableName, Tree>;
   /** Set where several processes share the tables. */
   guid: string | undefined;
   /** The database holds other sets too, so that the views' plain names do not locate a row. */
   isMerged: boolean;
 }
 
-export function quoteText(text: string): string {
-  return `'${text.replaceAll("'", "''")}'`;
-}
+const EMPTY_OBJECT = new KnownText("{}");
 
-/** Queries on one process's tables. A table or column that the database lacks reads as empty. */
+/** The rows of one process's tables. A table or column that the database lacks reads as empty. */
 export class Store {
   /** The tables in which a row was lost or refers to nothing. */
   readonly broken = new Set<TableName>();
-  private readonly strings = new Map<SQLiteValue | undefined, string | undefined>();
+  private readonly tables = new Map<TableName, StoredTable>();
+  private readonly strings = new Map<SqlValue | undefined, string | undefined>();
 
   constructor(
-    readonly database: Database,
+    readonly file: PageFile,
     readonly set: TableSet,
     readonly reading: Reading,
-  ) {}
-
-  has(table: TableName, column = "id"): boolean {
-    return this.set.columns.get(table)?.includes(column) ?? false;
+  ) {
+    for (const [name, tree] of set.trees) this.tables.set(name, new StoredTable(file, tree, set.guid));
   }
 
-  /** For a FROM clause. */
-  source(table: TableName): string {
-    const name = quoteName(`rocpd_${table}${this.set.suffix}`);
-    return this.set.guid === undefined || !this.has(table, "guid")
-      ? name
-      : `(SELECT * FROM ${name} WHERE guid = ${quoteText(this.set.guid)})`;
+  has(table: TableName, column = "id"): boolean {
+    return this.tables.get(table)?.column(column) !== undefined;
+  }
+
+  /** Undefined also if its rows have no ids. */
+  table(name: TableName): StoredTable | undefined {
+    return this.has(name) ? this.tables.get(name) : undefined;
   }
 
   label(table: TableName): string {
@@ -63,30 +65,38 @@ export class Store {
   }
 
   /** Rows with their `id` and these columns. Those of a row's event come with the prefix `event_`. */
-  rows(table: TableName, columns: readonly string[], eventColumns: readonly string[] = []): Iterable<SqlRow> {
-    if (!this.has(table)) return [];
-    const own = ["id", ...columns]
-      .filter((name) => this.has(table, name))
-      .map((name) => `r.${quoteName(name)}`);
-    const joined = this.has(table, "event_id") && this.has("event") ? eventColumns : [];
-    const ofEvent = joined
-      .filter((name) => this.has("event", name))
-      .map((name) => `${name === "extdata" ? "NULLIF(e.extdata, '{}')" : `e.${name}`} AS event_${name}`);
-    const join = ofEvent.length > 0 ? ` LEFT JOIN ${this.source("event")} e ON e.id = r.event_id` : "";
-    return rowsOf(this.database, `SELECT ${[...own, ...ofEvent]} FROM ${this.source(table)} r${join}`);
+  *rows(name: TableName, columns: readonly string[], eventColumns: readonly string[] = []): Iterable<SqlRow> {
+    const table = this.table(name);
+    if (!table) return;
+    const own = ["id", ...columns].flatMap((column) => table.column(column) ?? []);
+    const eventId = table.column("event_id");
+    const events = eventId && this.table("event");
+    const joined = eventColumns.flatMap((column) => events?.column(column) ?? []);
+    const keys = joined.map((column) => `event_${column.name}`);
+    for (const cursor = table.cursor(); table.advance(cursor); ) {
+      const row: SqlRow = {};
+      for (const column of own) row[column.name] = cursor.value(column);
+      const event = joined.length > 0 ? events!.find(cursor.value(eventId!)) : undefined;
+      for (let index = 0; index < joined.length; index++) {
+        const column = joined[index]!;
+        const isEmpty = !event || (column.name === "extdata" && event.holds(column, EMPTY_OBJECT));
+        row[keys[index]!] = isEmpty ? null : event.value(column);
+      }
+      yield row;
+    }
   }
 
   /** A small table's rows by their id. */
-  byId(table: TableName, columns: readonly string[]): Map<SQLiteValue | undefined, SqlRow> {
+  byId(table: TableName, columns: readonly string[]): Map<SqlValue | undefined, SqlRow> {
     return new Map(Array.from(this.rows(table, columns), (row) => [row.id, row]));
   }
 
   /** Looked up when first needed: the table also holds every marker's message and every symbol. */
-  string(id: SQLiteValue | undefined): string | undefined {
+  string(id: SqlValue | undefined): string | undefined {
     const known = this.strings.get(id);
     if (known !== undefined || this.strings.has(id) || id == null) return known;
-    if (!this.has("string") || !this.has("string", "string")) return undefined;
-    const text = this.database.get(`SELECT string FROM ${this.source("string")} WHERE id = ?`, [id])?.string;
+    const column = this.table("string")?.column("string");
+    const text = column && this.table("string")!.find(id)?.value(column);
     this.strings.set(id, text == null ? undefined : String(text));
     return this.strings.get(id);
   }
