@@ -203,7 +203,7 @@ export class TableBuilder {
 
   /** Sets the cells and ends the row in one step, where speed does not matter. */
   addRow(cells: { [C in ColumnName]?: Cell | undefined }, position: number, parentRow?: number): void {
-    for (const [name, cell] of Object.entries(cells)) this.writer(name as ColumnName).set(cell);
+    for (const name in cells) this.writer(name as ColumnName).set(cells[name as ColumnName]);
     this.endRow(position, parentRow);
   }
 

@@ -5,7 +5,7 @@ import { TableBuilder } from "../../model/table-builder.js";
 import { asInt, asText } from "../json/values.js";
 import { extdataOf, type Mapping, RowCopier } from "./cells.js";
 import type { Owner } from "./owner.js";
-import type { SqlValue } from "./pages/cell.js";
+import type { SqlValue } from "./pages/declaration.js";
 import type { SqlRow, Store } from "./store.js";
 
 /** An event's `stack_id` is the internal correlation id, and its `correlation_id` the external one. */

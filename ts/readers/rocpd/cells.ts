@@ -5,7 +5,7 @@ import type { ColumnWriter, TableBuilder } from "../../model/table-builder.js";
 import { showCell } from "../../support/wording.js";
 import type { JsonObject } from "../json/scanner.js";
 import { asInt, asObject, asText, parseJson } from "../json/values.js";
-import type { SqlValue } from "./pages/cell.js";
+import type { SqlValue } from "./pages/declaration.js";
 import type { TableName } from "./schema.js";
 import type { SqlRow, Store } from "./store.js";
 

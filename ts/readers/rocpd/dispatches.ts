@@ -5,7 +5,7 @@ import { asInt } from "../json/values.js";
 import { EVENT_IDS } from "./calls.js";
 import { asUnsigned, type Mapping, RowCopier } from "./cells.js";
 import type { Owner } from "./owner.js";
-import type { SqlValue } from "./pages/cell.js";
+import type { SqlValue } from "./pages/declaration.js";
 import type { SqlRow, Store } from "./store.js";
 
 const DISPATCH: Mapping = {

@@ -3,7 +3,7 @@ import { parseInteger } from "../csv/cells.js";
 import { EVENT_COLUMNS, EVENT_IDS } from "./calls.js";
 import { asUnsigned, extdataOf, type Mapping, RowCopier } from "./cells.js";
 import type { Owner } from "./owner.js";
-import type { SqlValue } from "./pages/cell.js";
+import type { SqlValue } from "./pages/declaration.js";
 import type { SqlRow, Store } from "./store.js";
 
 const OWN: Mapping = { start: "start", end: "end", size: "bytes", stream_id: "stream" };
@@ -76,7 +76,7 @@ export function readAllocations(store: Store, owner: Owner): TableData[] {
       if (row.type === "RECLAIM") agent ??= agentsOfQueues.get(row.queue_id);
       if (row.type === "RECLAIM" && !agent) builder.complete = false;
     }
-    builder.addRow({ ...originOf(store, owner, row), operation, agent_label: agent }, Number(row.id));
+    builder.addRow(Object.assign(originOf(store, owner, row), { operation, agent_label: agent }), Number(row.id));
   }
   return [allocations.finish(), scratch.finish()];
 }

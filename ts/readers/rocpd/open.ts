@@ -16,6 +16,7 @@ import { withWindow } from "../byte-window.js";
 import { DamagedFile, Reading } from "../reader.js";
 import { declaredBytes, HEADER_BYTES, isSqlite, readAt } from "./header.js";
 import { PageFile } from "./pages/page-file.js";
+import { type SqlTable, withTables } from "./pages/tables.js";
 
 /** SQLite leaves this much of a journal zeroed once its transaction has ended. */
 const JOURNAL_HEADER_BYTES = 28;
@@ -105,13 +106,13 @@ export async function withFinishedFile<T>(
   });
 }
 
-/** Gives `use` the pages of a database. Nothing is written beside it. */
-export function withPages<T>(path: string, use: (file: PageFile) => T): Promise<T> {
+/** Gives `use` the tables of a database. Nothing is written beside it. */
+export function openTables<T>(path: string, use: (tables: ReadonlyMap<string, SqlTable>) => T): Promise<T> {
   return withFinishedFile(path, (plain, log) => {
     const descriptors: number[] = [];
     try {
       for (const file of log ? [plain, log] : [plain]) descriptors.push(openSync(file, "r"));
-      return use(new PageFile(descriptors[0]!, descriptors[1]));
+      return withTables(new PageFile(descriptors[0]!, descriptors[1]), use);
     } finally {
       for (const descriptor of descriptors) closeSync(descriptor);
     }

@@ -4,7 +4,7 @@ import { agentCells } from "../json/agents.js";
 import { settingCells } from "../json/small-parts.js";
 import { asInt, asText } from "../json/values.js";
 import { extdataOf, RowCopier } from "./cells.js";
-import type { SqlValue } from "./pages/cell.js";
+import type { SqlValue } from "./pages/declaration.js";
 import type { SqlRow, Store } from "./store.js";
 
 /** What an agent's columns repeat from the JSON in its `extdata`. */

@@ -7,10 +7,9 @@ import { readCalls } from "./calls.js";
 import { readCodeObjects, readCounters, readSymbols } from "./definitions.js";
 import { readDispatches } from "./dispatches.js";
 import { readAllocations, readCopies } from "./memory.js";
-import { withPages } from "./open.js";
+import { openTables } from "./open.js";
 import { Owner } from "./owner.js";
-import type { Tree } from "./pages/survey.js";
-import { readTables } from "./pages/tables.js";
+import type { SqlTable } from "./pages/tables.js";
 import { checkReferences } from "./references.js";
 import { ESSENTIAL_COLUMNS, NEWER_COLUMNS, TABLE_NAMES, TABLES, type TableName } from "./schema.js";
 import { Store, type TableSet } from "./store.js";
@@ -20,21 +19,21 @@ const SCHEMA_VERSION = 3;
 /** Two tables name a set by their suffix, so that the loss of one does not hide it. */
 const ANCHOR = /^rocpd_(?:info_process|kernel_dispatch)(|_[\da-f_-]{8,}|_\d+)$/i;
 
-function findSets(tables: ReadonlyMap<string, Tree>, reading: Reading): TableSet[] {
+function findSets(tables: ReadonlyMap<string, SqlTable>, reading: Reading): TableSet[] {
   const names = [...tables.keys()].filter((name) => !/^sqlite/i.test(name));
   const suffixes = new Set(
     names.flatMap((name) => ANCHOR.exec(name)?.[1] ?? /^rocpd_info_process(_.*)$/.exec(name)?.[1] ?? []),
   );
   const unknown = new Set(names);
   const sets = [...suffixes].map((suffix): TableSet => {
-    const trees: TableSet["trees"] = new Map();
+    const own: TableSet["tables"] = new Map();
     for (const table of TABLE_NAMES.filter((name) => unknown.delete(`rocpd_${name}${suffix}`)))
-      trees.set(table, tables.get(`rocpd_${table}${suffix}`)!);
-    return { suffix, trees, guid: undefined, isMerged: suffixes.size > 1 };
+      own.set(table, tables.get(`rocpd_${table}${suffix}`)!);
+    return { suffix, tables: own, guid: undefined, isMerged: suffixes.size > 1 };
   });
   for (const name of sets.length > 0 ? unknown : []) {
     const suffix = [...suffixes].find((ending) => name.endsWith(ending)) ?? "";
-    if (tables.get(name)!.rows > 0)
+    if (tables.get(name)!.tree.rows > 0)
       reading.noteUnchecked(`table ${name.slice(0, name.length - suffix.length)}`);
   }
   return sets;
@@ -45,7 +44,7 @@ function splitByGuid(store: Store): Store[] {
   const guids = new Set(Array.from(store.rows("info_process", ["guid"]), ({ guid }) => String(guid)));
   return guids.size < 2
     ? [store]
-    : [...guids].map((guid) => new Store(store.file, { ...store.set, guid }, store.reading));
+    : [...guids].map((guid) => new Store({ ...store.set, guid }, store.reading));
 }
 
 function unknownVersion(store: Store): string | undefined {
@@ -58,7 +57,7 @@ function unknownVersion(store: Store): string | undefined {
 
 function checkTable(store: Store, table: TableName): void {
   const { reading } = store;
-  const columns = store.set.trees.get(table)?.columns.map(({ name }) => name);
+  const columns = store.set.tables.get(table)?.declaration.columns.map(({ name }) => name);
   const lacking = TABLES[table].filter(
     (name) => ESSENTIAL_COLUMNS.includes(name) && !columns?.includes(name),
   );
@@ -108,10 +107,8 @@ function readProcess(store: Store): TableData[] {
 }
 
 export function readRocpd(reading: Reading): Promise<TableData[][]> {
-  return withPages(reading.input.path, (file) => {
-    const stores = findSets(readTables(file), reading).flatMap((set) =>
-      splitByGuid(new Store(file, set, reading)),
-    );
+  return openTables(reading.input.path, (tables) => {
+    const stores = findSets(tables, reading).flatMap((set) => splitByGuid(new Store(set, reading)));
     const version = stores.map(unknownVersion).find(Boolean);
     if (stores.length === 0 || version) {
       const why = version

@@ -1,7 +1,6 @@
 import type { ProblemKind } from "../../model/problem.js";
 import { showCell } from "../../support/wording.js";
-import type { SqlValue } from "./pages/cell.js";
-import { KnownText } from "./pages/cursor.js";
+import { type Cell, KnownText } from "./pages/cell.js";
 import { REFERENCES, TABLE_NAMES, type TableName } from "./schema.js";
 import type { Store } from "./store.js";
 
@@ -30,41 +29,41 @@ function checkTable(store: Store, name: TableName, guid: string | undefined, isR
     column: table.column(column)!,
     target: store.table(target)!,
     label: store.label(target),
+    ...store.table(target)!.certainIds(),
     /** Most rows repeat most ids of the row above. */
-    lastFound: null as SqlValue,
+    lastFound: Number.NaN,
   }));
   const isRecord = isRocprofv3 && [...RECORD_TABLES, "region", "sample"].includes(name);
   const required = NEVER_NULL.flatMap((column) => (isRecord && table.column(column)) || []);
   const guidColumn = isRocprofv3 && guid !== undefined ? table.column("guid") : undefined;
   const ownGuid = new KnownText(guid ?? "");
-  if (references.length + required.length === 0 && !guidColumn) return;
-  const cursor = table.cursor();
-
-  const faultOfRow = (): [ProblemKind, string] | undefined => {
-    for (const reference of references) {
-      const { column, target, label } = reference;
-      const id = cursor.value(column);
-      if (id === reference.lastFound || id === null) continue;
-      if (!target.has(id))
-        return [
-          "broken-reference",
-          `${column.name} is ${showCell(id)}, which is the id of no row in ${label}`,
-        ];
-      reference.lastFound = id;
-    }
-    for (const column of required)
-      if (cursor.value(column) === null) return ["missing-field", `${column.name} is NULL`];
-    const other = guidColumn && !cursor.holds(guidColumn, ownGuid) ? cursor.value(guidColumn) : null;
-    if (other === null) return undefined;
-    return ["broken-reference", `guid is ${showCell(other)}, which is not that of its process`];
+  const note = (row: Cell, kind: ProblemKind, message: string) => {
+    store.reading.problems.add(kind, message, store.place(name, { id: row.value(table.column("id")!) }));
+    store.broken.add(name);
   };
 
-  while (table.advance(cursor)) {
-    const fault = faultOfRow();
-    if (!fault) continue;
-    store.reading.problems.add(...fault, store.place(name, { id: cursor.value(table.column("id")!) }));
-    store.broken.add(name);
-  }
+  table.forEachRow((row) => {
+    for (let index = 0; index < references.length; index++) {
+      const reference = references[index]!;
+      const id = row.value(reference.column);
+      if (id === null) continue;
+      const isSafe = typeof id === "number" && Number.isInteger(id);
+      if (isSafe && (id === reference.lastFound || (id >= reference.first && id <= reference.last))) continue;
+      if (!reference.target.find(id)) {
+        const fault = `which is the id of no row in ${reference.label}`;
+        return note(row, "broken-reference", `${reference.column.name} is ${showCell(id)}, ${fault}`);
+      }
+      if (isSafe) reference.lastFound = id;
+    }
+    for (let index = 0; index < required.length; index++)
+      if (row.isNull(required[index]!)) return note(row, "missing-field", `${required[index]!.name} is NULL`);
+    if (!guidColumn || row.holds(guidColumn, ownGuid) || row.isNull(guidColumn)) return;
+    note(
+      row,
+      "broken-reference",
+      `guid is ${showCell(row.value(guidColumn))}, which is not that of its process`,
+    );
+  });
 }
 
 /** Notes each id that names no row. The database's views join on these, so they silently drop such a record. */

@@ -1,12 +1,12 @@
+import { compileFunction } from "node:vm";
 import type { Domain } from "../../model/domains/index.js";
 import type { Place } from "../../model/location.js";
 import type { Addressing } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
 import type { Reading } from "../reader.js";
-import type { SqlValue } from "./pages/cell.js";
-import { KnownText } from "./pages/cursor.js";
-import type { PageFile } from "./pages/page-file.js";
-import type { Tree } from "./pages/survey.js";
+import { KnownText } from "./pages/cell.js";
+import type { SqlValue } from "./pages/declaration.js";
+import type { SqlTable } from "./pages/tables.js";
 import type { TableName } from "./schema.js";
 import { StoredTable } from "./stored-table.js";
 
@@ -15,7 +15,7 @@ export type SqlRow = Record<string, SqlValue>;
 /** The tables of one process. Each name ends in its uuid, and a merged database has several such sets. */
 export interface TableSet {
   suffix: string;
-  trees: Map<TableName, Tree>;
+  tables: Map<TableName, SqlTable>;
   /** Set where several processes share the tables. */
   guid: string | undefined;
   /** The database holds other sets too, so that the views' plain names do not locate a row. */
@@ -23,6 +23,12 @@ export interface TableSet {
 }
 
 const EMPTY_OBJECT = new KnownText("{}");
+
+/** V8 makes an object literal five times as fast as it adds keys one by one. The keys are this reader's own words. */
+function rowMaker(keys: readonly string[]): (values: readonly SqlValue[]) => SqlRow {
+  const members = keys.map((key, index) => `${JSON.stringify(key)}: values[${index}]`);
+  return compileFunction(`return { ${members} };`, ["values"]) as ReturnType<typeof rowMaker>;
+}
 
 /** The rows of one process's tables. A table or column that the database lacks reads as empty. */
 export class Store {
@@ -32,11 +38,10 @@ export class Store {
   private readonly strings = new Map<SqlValue | undefined, string | undefined>();
 
   constructor(
-    readonly file: PageFile,
     readonly set: TableSet,
     readonly reading: Reading,
   ) {
-    for (const [name, tree] of set.trees) this.tables.set(name, new StoredTable(file, tree, set.guid));
+    for (const [name, table] of set.tables) this.tables.set(name, new StoredTable(table, set.guid));
   }
 
   has(table: TableName, column = "id"): boolean {
@@ -72,17 +77,19 @@ export class Store {
     const eventId = table.column("event_id");
     const events = eventId && this.table("event");
     const joined = eventColumns.flatMap((column) => events?.column(column) ?? []);
-    const keys = joined.map((column) => `event_${column.name}`);
+    const extdata = joined.find((column) => column.name === "extdata");
+    const makeRow = rowMaker([...own.map(({ name }) => name), ...joined.map(({ name }) => `event_${name}`)]);
+    const values: SqlValue[] = [...own, ...joined].map(() => null);
     for (const cursor = table.cursor(); table.advance(cursor); ) {
-      const row: SqlRow = {};
-      for (const column of own) row[column.name] = cursor.value(column);
-      const event = joined.length > 0 ? events!.find(cursor.value(eventId!)) : undefined;
+      const { cell } = cursor;
+      for (let index = 0; index < own.length; index++) values[index] = cell.value(own[index]!);
+      const event = joined.length > 0 ? events!.find(cell.value(eventId!)) : undefined;
       for (let index = 0; index < joined.length; index++) {
         const column = joined[index]!;
-        const isEmpty = !event || (column.name === "extdata" && event.holds(column, EMPTY_OBJECT));
-        row[keys[index]!] = isEmpty ? null : event.value(column);
+        const isEmpty = !event || (column === extdata && event.holds(column, EMPTY_OBJECT));
+        values[own.length + index] = isEmpty ? null : event.value(column);
       }
-      yield row;
+      yield makeRow(values);
     }
   }
 

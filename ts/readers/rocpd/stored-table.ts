@@ -1,88 +1,84 @@
 import { asInt } from "../json/values.js";
-import type { SqlValue } from "./pages/cell.js";
-import { Cursor, KnownText } from "./pages/cursor.js";
-import { type DeclaredColumn, ROWID } from "./pages/declaration.js";
-import type { PageFile } from "./pages/page-file.js";
-import type { Tree } from "./pages/survey.js";
+import { type Cell, KnownText } from "./pages/cell.js";
+import type { Cursor } from "./pages/cursor.js";
+import { type DeclaredColumn, ROWID, type SqlValue } from "./pages/declaration.js";
+import type { RowVisitor } from "./pages/survey.js";
+import type { SqlTable } from "./pages/tables.js";
 
 /** The rows of a table that belong to one process, in order or by their `id`. */
 export class StoredTable {
   private readonly columns: Map<string, DeclaredColumn>;
   private readonly owner: { column: DeclaredColumn; guid: KnownText } | undefined;
   private readonly idIsRowid: boolean;
-  /** The ids from the first to the last, if it is known that none between them is missing. */
-  private readonly unbroken = { first: Number.NaN, last: Number.NaN };
   private finder: Cursor | undefined;
   /** By id, for a table that was copied without its primary key. */
   private bookmarks: Map<SqlValue, number> | undefined;
 
   /** With a `guid`, the rows of other processes are left out. */
   constructor(
-    private readonly file: PageFile,
-    private readonly tree: Tree,
+    private readonly table: SqlTable,
     guid: string | undefined,
   ) {
-    this.columns = new Map(tree.columns.map((column) => [column.name, column]));
+    this.columns = new Map(table.declaration.columns.map((column) => [column.name, column]));
     const column = this.column("guid");
     this.owner = column && guid !== undefined ? { column, guid: new KnownText(guid) } : undefined;
     this.idIsRowid = this.column("id")?.field === ROWID;
-    const [first, last] = [tree.stretches[0]?.first, tree.stretches.at(-1)?.last];
-    if (
-      this.idIsRowid &&
-      !this.owner &&
-      typeof first === "number" &&
-      typeof last === "number" &&
-      last - first + 1 === tree.rows
-    )
-      this.unbroken = { first, last };
   }
 
   column(name: string): DeclaredColumn | undefined {
     return this.columns.get(name);
   }
 
-  /** It stands before the first row. */
   cursor(): Cursor {
-    return new Cursor(this.file, this.tree);
+    return this.table.cursor();
   }
 
   /** Moves a cursor to the next row. False at the end. */
   advance(cursor: Cursor): boolean {
-    while (cursor.next()) if (this.owns(cursor)) return true;
+    while (cursor.next()) if (this.owns(cursor.cell)) return true;
     return false;
   }
 
-  has(id: SqlValue): boolean {
-    const { first, last } = this.unbroken;
-    return (typeof id === "number" && id >= first && id <= last && id % 1 === 0) || !!this.find(id);
+  forEachRow(visit: RowVisitor): void {
+    this.table.forEachRow(this.owner ? (row) => this.owns(row) && visit(row) : visit);
   }
 
-  /** A cursor on the row with this id, which stays there until the next call. */
-  find(id: SqlValue): Cursor | undefined {
+  /** Ids that need not be looked for: all of them if they count up without a gap, as most do, or else none. */
+  certainIds(): { first: number; last: number } {
+    const { stretches, rows } = this.table.tree;
+    const [first, last] = [asInt(stretches[0]?.first), asInt(stretches.at(-1)?.last)];
+    const areSafe = typeof first === "number" && typeof last === "number";
+    return areSafe && this.idIsRowid && !this.owner && last - first + 1 === rows
+      ? { first, last }
+      : { first: 1, last: 0 };
+  }
+
+  /** The row with this id, until the next call. */
+  find(id: SqlValue): Cell | undefined {
     this.finder ??= this.cursor();
     const { finder } = this;
     if (this.idIsRowid) {
       const rowid = asInt(id);
-      return rowid !== undefined && finder.seek(rowid) && this.owns(finder) ? finder : undefined;
+      return rowid !== undefined && finder.seek(rowid) && this.owns(finder.cell) ? finder.cell : undefined;
     }
     this.bookmarks ??= this.bookmarkAll();
     const bookmark = id === null ? undefined : this.bookmarks.get(id);
     if (bookmark === undefined) return undefined;
     finder.returnTo(bookmark);
-    return finder;
+    return finder.cell;
   }
 
   private bookmarkAll(): Map<SqlValue, number> {
     const bookmarks = new Map<SqlValue, number>();
     const column = this.column("id")!;
     for (const cursor = this.cursor(); this.advance(cursor); ) {
-      const id = cursor.value(column);
+      const id = cursor.cell.value(column);
       if (!bookmarks.has(id)) bookmarks.set(id, cursor.bookmark);
     }
     return bookmarks;
   }
 
-  private owns(cursor: Cursor): boolean {
-    return !this.owner || cursor.holds(this.owner.column, this.owner.guid);
+  private owns(row: Cell): boolean {
+    return !this.owner || row.holds(this.owner.column, this.owner.guid);
   }
 }

@@ -2,16 +2,25 @@ import { sameStretch } from "../../../model/bytes.js";
 import { type Int, toInt } from "../../../model/int.js";
 import { MAX_ITEM_BYTES } from "../../../support/limits.js";
 import { DamagedFile } from "../../reader.js";
+import { type DeclaredColumn, ROWID, type SqlValue } from "./declaration.js";
 import { Page, type PageFile } from "./page-file.js";
-
-/** Integers are exact: numbers while they are safe, bigints beyond. */
-export type SqlValue = Int | string | Uint8Array | null;
 
 /** A field's type is 0 for NULL and 1 to 9 for numbers. From this one on, even types are blobs and odd ones text. */
 export const FIRST_SIZED_TYPE = 12;
 
 /** By type. 10 and 11 are never stored, so their size is one that no record has room for. */
 const FIELD_BYTES = Int32Array.of(0, 1, 2, 3, 4, 6, 8, 8, 0, 0, 2 ** 30, 2 ** 30);
+
+/** Text in the form in which a cell compares it. */
+export class KnownText {
+  readonly view: DataView;
+  readonly length: number;
+
+  constructor(readonly text: string) {
+    this.view = new DataView(new TextEncoder().encode(text).buffer);
+    this.length = this.view.byteLength;
+  }
+}
 
 /** Decodes one cell of a B-tree's page after another: a row id, a record, or both. */
 export class Cell {
@@ -52,9 +61,11 @@ export class Cell {
 
   /** Reads all but the record. */
   open(page: Page, start: number): void {
-    this.page = page;
-    this.bytes = page.bytes;
-    this.view = page.view;
+    if (this.bytes !== page.bytes) {
+      this.page = page;
+      this.bytes = page.bytes;
+      this.view = page.view;
+    }
     this.position = page.isLeaf ? start : start + 4;
     const size = page.isLeaf || !page.hasRowids ? this.varint() : 0;
     if (page.hasRowids) this.rowid = this.signedVarint();
@@ -98,7 +109,9 @@ export class Cell {
     return at === headerEnd && offset === this.recordBytes;
   }
 
-  value(field: number): SqlValue {
+  value({ field, fallback }: DeclaredColumn): SqlValue {
+    if (field === ROWID) return this.rowid;
+    if (field >= this.fields) return fallback;
     const type = this.types[field]!;
     const at = this.reach(field, type);
     const { view } = this;
@@ -132,12 +145,17 @@ export class Cell {
     }
   }
 
-  /** Whether a field is this text, which is much quicker to tell than to decode it. */
-  holds(field: number, text: DataView, length: number): boolean {
+  isNull({ field, fallback }: DeclaredColumn): boolean {
+    return field !== ROWID && (field < this.fields ? this.types[field] === 0 : fallback === null);
+  }
+
+  /** Whether a column has this text, which is much quicker to tell than to decode it. */
+  holds({ field, fallback }: DeclaredColumn, { text, view, length }: KnownText): boolean {
+    if (field === ROWID || field >= this.fields) return fallback === text;
     const type = this.types[field]!;
     if (type !== FIRST_SIZED_TYPE + 1 + 2 * length) return false;
     const at = this.reach(field, type);
-    return sameStretch(this.view, at, text, 0, length);
+    return sameStretch(this.view, at, view, 0, length);
   }
 
   /** Where a field starts in `bytes`, which holds all of it afterwards. */

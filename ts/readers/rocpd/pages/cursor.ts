@@ -1,6 +1,5 @@
 import type { Int } from "../../../model/int.js";
-import { Cell, type SqlValue } from "./cell.js";
-import { type DeclaredColumn, ROWID } from "./declaration.js";
+import { Cell } from "./cell.js";
 import { Page, type PageFile } from "./page-file.js";
 import type { Stretch, Tree } from "./survey.js";
 
@@ -8,20 +7,9 @@ import type { Stretch, Tree } from "./survey.js";
 const CACHE_BYTES = 2 ** 21;
 const MAX_CELLS = 2 ** 15;
 
-/** Text in the form in which a cursor compares it. */
-export class KnownText {
-  readonly view: DataView;
-  readonly length: number;
-
-  constructor(readonly text: string) {
-    this.view = new DataView(new TextEncoder().encode(text).buffer);
-    this.length = this.view.byteLength;
-  }
-}
-
-/** Stands on one row of a table at a time, and decodes only the values that are asked for. */
+/** Stands on one row of a table at a time. */
 export class Cursor {
-  private readonly cell: Cell;
+  readonly cell: Cell;
   private readonly stretches: readonly Stretch[];
   private readonly cache = new Map<number, Page>();
   private page: Page;
@@ -56,16 +44,15 @@ export class Cursor {
   seek(rowid: Int): boolean {
     const { stretches, cell } = this;
     let stretch = this.stretch < 0 ? undefined : stretches[this.stretch];
-    if (!stretch || rowid < stretch.first || rowid > stretch.last) {
-      const found = firstWhere(stretches.length, (index) => stretches[index]!.last >= rowid);
+    if (stretch === undefined || rowid < stretch.first || rowid > stretch.last) {
+      const found = stretchOf(stretches, rowid);
       if (found === stretches.length) return false;
       stretch = this.enter(found);
     }
     // Row ids mostly count up without gaps.
     const guess = Number(rowid) - Number(stretch.first);
     if (guess < 0) return false;
-    if (guess >= stretch.to || this.open(guess) !== rowid)
-      this.open(firstWhere(stretch.to, (index) => this.open(index) >= rowid));
+    if (guess >= stretch.to || this.open(guess) !== rowid) this.search(rowid, stretch.to);
     return cell.rowid === rowid && cell.split();
   }
 
@@ -80,16 +67,8 @@ export class Cursor {
     this.cell.split();
   }
 
-  value({ field, fallback }: DeclaredColumn): SqlValue {
-    const { cell } = this;
-    return field === ROWID ? cell.rowid : field < cell.fields ? cell.value(field) : fallback;
-  }
-
-  holds(column: DeclaredColumn, known: KnownText): boolean {
-    const { field } = column;
-    return field !== ROWID && field < this.cell.fields
-      ? this.cell.holds(field, known.view, known.length)
-      : this.value(column) === known.text;
+  private search(rowid: Int, cells: number): void {
+    this.open(firstWhere(cells, (index) => this.open(index) >= rowid));
   }
 
   private open(index: number): Int {
@@ -105,6 +84,10 @@ export class Cursor {
     this.stretch = index;
     return stretch;
   }
+}
+
+function stretchOf(stretches: readonly Stretch[], rowid: Int): number {
+  return firstWhere(stretches.length, (index) => stretches[index]!.last >= rowid);
 }
 
 /** The first index below `length` from which on `test` holds, or `length`. */

@@ -1,5 +1,7 @@
-import { toInt } from "../../../model/int.js";
-import type { SqlValue } from "./cell.js";
+import { type Int, toInt } from "../../../model/int.js";
+
+/** Integers are exact: numbers while they are safe, bigints beyond. */
+export type SqlValue = Int | string | Uint8Array | null;
 
 /** The place of a column that is the row id, and so is not in the record. */
 export const ROWID = -1;

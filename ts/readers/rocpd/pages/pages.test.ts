@@ -6,9 +6,7 @@ import { withDatabase } from "../../../../fixtures/sqlite.js";
 import { corpusPath, corpusTest, scratchFolder } from "../../../testing/environment.js";
 import { DamagedFile } from "../../reader.js";
 import { withDatabase as withSqlite } from "../database.js";
-import { withPages } from "../open.js";
-import { Cursor } from "./cursor.js";
-import { readTables } from "./tables.js";
+import { openTables } from "../open.js";
 
 /** The rows of each table as text, which is far quicker to compare. */
 const spell = (rows) =>
@@ -20,13 +18,13 @@ const spell = (rows) =>
 const kindOf = (value) => (value instanceof Uint8Array ? "blob" : typeof value);
 
 const rowAt = (cursor, { columns }) =>
-  Object.fromEntries(columns.map((column) => [column.name, cursor.value(column)]));
+  Object.fromEntries(columns.map((column) => [column.name, cursor.cell.value(column)]));
 
 const readDirectly = (path: string) =>
-  withPages(path, (file) =>
-    Array.from(readTables(file), ([name, tree]) => {
+  openTables(path, (tables) =>
+    Array.from(tables, ([name, table]) => {
       const rows = [];
-      for (const cursor = new Cursor(file, tree); cursor.next(); ) rows.push(rowAt(cursor, tree));
+      for (const cursor = table.cursor(); cursor.next(); ) rows.push(rowAt(cursor, table.tree));
       return [name, spell(rows)];
     }),
   );
@@ -108,10 +106,10 @@ test("any table gives the rows that SQLite gives, in order and by row id", async
     const sql = "SELECT rowid + 0 AS at, * FROM t ORDER BY rowid % 7";
     const rows = await withSqlite(path, (opened) => opened.all(sql));
     const ids = new Set(rows.map(({ at }) => at));
-    await withPages(path, (file) => {
-      const tree = readTables(file).get("t");
-      const cursor = new Cursor(file, tree);
-      const found = rows.map(({ at }) => cursor.seek(at) && { at, ...rowAt(cursor, tree) });
+    await openTables(path, (tables) => {
+      const table = tables.get("t");
+      const cursor = table.cursor();
+      const found = rows.map(({ at }) => cursor.seek(at) && { at, ...rowAt(cursor, table.tree) });
       expect(spell(found)).toEqual(spell(rows));
       const neighbours = rows.flatMap(({ at }) => (Math.abs(Number(at)) < 2 ** 52 ? [at - 1, at + 1] : []));
       expect(neighbours.filter((id) => cursor.seek(id) !== ids.has(id))).toEqual([]);

@@ -28,19 +28,16 @@ export interface Tree extends Declaration {
   stretches: Stretch[];
 }
 
+export type RowVisitor = (row: Cell) => void;
+
 /** Makes sure that each page of a database is used exactly once, and finds the rows of each tree on the way. */
 export class Survey {
   private readonly isUsed: Uint8Array;
   private readonly scratch: Page;
-  /** One page for each level of the tree that is being walked. */
-  readonly path: Page[] = [];
-  /** For one page, the first and last byte of each cell and free block, in the halves of a number. */
-  readonly extents: Uint32Array;
 
   constructor(readonly file: PageFile) {
     this.isUsed = new Uint8Array(file.pageCount + 1);
     this.scratch = new Page(file);
-    this.extents = new Uint32Array(file.pageBytes);
     const lockPage = LOCK_BYTE / file.pageBytes + 1;
     if (lockPage <= file.pageCount) this.isUsed[lockPage] = 1;
     // A database that shrinks by itself has maps from each page to its parent.
@@ -50,9 +47,9 @@ export class Survey {
   }
 
   /** An index declares no columns. */
-  walk(name: string, root: number, declaration: Declaration): Tree {
+  walk(name: string, root: number, declaration: Declaration, onRow?: RowVisitor): Tree {
     const tree: Tree = { ...declaration, name, rows: 0, stretches: [] };
-    new TreeWalk(this, tree).visit(this.claim(root, 1), 0);
+    new TreeWalk(this, tree, onRow).visit(this.claim(root, 1), 0);
     return tree;
   }
 
@@ -95,6 +92,10 @@ class TreeWalk {
   private readonly cell: Cell;
   /** By field, a bit for each type that its column cannot hold. */
   private readonly forbidden: Int32Array;
+  /** One page for each level of the tree. */
+  private readonly path: Page[] = [];
+  /** For one page, the first and last byte of each cell and free block, in the halves of a number. */
+  private readonly extents: Uint32Array;
   private leafDepth: number | undefined;
   /** The last row id so far, be it of a row or of a divider between pages. */
   private rowid: Int = Number.NEGATIVE_INFINITY;
@@ -102,8 +103,10 @@ class TreeWalk {
   constructor(
     private readonly survey: Survey,
     private readonly tree: Tree,
+    private readonly onRow: RowVisitor | undefined,
   ) {
     const { columns } = tree;
+    this.extents = new Uint32Array(survey.file.pageBytes);
     this.cell = new Cell(survey.file, columns.length);
     this.forbidden = Int32Array.from(columns, (_, field) => {
       const column = this.columnAt(field);
@@ -113,8 +116,8 @@ class TreeWalk {
 
   visit(number: number, depth: number): void {
     const { survey, tree, cell } = this;
-    survey.path[depth] ??= new Page(survey.file);
-    const page = survey.path[depth].load(number);
+    this.path[depth] ??= new Page(survey.file);
+    const page = this.path[depth].load(number);
     if (!page.isOfTree || page.hasRowids !== tree.hasRowids) throw this.damage(page, "is of another kind");
     if (page.isLeaf) this.leafDepth ??= depth;
     if (page.isLeaf ? depth !== this.leafDepth : depth === MAX_DEPTH)
@@ -144,8 +147,8 @@ class TreeWalk {
   }
 
   private checkCells(page: Page, cells: number): void {
-    const { cell } = this;
-    const { extents, file } = this.survey;
+    const { cell, extents } = this;
+    const { file } = this.survey;
     const contentStart = page.view.getUint16(page.start + 5) || 65536;
     if (page.pointerOf(cells) > contentStart || contentStart > file.usableBytes)
       throw this.damage(page, "has more rows than room for them", page.start + 3);
@@ -180,11 +183,13 @@ class TreeWalk {
       const fault = `has ${type === 0 ? "NULL" : "a number"} in ${quote(this.columnAt(field)!.name)}`;
       throw this.damage(page, `${fault}, which cannot hold that`, start);
     }
+    this.onRow?.(cell);
   }
 
   /** Each byte must be in one cell or one free block, or be counted as a leftover. */
   private checkSpace(page: Page, cells: number, contentStart: number): void {
-    const { extents, file } = this.survey;
+    const { extents } = this;
+    const { file } = this.survey;
     const { view } = page;
     let count = cells;
     let end = contentStart;
