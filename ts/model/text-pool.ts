@@ -1,11 +1,20 @@
 import { sameStretch } from "./bytes.js";
 
+/** The bytes of a pooled string. */
+export interface Spelling {
+  bytes: DataView;
+  length: number;
+  code: number;
+}
+
 /** Numbers different strings in order of first appearance. Known bytes are recognised without being decoded. */
 export class TextPool {
   readonly values: string[] = [];
+  /** Of the text last given to `codeOfBytes`, if its bytes were worth keeping. */
+  lastSpelling: Spelling | undefined = undefined;
   private readonly codes = new Map<string, number>();
   /** A cache from the hash of raw bytes to their code; a collision only costs a decoding. */
-  private cached: ({ bytes: DataView; code: number } | undefined)[] = [];
+  private cached: (Spelling | undefined)[] = [];
 
   codeOf(text: string): number {
     let code = this.codes.get(text);
@@ -20,15 +29,16 @@ export class TextPool {
     const slots = this.values.length < FEW ? FEW_SLOTS : CACHE_SLOTS;
     if (this.cached.length !== slots) this.cached = new Array(slots).fill(undefined);
     const slot = hashBytes(view, start, end) & (slots - 1);
+    const length = end - start;
     const entry = this.cached[slot];
-    if (entry?.bytes.byteLength === end - start && sameStretch(view, start, entry.bytes, 0, end - start))
-      return entry.code;
-    const bytes = Buffer.from(view.buffer, view.byteOffset + start, end - start);
+    this.lastSpelling = entry;
+    if (entry?.length === length && sameStretch(view, start, entry.bytes, 0, length)) return entry.code;
+    const bytes = Buffer.from(view.buffer, view.byteOffset + start, length);
+    const known = this.values.length;
     const code = this.codeOf(bytes.toString());
     // A first sighting is not cached: columns of unique strings would pay for a copy they never use.
-    if (code < this.values.length - 1 || this.values.length < CACHE_SLOTS) {
-      this.cached[slot] = { bytes: new DataView(new Uint8Array(bytes).buffer), code };
-    }
+    this.lastSpelling = code < known ? { bytes: new DataView(new Uint8Array(bytes).buffer), length, code } : undefined;
+    if (this.lastSpelling) this.cached[slot] = this.lastSpelling;
     return code;
   }
 }

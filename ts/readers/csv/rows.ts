@@ -2,6 +2,7 @@ import { sameStretch } from "../../model/bytes.js";
 import type { Cell } from "../../model/column.js";
 import type { ColumnWriter } from "../../model/table-builder.js";
 import { MAX_CELLS } from "../../support/limits.js";
+import type { Spelling } from "../../model/text-pool.js";
 import { quote } from "../../support/wording.js";
 import { ByteCursor } from "../byte-cursor.js";
 import type { ByteWindow } from "../byte-window.js";
@@ -16,6 +17,8 @@ export interface Slot {
   writer: ColumnWriter | undefined;
   /** Takes half a unit of the number's last printed digit. */
   precision?: ColumnWriter | undefined;
+  /** An earlier column whose number stands for this one's text. */
+  id?: ColumnWriter | undefined;
   /** Spellings of "no value" that are no fault in this column. */
   blanks?: readonly string[];
   /** Reads a cell that is not a plain number, where the column allows more spellings than its type. */
@@ -46,13 +49,37 @@ const MAX_LINES_PER_ROW = 100;
 /** The text that may be split in vain for such names. In a file of broken rows, each would be joined to the next 99. */
 const JOIN_ALLOWANCE = 4 * 1024 * 1024;
 
+const GUESSES = 1024;
+
+/** What the quick path knows of a column. */
+class CleanColumn {
+  readonly writer: ColumnWriter | undefined;
+  readonly id: ColumnWriter | undefined;
+  readonly isInteger: boolean;
+  readonly isNumber: boolean;
+  /**
+   * The quoted text that came last time with the same id or, without one, below the same text.
+   * Comparing a long name with a right guess is several times as quick as finding its end and looking it up.
+   */
+  readonly guesses: (Spelling | undefined)[];
+  lastCode = 0;
+
+  constructor({ writer, id }: Slot) {
+    this.writer = writer;
+    this.id = id;
+    this.isInteger = writer?.type === "int";
+    this.isNumber = this.isInteger || writer?.type === "float";
+    this.guesses = new Array(this.isNumber ? 0 : GUESSES).fill(undefined);
+  }
+}
+
 /** Feeds the rows below a header to a sink: clean rows straight from the bytes, the others by way of strings. */
 export class RowScanner extends ByteCursor {
   private line: number;
   private joinAllowance = JOIN_ALLOWANCE;
   private readonly separator: number;
   private readonly newline: number;
-  private readonly writers: (ColumnWriter | undefined)[];
+  private readonly columns: CleanColumn[];
   private readonly needsStrings: boolean;
 
   constructor(
@@ -66,7 +93,7 @@ export class RowScanner extends ByteCursor {
     this.pos = Math.min(header.end, window.end);
     this.separator = header.separator.charCodeAt(0);
     this.newline = header.newline;
-    this.writers = sink.slots.map((slot) => slot.writer);
+    this.columns = sink.slots.map((slot) => new CleanColumn(slot));
     this.needsStrings = sink.slots.some((slot) => slot.precision);
   }
 
@@ -100,7 +127,7 @@ export class RowScanner extends ByteCursor {
       if (
         !this.needsStrings &&
         length >= 0 &&
-        this.scanCleanCells(leading, this.writers.length) &&
+        this.scanCleanCells(leading, this.columns.length) &&
         this.passLineEnd()
       ) {
         this.sink.keep(this.line++, repeats);
@@ -113,22 +140,23 @@ export class RowScanner extends ByteCursor {
   }
 
   private scanCleanCells(from: number, to: number): boolean {
-    const { bytes, writers, separator } = this;
-    for (let column = from; column < to; column++) {
-      if (column > 0 && bytes[this.pos++] !== separator) return false;
-      const writer = writers[column];
-      if (writer?.type === "int") {
-        const value = this.integer();
-        if (value === undefined) return false;
-        writer.setInt(value);
-      } else if (writer?.type === "float") {
-        const value = this.decimal();
-        if (value === undefined) return false;
-        writer.setSmall(value);
-      } else if (!this.scanText(writer)) {
-        return false;
+    const { bytes, columns, separator } = this;
+    let pos = this.pos;
+    for (let index = from; index < to; index++) {
+      if (index > 0 && bytes[pos++] !== separator) return false;
+      const column = columns[index]!;
+      const digit = bytes[pos]! - 0x30;
+      // Half the cells of a kernel's row are one digit.
+      if (column.isNumber && digit >= 0 && digit <= 9 && bytes[pos + 1] === separator) {
+        column.writer!.setSmall(digit);
+        pos++;
+        continue;
       }
+      this.pos = pos;
+      if (!(column.isNumber ? this.scanNumber(column) : this.scanText(column))) return false;
+      pos = this.pos;
     }
+    this.pos = pos;
     return true;
   }
 
@@ -138,22 +166,50 @@ export class RowScanner extends ByteCursor {
     return bytes[this.pos++] === this.newline;
   }
 
-  private scanText(writer: ColumnWriter | undefined): boolean {
-    const { bytes, separator } = this;
-    const isQuoted = bytes[this.pos] === QUOTE;
-    const start = isQuoted ? this.pos + 1 : this.pos;
-    let end = start;
-    if (isQuoted) {
-      for (end = this.findSpecial(start); bytes[end] === 0x5c; ) end = this.findSpecial(end + 1);
-      if (bytes[end] !== QUOTE) return false;
-      this.pos = end + 1;
-    } else {
+  private scanNumber({ writer, isInteger }: CleanColumn): boolean {
+    const start = this.pos;
+    if (isInteger) {
+      const plain = this.digits(0);
+      if (this.pos > start && this.pos - start <= 16 && plain <= Number.MAX_SAFE_INTEGER) {
+        writer!.setSmall(plain);
+        return true;
+      }
+      this.pos = start;
+    }
+    const value = isInteger ? this.integer() : this.decimal();
+    if (value !== undefined) writer!.setInt(value);
+    return value !== undefined;
+  }
+
+  private scanText(column: CleanColumn): boolean {
+    const { bytes, view, separator } = this;
+    const { writer, guesses } = column;
+    if (bytes[this.pos] !== QUOTE) {
+      const start = this.pos;
+      let end = start;
       while (bytes[end] !== separator && bytes[end]! >= 0x20) end++;
       if (bytes[start] === 0x20 || (end > start && bytes[end - 1] === 0x20)) return false;
       this.pos = end;
+      writer?.setBytes(view, start, end);
+      return true;
     }
-
-    writer?.setBytes(this.view, start, end);
+    const start = this.pos + 1;
+    const clue = (column.id === undefined ? column.lastCode : column.id.peekSmall()) & (GUESSES - 1);
+    const guess = guesses[clue];
+    if (guess !== undefined && start + guess.length < this.window.end && bytes[start + guess.length] === QUOTE && sameStretch(view, start, guess.bytes, 0, guess.length)) {
+      this.pos = start + guess.length + 1;
+      column.lastCode = guess.code;
+      writer!.setSmall(guess.code);
+      return true;
+    }
+    let end = this.findSpecial(start);
+    while (bytes[end] === 0x5c) end = this.findSpecial(end + 1);
+    if (bytes[end] !== QUOTE) return false;
+    this.pos = end + 1;
+    if (!writer) return true;
+    writer.setBytes(view, start, end);
+    column.lastCode = writer.peekSmall() | 0;
+    guesses[clue] = writer.pool.lastSpelling;
     return true;
   }
 

@@ -31,6 +31,7 @@ export class TableSink implements RowSink {
       const precision = name && PRECISIONS[name];
       return {
         writer: name && this.builder.writer(name),
+        id: name === "name" && columns.includes("kernel_id") ? this.builder.writer("kernel_id") : undefined,
         precision: precision && this.builder.writer(precision),
       };
     });
