@@ -39,7 +39,15 @@ export function growCsv(source: string, target: string, bytes: number): void {
   }
 }
 
-const REPEATED_TABLES = ["event", "arg", "region", "sample", "kernel_dispatch", "memory_copy", "memory_allocate"];
+const REPEATED_TABLES = [
+  "event",
+  "arg",
+  "region",
+  "sample",
+  "kernel_dispatch",
+  "memory_copy",
+  "memory_allocate",
+];
 
 /** Repeats the calls with their arguments, and the work that they start. The counter values are dropped. */
 export function growDatabase(source: string, target: string, bytes: number): void {
@@ -66,6 +74,8 @@ export function growDatabase(source: string, target: string, bytes: number): voi
       repeats++;
       for (const insert of inserts) database.run(insert, [repeats]);
     }
-    database.exec(`UPDATE rocpd_info_process${uuid} SET fini = fini + ${repeats * time}, "end" = "end" + ${repeats * time}; COMMIT`);
+    database.exec(
+      `UPDATE rocpd_info_process${uuid} SET fini = fini + ${repeats * time}, "end" = "end" + ${repeats * time}; COMMIT`,
+    );
   });
 }

@@ -26,6 +26,13 @@ interface Cursor {
   sealedChunks: number;
 }
 
+/** A column that is being appended, with what is added to its numbers, or its text's codes in the new pool. */
+interface Copied {
+  data: ColumnData | undefined;
+  shift?: number;
+  codes?: Int32Array | undefined;
+}
+
 /** Takes one column's cell of the open row. A cell that is never set is missing. */
 export class ColumnWriter {
   readonly pool = new TextPool();
@@ -105,6 +112,33 @@ export class ColumnWriter {
     return value === SEE_BIG ? this.big[slot] : value;
   }
 
+  /** Sets `count` cells, from the open row on, to those of a finished column that stand in one chunk of it. */
+  copy({ data, shift = 0, codes }: Copied, row: number, count: number): void {
+    const staged = this.staged.subarray(this.cursor.slot, this.cursor.slot + count);
+    const chunk = data?.chunks[row >>> CHUNK_BITS];
+    const from = row & CHUNK_MASK;
+    if (!chunk) {
+      staged.fill(Number.NaN);
+    } else if (!("offsets" in chunk)) {
+      staged.set(chunk.subarray(from, from + count));
+    } else if (chunk.cells || typeof chunk.min === "bigint" || typeof chunk.max === "bigint") {
+      for (let index = 0; index < count; index++) {
+        const cell = cellOf(chunk, from + index) ?? Number.NaN;
+        staged[index] = typeof cell === "number" ? cell : SEE_BIG;
+        if (typeof cell === "bigint") this.big[this.cursor.slot + index] = cell;
+      }
+    } else if (!chunk.offsets) {
+      staged.fill(chunk.missing > 0 ? Number.NaN : (codes?.[chunk.min] ?? chunk.min + shift));
+    } else {
+      staged.set(chunk.offsets.subarray(from, from + count));
+      const base = chunk.min + shift;
+      for (let index = 0; index < count; index++) {
+        const value = staged[index]! + base;
+        staged[index] = codes && value >= 0 ? codes[value | 0]! : value;
+      }
+    }
+  }
+
   grow(): void {
     const staged = new Float64Array(this.cursor.capacity).fill(Number.NaN);
     staged.set(this.staged);
@@ -176,11 +210,45 @@ export class TableBuilder {
 
   /** `position` is the row's line, offset, row id or array index, as the table's addressing has it. */
   endRow(position: number, parentRow = 0): void {
-    const { cursor } = this;
     this.positions.setSmall(position);
     if (this.parent !== undefined) this.parentRows.setSmall(parentRow);
     this.length++;
-    if (++cursor.slot < cursor.capacity) return;
+    if (++this.cursor.slot === this.cursor.capacity) this.makeRoom();
+  }
+
+  /** Adds the rows of a table that was built apart, and whose positions and parent rows count from these. */
+  append(table: TableData, position: number, parentRow = 0): void {
+    const { cursor } = this;
+    for (const name of Object.keys(table.columns)) this.writer(name as ColumnName);
+    const sources = new Map<ColumnWriter, Copied>([
+      [this.positions, { data: table.positions, shift: position }],
+    ]);
+    if (this.parent) sources.set(this.parentRows, { data: table.parent?.rows, shift: parentRow });
+    for (const [name, writer] of this.named) {
+      const data = table.columns[name];
+      const codes =
+        data?.type === "text"
+          ? Int32Array.from(data.values, (text) => (text === undefined ? 0 : writer.pool.codeOf(text)))
+          : undefined;
+      sources.set(writer, { data, codes });
+    }
+    for (let row = 0; row < table.length; ) {
+      const count = Math.min(
+        table.length - row,
+        cursor.capacity - cursor.slot,
+        CHUNK_ROWS - (row & CHUNK_MASK),
+      );
+      for (const [writer, source] of sources) writer.copy(source, row, count);
+      row += count;
+      cursor.slot += count;
+      if (cursor.slot === cursor.capacity) this.makeRoom();
+    }
+    this.length += table.length;
+    this.complete &&= table.complete;
+  }
+
+  private makeRoom(): void {
+    const { cursor } = this;
     if (cursor.capacity < CHUNK_ROWS) {
       cursor.capacity = Math.min(cursor.capacity * 8, CHUNK_ROWS);
       for (const writer of this.writers) writer.grow();

@@ -1,6 +1,8 @@
+import { deepStrictEqual } from "node:assert";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { syntheticProfile } from "../engine/synthetic-profile.js";
+import { sameStretch } from "./bytes.js";
 import { CHUNK_ROWS } from "./chunk.js";
 import { add, type Int, low32, multiply, subtract, toInt } from "./int.js";
 import { NO_ROW, RowIndex } from "./row-index.js";
@@ -40,6 +42,53 @@ test("arithmetic is exact on both sides of 2^53, and each result has one spellin
       expect(subtract(toInt(a), toInt(b))).toBe(toInt(a - b));
       expect(multiply(toInt(a), toInt(b)) === toInt(a * b)).toBe(true);
       expect(low32(toInt(a))).toBe(Number(BigInt.asUintN(32, a)));
+    }),
+    seeded,
+  );
+});
+
+test("appending a table stores the same bytes as adding its rows", () => {
+  const part = fc.tuple(
+    cellsOfOneScale,
+    fc.constantFrom(0, 1, 70, CHUNK_ROWS - 1, CHUNK_ROWS + 9),
+    fc.boolean(),
+  );
+  const make = () => new TableBuilder("counter_value", { by: "line" }, "counter_collection");
+  fc.assert(
+    fc.property(fc.array(part, { maxLength: 3 }), (parts) => {
+      const [whole, joined] = [make(), make()];
+      for (const [cells, rows, hasNames] of parts) {
+        const [apart, before] = [make(), whole.length];
+        for (let row = 0; row < rows; row++) {
+          const start = cells[row % cells.length];
+          const record = { start, value: start && Number(start) / 2, name: hasNames ? start : undefined };
+          apart.addRow(record, row, row >> 1);
+          whole.addRow(record, before + row, 2 * before + (row >> 1));
+        }
+        joined.append(apart.finish(), before, 2 * before);
+      }
+      deepStrictEqual(joined.finish(), whole.finish());
+    }),
+    { ...seeded, numRuns: 30 },
+  );
+});
+
+test("stretches of bytes are the same just when all their bytes are, also where they spell NaN or a zero", () => {
+  const word = fc.constantFrom(
+    "0000000000000000",
+    "0000000000000080",
+    "ffffffffffffffff",
+    "6162636465666768",
+    "61",
+  );
+  const bytes = fc
+    .array(word, { maxLength: 3 })
+    .map((words) => Uint8Array.from(Buffer.from(words.join(""), "hex")));
+  fc.assert(
+    fc.property(bytes, bytes, (a, b) => {
+      const length = Math.min(a.length, b.length);
+      const isSame = a.subarray(0, length).join() === b.subarray(0, length).join();
+      expect(sameStretch(new DataView(a.buffer), 0, new DataView(b.buffer), 0, length)).toBe(isSame);
     }),
     seeded,
   );

@@ -37,7 +37,8 @@ export class TextPool {
     const known = this.values.length;
     const code = this.codeOf(bytes.toString());
     // A first sighting is not cached: columns of unique strings would pay for a copy they never use.
-    this.lastSpelling = code < known ? { bytes: new DataView(new Uint8Array(bytes).buffer), length, code } : undefined;
+    this.lastSpelling =
+      code < known ? { bytes: new DataView(new Uint8Array(bytes).buffer), length, code } : undefined;
     if (this.lastSpelling) this.cached[slot] = this.lastSpelling;
     return code;
   }

@@ -3,7 +3,7 @@ import { isGzip, whyNotItself, zlib } from "../support/head.js";
 import { EXPANSION_GRACE_BYTES, MAX_EXPANSION, MAX_ITEM_BYTES } from "../support/limits.js";
 import { DamagedFile, type Reading } from "./reader.js";
 
-const WINDOW_BYTES = 512 * 1024;
+export const WINDOW_BYTES = 512 * 1024;
 
 /** Zeros after the last byte, so that a scanner may look this far ahead and stops without testing the end. */
 export const PADDING = 128;

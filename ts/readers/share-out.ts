@@ -1,15 +1,14 @@
 import { availableParallelism } from "node:os";
 import type { Format } from "../model/format.js";
+import { MAX_THREADS } from "../support/limits.js";
 import type { FoundFile, FoundRun } from "./discover.js";
 
 /** What a byte costs to read, against a byte of JSON. */
-const COSTS: Partial<Record<Format, number>> = { perfetto: 1.5, rocpd: 8 };
+const COSTS: Partial<Record<Format, number>> = { perfetto: 1.5, rocpd: 2 };
 const GZIP_COST = 20;
 
 /** Starting a thread and warming it up takes about as long as reading this much JSON. */
 const THREAD_COST = 12e6;
-
-const MAX_THREADS = 4;
 
 function costOf({ bytes, format, path }: FoundFile): number {
   return bytes * (COSTS[format] ?? 1) * (/\.gz$/i.test(path) ? GZIP_COST : 1);

@@ -22,6 +22,20 @@ export function zlib(): typeof import("node:zlib") {
   return createRequire(import.meta.url)("node:zlib");
 }
 
+/** Fewer bytes where the file ends, and none if it cannot be read. */
+export function readAt(path: string, offset: number, length: number): Buffer {
+  const bytes = Buffer.alloc(length);
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, "r");
+    return bytes.subarray(0, readSync(descriptor, bytes, 0, length, offset));
+  } catch {
+    return bytes.subarray(0, 0);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
 /** The first bytes of a file, uncompressed. Empty if it cannot be read: its reader will say why. */
 export function readHead(path: string): Buffer {
   try {

@@ -25,3 +25,6 @@ export const EXPANSION_GRACE_BYTES = MIB;
 
 /** Different keys, columns or annotation names that a reader keeps track of without knowing them. */
 export const MAX_UNKNOWN_NAMES = 200;
+
+/** That read at one time. */
+export const MAX_THREADS = 4;

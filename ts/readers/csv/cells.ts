@@ -4,6 +4,7 @@ const MAX_DIGITS = 40;
 
 /** An integer, also as a data frame writes it (`12.0`) while that is still exact. */
 export function parseInteger(text: string): Int | undefined {
+  if (/^\d{1,15}$/.test(text)) return Number(text);
   const match = text.length <= MAX_DIGITS ? /^\s*\+?(-?\d+)([.,]0{1,2})?\s*$/.exec(text) : null;
   const value = match ? toInt(BigInt(match[1]!)) : undefined;
   return match?.[2] && typeof value === "bigint" ? undefined : value;

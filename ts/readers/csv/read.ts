@@ -1,18 +1,24 @@
+import { availableParallelism } from "node:os";
 import { API_DOMAINS, type Domain } from "../../model/domains/index.js";
 import { CONVERTED, ROCM_6_2 } from "../../model/format.js";
 import { domainOfKind } from "../../model/kinds.js";
 import { storedColumn, type TableData } from "../../model/table.js";
 import { addColumn } from "../../model/table-builder.js";
+import { isGzip, readAt } from "../../support/head.js";
+import { MAX_THREADS } from "../../support/limits.js";
 import { list } from "../../support/wording.js";
-import { withWindow } from "../byte-window.js";
+import { type ByteWindow, withWindow } from "../byte-window.js";
 import { baseNameOf, DamagedFile, type Reading } from "../reader.js";
 import { textStart } from "../text-bytes.js";
 import { allowNulls, convertedColumns, isConverted, splitConverted } from "./converted.js";
-import { MAX_LINES_ABOVE } from "./header.js";
+import { type Header, MAX_LINES_ABOVE } from "./header.js";
 import { type CsvKind, parseCsvName } from "./kinds.js";
 import { findKnownHeader, type KnownHeader } from "./known-header.js";
 import { RowScanner } from "./rows.js";
-import { type Columns, CounterSink, MixedCallSink, TableSink } from "./sinks.js";
+import { type Columns, MixedCallSink, sinkOf, TableSink } from "./sinks.js";
+
+/** With less, starting a thread and joining its tables take longer than it saves. */
+const BYTES_PER_THREAD = 36e6;
 
 function columnsOf({ names, kind, missing, line }: KnownHeader, reading: Reading): Columns {
   if (missing.length > 0) reading.problems.add("bad-row", `the header lacks ${list(missing)}`, { line });
@@ -30,9 +36,8 @@ function columnsOf({ names, kind, missing, line }: KnownHeader, reading: Reading
 }
 
 function sinkFor(kind: CsvKind, named: Domain | undefined, columns: Columns, reading: Reading): TableSink {
-  if (kind.domain === "counter_collection") return new CounterSink(columns);
   if (kind.domain === "statistic" && named === "domain_statistic") return new TableSink(named, columns);
-  if (kind.domain) return new TableSink(kind.domain, columns);
+  if (kind.domain) return sinkOf(kind.domain, columns);
   return named && API_DOMAINS.includes(named)
     ? new TableSink(named, columns)
     : new MixedCallSink(columns, reading);
@@ -54,6 +59,23 @@ function complete(table: TableData, named: Domain | undefined): void {
     const labels = storedColumn(table, "agent_label");
     addColumn(table, "agent_label", (row) => labels?.get(row) || undefined);
   }
+}
+
+async function scanRows(
+  window: ByteWindow,
+  header: Header,
+  sink: TableSink,
+  reading: Reading,
+): Promise<void> {
+  const bytes = window.storedBytes;
+  const threads = Math.min(availableParallelism(), MAX_THREADS, Math.floor(bytes / BYTES_PER_THREAD));
+  if (threads > 1 && !isGzip(readAt(reading.input.path, 0, 2))) {
+    // In a thread, the other cores are already at work.
+    const { isMainThread } = await import("node:worker_threads");
+    const { scanSideBySide } = await import("./side-by-side.js");
+    if (isMainThread) return scanSideBySide(header, sink, reading, { bytes, threads, reported: window.end });
+  }
+  await new RowScanner(window, header, sink, reading).scanAll();
 }
 
 export function readCsv(reading: Reading): Promise<TableData[][]> {
@@ -85,12 +107,7 @@ export function readCsv(reading: Reading): Promise<TableData[][]> {
     if (header.missing.length > 0) sink.markIncomplete();
     if (converted) allowNulls(sink, columns, header);
     // The converter escapes quotes, as the profiler itself does not.
-    await new RowScanner(
-      window,
-      { ...header, isQuoted: header.isQuoted && !converted },
-      sink,
-      reading,
-    ).scanAll();
+    await scanRows(window, { ...header, isQuoted: header.isQuoted && !converted }, sink, reading);
     const tables = sink.finish();
     for (const table of tables) complete(table, named);
     return converted ? splitConverted(tables) : [tables];

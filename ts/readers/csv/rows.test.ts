@@ -58,6 +58,24 @@ test("escaped CSV gives the cells that a library parser gives, wherever the wind
   );
 });
 
+test("names that repeat, or nearly, give what a library parser gives", async () => {
+  const near = fc.constantFrom(
+    '"kernel<1>"',
+    '"kernel<2>"',
+    '"kernel<1>2"',
+    '"kernel<1>"""',
+    '""',
+    "kernel<1>",
+  );
+  await fc.assert(
+    fc.asyncProperty(fc.array(near, { minLength: 20, maxLength: 60 }), fc.nat(300), async (names, size) => {
+      const content = ["a,b,c,d", ...names.map((text, row) => `${row},${text},1,2`), ""].join("\n");
+      expect((await scan(content, size)).read).toEqual(parse(content, { from_line: 2 }).map(typed));
+    }),
+    { ...seeded, numRuns: 50 },
+  );
+});
+
 test("names as the profiler writes them, unescaped, are recovered", async () => {
   await fc.assert(
     fc.asyncProperty(rows, fc.nat(30), async (given, size) => {

@@ -1,8 +1,8 @@
 import { sameStretch } from "../../model/bytes.js";
 import type { Cell } from "../../model/column.js";
 import type { ColumnWriter } from "../../model/table-builder.js";
-import { MAX_CELLS } from "../../support/limits.js";
 import type { Spelling } from "../../model/text-pool.js";
+import { MAX_CELLS } from "../../support/limits.js";
 import { quote } from "../../support/wording.js";
 import { ByteCursor } from "../byte-cursor.js";
 import type { ByteWindow } from "../byte-window.js";
@@ -49,6 +49,13 @@ const MAX_LINES_PER_ROW = 100;
 /** The text that may be split in vain for such names. In a file of broken rows, each would be joined to the next 99. */
 const JOIN_ALLOWANCE = 4 * 1024 * 1024;
 
+interface ParsedRow {
+  cells: readonly string[];
+  values: (Cell | undefined)[];
+  /** The first column whose cell is not of its type, or -1. */
+  unreadable: number;
+}
+
 const GUESSES = 1024;
 
 /** What the quick path knows of a column. */
@@ -75,8 +82,10 @@ class CleanColumn {
 
 /** Feeds the rows below a header to a sink: clean rows straight from the bytes, the others by way of strings. */
 export class RowScanner extends ByteCursor {
-  private line: number;
+  /** The number of the line at the cursor. */
+  line: number;
   private joinAllowance = JOIN_ALLOWANCE;
+  private parsed: ParsedRow | undefined;
   private readonly separator: number;
   private readonly newline: number;
   private readonly columns: CleanColumn[];
@@ -97,13 +106,16 @@ export class RowScanner extends ByteCursor {
     this.needsStrings = sink.slots.some((slot) => slot.precision);
   }
 
-  async scanAll(): Promise<void> {
+  /** Scans the rows that start before this offset in the file. */
+  async scanAll(until = Number.POSITIVE_INFINITY): Promise<void> {
     const { window } = this;
     for (;;) {
       const wholeLines = window.end === 0 ? 0 : this.bytes.lastIndexOf(this.newline, window.end - 1) + 1;
-      this.scanLines(wholeLines);
-      if (window.finished) break;
+      this.scanLines(Math.min(wholeLines, until - window.base) | 0);
+      const isThere = window.base + this.pos >= until;
+      if (window.finished && !isThere) break;
       noteBadUtf8(window, this.pos, this.reading);
+      if (isThere) return;
       await this.slide(this.pos);
     }
     if (this.pos < window.end) this.scanOddRow();
@@ -196,7 +208,12 @@ export class RowScanner extends ByteCursor {
     const start = this.pos + 1;
     const clue = (column.id === undefined ? column.lastCode : column.id.peekSmall()) & (GUESSES - 1);
     const guess = guesses[clue];
-    if (guess !== undefined && start + guess.length < this.window.end && bytes[start + guess.length] === QUOTE && sameStretch(view, start, guess.bytes, 0, guess.length)) {
+    if (
+      guess !== undefined &&
+      start + guess.length < this.window.end &&
+      bytes[start + guess.length] === QUOTE &&
+      sameStretch(view, start, guess.bytes, 0, guess.length)
+    ) {
       this.pos = start + guess.length + 1;
       column.lastCode = guess.code;
       writer!.setSmall(guess.code);
@@ -224,7 +241,7 @@ export class RowScanner extends ByteCursor {
     let end = firstEnd;
     let lines = 1;
     let joined = 0;
-    let recovered = cells?.every((cell) => cell === "") ? [] : this.splitWhole(first);
+    let recovered = cells?.every((cell) => cell === "") ? [] : this.splitWhole(first, cells);
     // Only a row that leaves a quote open, or is too short, can go on in the next line.
     const mayGoOn = first.includes('"') && (cells?.length ?? 0) < header.names.length;
     while (!recovered && mayGoOn && lines < MAX_LINES_PER_ROW && joined < this.joinAllowance) {
@@ -261,16 +278,15 @@ export class RowScanner extends ByteCursor {
   }
 
   /** The cells of a whole row, with a number wherever the last one is due. */
-  private splitWhole(text: string): string[] | undefined {
+  private splitWhole(text: string, escaped = splitRow(text, this.header.separator)): string[] | undefined {
     const { separator, names } = this.header;
     const { freeText } = this.sink;
-    const raw = freeText >= 0 ? splitAroundCell(text, separator, names.length, freeText) : undefined;
-    const escaped = splitRow(text, separator);
-    const fits = (cells: string[] | undefined) =>
-      cells?.length === names.length && this.unreadable(cells) < 0;
+    const raw = () => (freeText >= 0 ? splitAroundCell(text, separator, names.length, freeText) : undefined);
+    const ifFits = (cells: string[] | undefined) =>
+      cells?.length === names.length && this.parseRow(cells).unreadable < 0 ? cells : undefined;
     // The profiler quotes its header and no number. A program that does otherwise also escapes quotes.
     const isProfilers = this.header.isQuoted && !text.endsWith('"');
-    return (isProfilers ? [raw, escaped] : [escaped, raw]).find(fits);
+    return isProfilers ? (ifFits(raw()) ?? ifFits(escaped)) : (ifFits(escaped) ?? ifFits(raw()));
   }
 
   private wasUnescaped(start: number, end: number, cells: readonly string[]): boolean {
@@ -285,23 +301,27 @@ export class RowScanner extends ByteCursor {
     return writer?.type === "float" ? parseDecimal(text, this.header.separator) : text;
   }
 
-  private isUnreadable(text: string, slot: Slot): boolean {
-    return this.parse(text, slot) === undefined && !slot.blanks?.includes(text);
-  }
-
-  private unreadable(cells: readonly string[]): number {
-    return this.sink.slots.findIndex((slot, column) => this.isUnreadable(cells[column]!, slot));
+  /** A row is parsed to see whether it was split rightly, and then kept, so the last one is remembered. */
+  private parseRow(cells: readonly string[]): ParsedRow {
+    if (this.parsed?.cells === cells) return this.parsed;
+    const { slots } = this.sink;
+    const values = slots.map((slot, column) => this.parse(cells[column]!, slot));
+    const unreadable = values.findIndex(
+      (value, column) => value === undefined && !slots[column]!.blanks?.includes(cells[column]!),
+    );
+    this.parsed = { cells, values, unreadable };
+    return this.parsed;
   }
 
   private keepCells(cells: readonly string[], isLast: boolean, wasUnescaped: boolean): void {
     const { sink, header } = this;
-    const column = this.unreadable(cells);
+    const { values, unreadable: column } = this.parseRow(cells);
     if (cells.every((cell, index) => cell === header.names[index])) {
       this.badRow("the header stands here again, as when files are joined");
       return;
     }
     sink.slots.forEach((slot, index) => {
-      slot.writer?.set(this.parse(cells[index]!, slot));
+      slot.writer?.set(values[index]);
       slot.precision?.set(precisionOf(cells[index]!));
     });
     if (isLast && (column === cells.length - 1 || sink.looksCut())) throw this.truncated();

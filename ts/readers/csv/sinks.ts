@@ -4,6 +4,7 @@ import { domainOfKind } from "../../model/kinds.js";
 import type { TableData } from "../../model/table.js";
 import { type ColumnWriter, TableBuilder } from "../../model/table-builder.js";
 import type { Reading } from "../reader.js";
+import { parseInteger } from "./cells.js";
 import type { RowSink, Slot } from "./rows.js";
 
 /** The table column of each column of the file. */
@@ -22,8 +23,8 @@ export class TableSink implements RowSink {
   protected readonly builder: TableBuilder;
 
   constructor(
-    domain: Domain,
-    protected readonly columns: Columns,
+    readonly domain: Domain,
+    readonly columns: Columns,
   ) {
     this.builder = new TableBuilder(domain, { by: "line" });
     this.freeText = domain === "agent" ? -1 : columns.indexOf("name");
@@ -39,6 +40,16 @@ export class TableSink implements RowSink {
 
   keep(line: number): void {
     this.builder.endRow(line);
+  }
+
+  /** Whether two neighbouring rows may go to different sinks, of which this one then appends the other. */
+  mayCutBetween(_above: readonly string[], _below: readonly string[]): boolean {
+    return true;
+  }
+
+  /** Takes what another sink made of the rows after this line. */
+  append([table]: readonly TableData[], line: number): void {
+    this.builder.append(table!, line);
   }
 
   markIncomplete(): void {
@@ -98,6 +109,17 @@ export class CounterSink extends TableSink {
     this.values.endRow(line, builder.length - 1);
   }
 
+  override mayCutBetween(above: readonly string[], below: readonly string[]): boolean {
+    const id = this.columns.indexOf("dispatch_id");
+    return parseInteger(above[id] ?? "") !== parseInteger(below[id] ?? "");
+  }
+
+  override append([records, values]: readonly TableData[], line: number): void {
+    this.values.append(values!, line, this.builder.length);
+    this.builder.append(records!, line);
+    this.lastDispatch.fill(undefined);
+  }
+
   override markIncomplete(): void {
     this.builder.complete = this.values.complete = false;
   }
@@ -105,6 +127,10 @@ export class CounterSink extends TableSink {
   override finish(): TableData[] {
     return [this.builder.finish(), this.values.finish()];
   }
+}
+
+export function sinkOf(domain: Domain, columns: Columns): TableSink {
+  return domain === "counter_collection" ? new CounterSink(columns) : new TableSink(domain, columns);
 }
 
 /** API calls in a file whose name gives no domain: each row goes where its kind says. */
@@ -129,6 +155,10 @@ export class MixedCallSink extends TableSink {
     const builder = this.builders.get(domain)!;
     for (const name of this.columns) if (name) builder.writer(name).set(this.builder.writer(name).peek());
     builder.endRow(line);
+  }
+
+  override mayCutBetween(): boolean {
+    return false;
   }
 
   override finish(): TableData[] {

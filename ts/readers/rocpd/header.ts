@@ -1,4 +1,5 @@
-import { closeSync, existsSync, openSync, readSync } from "node:fs";
+import { existsSync } from "node:fs";
+import { readAt } from "../../support/head.js";
 
 export const SQLITE_MAGIC = "SQLite format 3\0";
 export const HEADER_BYTES = 100;
@@ -19,20 +20,6 @@ export function pageSize(head: Buffer): number {
 /** The length that a database says it has; 0 if its writer did not keep that figure up. */
 export function declaredBytes(head: Buffer): number {
   return head.readUInt32BE(24) === head.readUInt32BE(92) ? pageSize(head) * head.readUInt32BE(28) : 0;
-}
-
-/** Fewer bytes where the file ends, and none if it cannot be read. */
-export function readAt(path: string, offset: number, length: number): Buffer {
-  const bytes = Buffer.alloc(length);
-  let descriptor: number | undefined;
-  try {
-    descriptor = openSync(path, "r");
-    return bytes.subarray(0, readSync(descriptor, bytes, 0, length, offset));
-  } catch {
-    return bytes.subarray(0, 0);
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
-  }
 }
 
 /**

@@ -76,7 +76,10 @@ export function readAllocations(store: Store, owner: Owner): TableData[] {
       if (row.type === "RECLAIM") agent ??= agentsOfQueues.get(row.queue_id);
       if (row.type === "RECLAIM" && !agent) builder.complete = false;
     }
-    builder.addRow(Object.assign(originOf(store, owner, row), { operation, agent_label: agent }), Number(row.id));
+    builder.addRow(
+      Object.assign(originOf(store, owner, row), { operation, agent_label: agent }),
+      Number(row.id),
+    );
   }
   return [allocations.finish(), scratch.finish()];
 }

@@ -11,10 +11,10 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { isGzip } from "../../support/head.js";
+import { isGzip, readAt } from "../../support/head.js";
 import { withWindow } from "../byte-window.js";
 import { DamagedFile, Reading } from "../reader.js";
-import { declaredBytes, HEADER_BYTES, isSqlite, readAt } from "./header.js";
+import { declaredBytes, HEADER_BYTES, isSqlite } from "./header.js";
 import { PageFile } from "./pages/page-file.js";
 import { type SqlTable, withTables } from "./pages/tables.js";
 
