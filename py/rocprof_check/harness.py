@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import itertools
 import os
+import warnings
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
 from ._bridge import bridge
+from ._errors import RocprofWarning
 from ._loading import StrPath
 from ._report import Report
 
@@ -53,6 +55,8 @@ class Spec:
     def run(self, name: str) -> Outcome:
         """Runs a test after those that it depends on, within its own time limit."""
         result = bridge.call("harness.runTest", timed=False, cwd=self._cwd, spec=self._description, name=name)
+        for warning in result.get("warnings", ()):
+            warnings.warn(f"{name}: {warning}", RocprofWarning, stacklevel=2)
         if "report" in result:
             result["report"] = Report(result["report"])
         return Outcome._make(map(result.get, Outcome._fields))

@@ -3,7 +3,7 @@ import signal
 
 import pytest
 
-from rocprof_check import UsageError
+from rocprof_check import RocprofWarning, UsageError
 from rocprof_check.harness import open_spec
 from support import end_session
 
@@ -33,6 +33,12 @@ def test_a_spec_runs_from_a_script(tmp_path):
             opened.run("b")
     assert outcome.status == "failed" and outcome.text.startswith("FAIL a")
     assert "hi" in (tmp_path / outcome.log).read_text()
+
+
+def test_an_escape_that_cmake_lacks_is_a_warning():
+    definition = {"version": 1, "tests": [command("a", "echo lost 12", fail=r"lost \d+")]}
+    with open_spec(definition) as opened, pytest.warns(RocprofWarning, match="a: .*set dialect: re2"):
+        assert opened.run("a").status == "passed"
 
 
 @pytest.mark.parametrize("workers", [[], ["-n2"]])

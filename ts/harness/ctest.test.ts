@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect } from "vitest";
 import { scratchFolder, testNeeding } from "../testing/environment.js";
 import { openSpec } from "./index.js";
-import { splitCMakeList } from "./patterns/dialect.js";
+import { splitCMakeList } from "./patterns/cmake.js";
 import { OutputSearch } from "./patterns/search.js";
 import { findProgram } from "./process/programs.js";
 

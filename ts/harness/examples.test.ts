@@ -4,6 +4,7 @@ import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { builtFile } from "../assets.js";
 import { cli, scratchFolder, testNeeding } from "../testing/environment.js";
+import { formatTestResult } from "./format.js";
 import { findProgram } from "./process/programs.js";
 
 const mpiTest = testNeeding(Boolean(findProgram("mpiexec", [])), "mpiexec");
@@ -43,6 +44,20 @@ mpiTest("it notices a rank that does too little", () => {
     { name: "validate-rank-1-timemory", lastLines },
     { name: "validate-rank-1-perfetto", lastLines },
   ]);
+});
+
+test("the dispatch-count example notices a lost dispatch, also in a validation of the log", () => {
+  const folder = scratchFolder();
+  cpSync(inCheckout("conftest/dispatch-count"), folder, { recursive: true });
+  const program = join(folder, "app.py");
+  writeFileSync(program, readFileSync(program, "utf8").replace("range(THREADS)", "range(1, THREADS)"));
+  const file = join(folder, "spec.yaml");
+  const validation =
+    "  - { kind: validation, test: dispatch-count, check: { log: true, require: kernel_dispatch } }";
+  writeFileSync(file, `${readFileSync(file, "utf8")}${validation}\nhost: { cores: 5 }`);
+  const { tests } = run(folder, "spec.yaml");
+  expect(tests.map(({ status, cause }) => `${cause} ${status}`)).toEqual(["check failed", "check passed"]);
+  expect(formatTestResult(tests[0])).toMatch(/FAIL expect\/a-dispatch-for-each-core .*4.*5/s);
 });
 
 test("the manual's own specs run", () => {

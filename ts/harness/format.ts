@@ -25,13 +25,18 @@ function overrides(keys: string[] = []): string[] {
   return field("note", keys.length > 0 && `your environment overrides ${list(keys)} of the config file`);
 }
 
+function warnings(texts: string[] = []): string[] {
+  return texts.flatMap((text) => field("warning", text));
+}
+
 /** One test's result in the words that every front end uses. */
 export function formatTestResult(result: TestResult): string {
   const { name, status, reason, report } = result;
   const head = `${LABELS[status]} ${name}  ${status === "passed" ? `${result.seconds.toFixed(2)} s` : reason}`;
-  if (status !== "failed") return plain(head);
+  const brief = [head, ...warnings(result.warnings)];
+  if (status !== "failed") return brief.map(plain).join("\n");
   const lines = [
-    head,
+    ...brief,
     ...field("command", commandLine(result.command ?? [])),
     ...(report
       ? block("report", formatText(report).trimEnd().split("\n"))
@@ -77,7 +82,8 @@ export function formatPlanned(test: PlannedTest): string {
       "runs",
       `${sharing}, for at most ${count(test.timeout, "second")}${test.willFail ? ", and should fail" : ""}`,
     ),
-    ...Object.entries(patterns).flatMap(([name, given]) => field(name, given.join(";"))),
+    ...Object.entries(patterns).flatMap(([name, given]) => field(name, [given].flat().join(";"))),
+    ...warnings(test.warnings),
     ...field("checks", test.check?.paths.join(", ")),
     ...block(
       "environment",

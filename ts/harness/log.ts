@@ -4,46 +4,45 @@ import type { Patterns } from "./test-plan.js";
 import type { Matches } from "./verdict.js";
 
 const BYTES_AROUND_MATCH = 120;
+const CHUNK_BYTES = 2 ** 18;
 const TAIL_BYTES = 4096;
 const TAIL_LINES = 15;
 
-/** A test's output: written to a file and searched as it arrives, so its size costs no memory. */
+/** The file with a test's output. It is read in chunks, so its size costs no memory. */
 export class Log {
-  private size = 0;
-  private readonly searches: { list: keyof Patterns; search: OutputSearch }[];
+  private constructor(private readonly file: FileHandle) {}
 
-  private constructor(
-    private readonly file: FileHandle,
-    patterns: Patterns,
-  ) {
-    this.searches = (["pass", "fail", "skip"] as const).flatMap((list) =>
-      patterns[list].map((pattern) => ({ list, search: new OutputSearch(pattern) })),
+  static async create(path: string): Promise<Log> {
+    return new Log(await open(path, "w+"));
+  }
+
+  /** Call it once the output is complete. After `stop`, what it returns is not. */
+  async matches(patterns: Patterns, stop: AbortSignal): Promise<Matches> {
+    const searches = (["pass", "passAll", "fail", "skip"] as const).flatMap((list) =>
+      (patterns[list] ?? []).map((pattern) => ({
+        list,
+        search: new OutputSearch(pattern, patterns.dialect),
+      })),
     );
-  }
-
-  static async create(path: string, patterns: Patterns): Promise<Log> {
-    return new Log(await open(path, "w+"), patterns);
-  }
-
-  async write(chunk: Buffer): Promise<void> {
-    for (const { search } of this.searches) search.write(chunk);
-    this.size += chunk.length;
-    await this.file.appendFile(chunk);
-  }
-
-  /** Call it once the output is complete. */
-  async matches(): Promise<Matches> {
+    const { size } = await this.file.stat();
+    const isOpen = () => !stop.aborted && searches.some(({ search }) => search.matchedAt === undefined);
+    for (let offset = 0; offset < size && isOpen(); offset += CHUNK_BYTES) {
+      const chunk = await this.read(offset, Math.min(size, offset + CHUNK_BYTES));
+      for (const { search } of searches) search.write(chunk);
+    }
     const found: Matches = {};
-    for (const { list, search } of this.searches) {
+    for (const { list, search } of searches) {
       search.end();
-      if (search.matchedAt !== undefined)
-        found[list] ??= { pattern: search.pattern, line: await this.lineAt(search.matchedAt) };
+      const { pattern, matchedAt } = search;
+      if (matchedAt !== undefined) found[list] ??= { pattern, line: await this.lineAt(matchedAt) };
+      else if (list === "passAll") found.lacking ??= pattern;
     }
     return found;
   }
 
   async lastLines(): Promise<string[]> {
-    const text = (await this.read(this.size - TAIL_BYTES, this.size)).toString().trimEnd();
+    const { size } = await this.file.stat();
+    const text = (await this.read(size - TAIL_BYTES, size)).toString().trimEnd();
     return text ? text.split(/\r*\n/).slice(-TAIL_LINES) : [];
   }
 

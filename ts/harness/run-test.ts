@@ -3,8 +3,8 @@ import { delimiter, dirname, isAbsolute } from "node:path";
 import { check } from "../engine/check.js";
 import { messageOf } from "../support/errors.js";
 import { Log } from "./log.js";
-import { execute } from "./process/execute.js";
 import { findProgram } from "./process/programs.js";
+import { runSupervised } from "./process/supervisor.js";
 import type { PlannedTest } from "./test-plan.js";
 import { expectFailure, failure, judge, type TestResult } from "./verdict.js";
 
@@ -28,12 +28,19 @@ function inNewFolder(path: string): string {
 
 async function runCommand(test: PlannedTest, logPath: string, stop: AbortSignal): Promise<Outcome> {
   if (test.config) writeFileSync(inNewFolder(test.config.path), test.config.text);
-  const log = await Log.create(inNewFolder(logPath), test.patterns);
+  const log = await Log.create(inNewFolder(logPath));
   try {
-    const environment = { ...process.env, PWD: test.workingDirectory, ...test.environment };
-    const ending = await execute({ ...test, environment, stop, onOutput: (chunk) => log.write(chunk) });
+    const { command, workingDirectory, timeout } = test;
+    const environment = { ...process.env, PWD: workingDirectory, ...test.environment };
+    const ending = await runSupervised(
+      { command, workingDirectory, environment, timeout, log: logPath },
+      stop,
+    );
+    // Searching comes afterwards, so that it takes none of the test's time.
+    const matches = ending.cutShort || ending.signal ? {} : await log.matches(test.patterns, stop);
+    if (stop.aborted) ending.cutShort ??= "interrupted";
     return {
-      ...judge(test, ending, await log.matches()),
+      ...judge(test, ending, matches),
       exitCode: ending.exitCode ?? undefined,
       signal: ending.signal ?? undefined,
       log: logPath,
@@ -74,6 +81,7 @@ export async function runTest(test: PlannedTest, logPath: string, stop: AbortSig
     ...outcome,
     ...(test.willFail && expectFailure(outcome)),
     seconds: Math.round(performance.now() - start) / 1000,
+    ...(test.warnings && { warnings: test.warnings }),
     ...(existsSync(test.folder) && { folder: test.folder }),
   };
   const evidence = { command: test.command, lastLines, overridden: test.config?.overridden };

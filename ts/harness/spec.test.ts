@@ -9,8 +9,8 @@ afterEach(() => vi.unstubAllEnvs());
 
 const script = (name, text, rest = {}) => ({ kind: "command", name, command: ["sh", "-c", text], ...rest });
 
-async function runAll(tests, options = { outputDir: scratchFolder() }) {
-  const spec = await openSpec({ version: 1, tests }, options);
+async function runAll(tests, options = { outputDir: scratchFolder() }, keys = {}) {
+  const spec = await openSpec({ version: 1, tests, ...keys }, options);
   const results = await Promise.all(spec.tests.map(({ name }) => spec.run(name)));
   await spec.close();
   return results;
@@ -53,6 +53,76 @@ test.each([
     cause: "not-run",
     reason: expect.stringContaining(reason),
   });
+});
+
+const LOST = "echo started; echo lost 12 samples";
+
+test("syntax that CMake's dialect lacks keeps its meaning there, with a warning", async () => {
+  const [lacking, fine] = await runAll([
+    script("a", LOST, { fail: ["lost \\d+ samples", "[[:digit:]]{2}"] }),
+    script("b", LOST, { fail: ["a\\\\d", "\\{2\\}", "[\\/]", "\\.\\|"] }),
+  ]);
+  expect(formatTestResult(lacking).split("\n")).toEqual([
+    expect.stringMatching(/^PASS a/),
+    "  warning: in the pattern 'lost \\d+ samples', CMake's dialect takes \\d for plain characters; for the usual meaning, set dialect: re2",
+    expect.stringContaining("takes [:digit:] and {2} for"),
+  ]);
+  expect(fine).not.toHaveProperty("warnings");
+});
+
+test("a spec, or one test, can choose the usual dialect", async () => {
+  const tests = [
+    script("escape", LOST, { fail: "^lost \\d{2} samples$" }),
+    script("semicolon", LOST, { fail: "started;lost" }),
+    script("abort", "echo Exit code: 3", { pass: "(?i)EXIT" }),
+    script("cmake", LOST, { fail: "started.lost", dialect: "cmake" }),
+  ];
+  const results = await runAll(tests, undefined, { dialect: "re2" });
+  expect(results.map(({ reason, warnings }) => warnings ?? reason)).toEqual([
+    'the fail pattern matches at "lost 12 samples"',
+    "it exited with 0",
+    'the abort pattern matches at "Exit code: 3"',
+    'the fail pattern matches at "lost 12 samples"',
+  ]);
+  await expect(runAll([script("a", LOST, { fail: "(?=a)", dialect: "re2" })])).rejects.toThrow(
+    /tests\[0\].fail: .* is not an RE2 regular expression/,
+  );
+});
+
+test.each([
+  [{ passAll: ["samples", "started"] }, "passed", "every pattern of passAll matches"],
+  [{ passAll: ["started", "finished"] }, "failed", 'the output does not match "finished" (exit code 1)'],
+  [{ passAll: "started", pass: "done" }, "failed", 'the output does not match "done" (exit code 1)'],
+  [{ passAll: "done", pass: "started" }, "failed", 'the output does not match "done" (exit code 1)'],
+  [{ passAll: "in ${output}" }, "passed", "every pattern of passAll matches"],
+])("%j has %s", async (keys, status, reason) => {
+  expect(await runAll([script("a+b", `${LOST} in $PWD; false`, keys)])).toMatchObject([{ status, reason }]);
+});
+
+test("variables work in expectations, where other text of that form stays", async () => {
+  vi.stubEnv("KERNEL", "k(int*)");
+  const expectations = (threads, some, exact, pattern, escaped) => ({
+    skip: { select: "kernel_dispatch", per: "name", groups: { k: threads }, total: `count() > ${some}` },
+    names: {
+      select: "hip_api",
+      each: { name: [exact, { matches: pattern }, "${HOME}", "$${HOME}", escaped] },
+    },
+  });
+  const given = expectations(
+    "${host.cores}",
+    "${host.cores}",
+    "${env.KERNEL}",
+    "^${env.KERNEL}",
+    "$${output}",
+  );
+  const spec = await openSpec({
+    version: 1,
+    host: { cores: 7 },
+    tests: [script("a", "true", { check: { expect: given } })],
+  });
+  expect(spec.tests[0].check.options.expect).toEqual(
+    expectations(7, 7, "k(int*)", "^k\\(int\\*\\)", "${output}"),
+  );
 });
 
 test("a dependency runs first and once, and its failure stops nothing", async () => {
@@ -207,7 +277,11 @@ test("the command reports every test, and exits with 1 on a failure", () => {
 });
 
 test("after an interruption, the tests that were waiting are only counted", () => {
-  const { file, options } = specFile([script("a", "kill -INT $PPID; exec sleep 90"), script("b", "true")]);
+  // The harness is the parent of the test's parent.
+  const { file, options } = specFile([
+    script("a", "kill -INT $(cut -d' ' -f4 /proc/$PPID/stat); exec sleep 90"),
+    script("b", "true"),
+  ]);
   const { status, stdout } = cli(["run", file, "-j", "1"], options);
   expect([status, stdout.match(/^\S.*/gm)]).toEqual([
     130,

@@ -1,12 +1,16 @@
 import type { CheckOptions } from "../engine/options.js";
 import type { ConfigFile } from "./config-file.js";
+import type { Dialect } from "./patterns/dialect.js";
 import type { Environment } from "./presets.js";
 
-/** CMake regular expressions. One match in a list is enough. */
+/** Regular expressions. One match in a list is enough, except in `passAll`. */
 export interface Patterns {
   pass: string[];
   fail: string[];
   skip: string[];
+  passAll?: string[];
+  /** By default, `cmake`. */
+  dialect?: Dialect;
 }
 
 /** One expanded test: all that will be done, with every path absolute. */
@@ -31,6 +35,8 @@ export interface PlannedTest {
   /** Seconds. */
   timeout: number;
   patterns: Patterns;
+  /** What in its patterns may not mean what was intended. */
+  warnings?: string[];
   willFail: boolean;
   requiredFiles: string[];
   serial: boolean;

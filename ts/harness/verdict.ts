@@ -2,7 +2,7 @@ import type { Report } from "../model/report.js";
 import { count, quote } from "../support/wording.js";
 import { ABORT_PATTERN } from "./patterns/abort.js";
 import type { Ending } from "./process/execute.js";
-import type { Patterns, PlannedTest } from "./test-plan.js";
+import type { PlannedTest } from "./test-plan.js";
 
 type TestStatus = "passed" | "failed" | "skipped";
 
@@ -40,10 +40,16 @@ export interface TestResult extends Verdict {
   overridden?: string[] | undefined;
   /** What the rules found, if it checks its output. */
   report?: Report;
+  /** What in its patterns may not mean what was intended. */
+  warnings?: string[];
 }
 
 /** For each list, the first pattern that matched and the line in which it did. */
-export type Matches = { [List in keyof Patterns]?: { pattern: string; line: string } | undefined };
+export interface Matches
+  extends Partial<Record<"pass" | "passAll" | "fail" | "skip", { pattern: string; line: string }>> {
+  /** The first pattern of `passAll` that did not match. */
+  lacking?: string;
+}
 
 export const failure = (cause: Cause, reason: string): Verdict => ({ status: "failed", cause, reason });
 
@@ -51,7 +57,7 @@ export const failure = (cause: Cause, reason: string): Verdict => ({ status: "fa
 export function judge(
   test: PlannedTest,
   { exitCode, signal, cutShort }: Ending,
-  { pass, fail, skip }: Matches,
+  { pass, passAll, lacking, fail, skip }: Matches,
 ): Verdict {
   if (cutShort === "interrupted") return failure(cutShort, "it was interrupted");
   if (cutShort === "timeout") {
@@ -72,18 +78,16 @@ export function judge(
     const which = fail.pattern === `(${ABORT_PATTERN})` ? "abort" : "fail";
     return failure("fail-pattern", `the ${which} pattern matches at ${quote(fail.line)}`);
   }
+  const unmatched = lacking ?? (pass ? "" : test.patterns.pass.join(";"));
+  if (unmatched)
+    return failure("pass-pattern", `the output does not match ${quote(unmatched)} (exit code ${exitCode})`);
+  if (passAll) return { status: "passed", cause: "pass-pattern", reason: "every pattern of passAll matches" };
   if (pass)
     return {
       status: "passed",
       cause: "pass-pattern",
       reason: `the pass pattern matches at ${quote(pass.line)}`,
     };
-  if (test.patterns.pass.length > 0) {
-    return failure(
-      "pass-pattern",
-      `the output does not match ${quote(test.patterns.pass.join(";"))} (exit code ${exitCode})`,
-    );
-  }
   return {
     status: exitCode === 0 ? "passed" : "failed",
     cause: "exit-code",

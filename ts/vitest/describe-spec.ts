@@ -34,6 +34,7 @@ export async function describeSpec(
           const result = await spec.run(name);
           if (result.status === "skipped") skip(result.reason);
           if (result.status === "failed") throw site(new Error(formatTestResult(result)));
+          if (result.warnings) console.warn(formatTestResult(result));
         });
       }
     });

@@ -24,7 +24,7 @@ export function expandCommand(draft: Draft<DeclarationOf<"command">>): PlannedTe
       timeout: site.timeLimit(declared.timeout ?? USUAL_SECONDS),
       patterns: draft.patterns(declared),
       processors: launch?.ranks ?? 1,
-      check: draft.check(declared.check, join(site.layout.outputs, name)),
+      check: draft.check(declared.check, { name, folder: join(site.layout.outputs, name) }),
     }),
   ];
 }

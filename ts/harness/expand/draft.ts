@@ -4,12 +4,18 @@ import { messageOf, type UsageError } from "../../support/errors.js";
 import type { KeyPath } from "../../support/mistake.js";
 import { splitConfig } from "../config-file.js";
 import { ABORT_PATTERN, ABORT_PLACEHOLDER } from "../patterns/abort.js";
-import { literalPattern, splitCMakeList, toRe2 } from "../patterns/dialect.js";
+import {
+  compilePattern,
+  type Dialect,
+  dialectWarning,
+  literalPattern,
+  separatePatterns,
+} from "../patterns/dialect.js";
 import { matches } from "../patterns/search.js";
 import { type Environment, type Preset, settings } from "../presets.js";
 import { reasonToLeaveOut } from "../spec/conditions.js";
 import type { CheckDeclaration, Declaration, Stage } from "../spec/schema.js";
-import { OWN_OUTPUT } from "../spec/variables.js";
+import { OWN_OUTPUT, substituteInExpectations } from "../spec/variables.js";
 import type { Patterns, PlannedTest } from "../test-plan.js";
 import type { Site } from "./site.js";
 
@@ -28,6 +34,10 @@ export class Draft<Declared extends Declaration = Declaration> {
     readonly declared: Declared,
     private readonly place: KeyPath,
   ) {}
+
+  get dialect(): Dialect {
+    return this.declared.dialect ?? this.site.dialect;
+  }
 
   error(keys: KeyPath, problem: string): UsageError {
     return this.site.document.error([...this.place, ...keys], problem);
@@ -53,46 +63,67 @@ export class Draft<Declared extends Declaration = Declaration> {
   }
 
   patterns(stage: Omit<Stage, "timeout">, keys: KeyPath = []): Patterns {
-    const compile = (key: keyof Patterns, lists: string[]) =>
-      lists.flatMap(splitCMakeList).map((pattern) => {
+    const { dialect } = this;
+    const compile = (key: keyof typeof stage) =>
+      separatePatterns(stage[key], dialect).map((pattern) => {
         const whole = pattern.replaceAll(ABORT_PLACEHOLDER, ABORT_PATTERN);
         try {
-          toRe2(whole);
+          compilePattern(whole, dialect);
         } catch (error) {
           throw this.error([...keys, key], messageOf(error));
         }
         return whole;
       });
-    const [pass, fail, skip] = [
-      compile("pass", stage.pass),
-      compile("fail", stage.fail),
-      compile("skip", stage.skip),
+    const [pass, passAll, fail, skip] = [
+      compile("pass"),
+      compile("passAll"),
+      compile("fail"),
+      compile("skip"),
     ];
-    if (!this.declared.abortPattern) return { pass, fail, skip };
-    if (fail.length === 0) return { pass, fail: [`(${ABORT_PATTERN})`], skip };
-    if (pass.length > 0 && !fail.some((pattern) => matches(ABORT_PATTERN, pattern))) {
+    const patterns = {
+      pass,
+      fail,
+      skip,
+      ...(passAll.length > 0 && { passAll }),
+      ...(dialect !== "cmake" && { dialect }),
+    };
+    if (!this.declared.abortPattern) return patterns;
+    if (fail.length === 0) return { ...patterns, fail: [`(${ABORT_PATTERN})`] };
+    if (pass.length + passAll.length > 0 && !fail.some((pattern) => matches(ABORT_PATTERN, pattern))) {
       const remedy = `end it with |${ABORT_PLACEHOLDER}, or set abortPattern: false`;
       throw this.error(
         [...keys, "fail"],
         `a pass pattern hides the exit code, so an abort would pass; ${remedy}`,
       );
     }
-    return { pass, fail, skip };
+    return patterns;
   }
 
-  check(given: CheckDeclaration | false, folder: string): PlannedTest["check"] {
+  /** How the output of a test is checked. */
+  check(
+    given: CheckDeclaration | false,
+    { name, folder }: Pick<PlannedTest, "name" | "folder">,
+  ): PlannedTest["check"] {
     if (!given) return undefined;
-    const { paths = ["."], config, ...rest } = given;
-    const options = { ...rest, ...(config && { config: this.site.path(config) }) };
-    return {
-      paths: paths.map((path) =>
-        this.site.path(
-          path.replaceAll(OWN_OUTPUT, () => folder),
-          folder,
+    const { site } = this;
+    const { log, paths = log ? [] : ["."], config, expect, ...rest } = given;
+    const variables = { ...site.variables, output: () => folder };
+    const options = {
+      ...rest,
+      ...(config && { config: site.path(config) }),
+      ...(expect && {
+        expect: substituteInExpectations(
+          expect,
+          [...this.place, "check", "expect"],
+          variables,
+          site.document,
         ),
-      ),
-      options,
+      }),
     };
+    const files = paths
+      .map((path) => path.replaceAll(OWN_OUTPUT, () => folder))
+      .map((path) => site.path(path, folder));
+    return { paths: log ? [site.layout.log(name), ...files] : files, options };
   }
 
   plan({ prefix, hasConfigFile, ...sketch }: Sketch): PlannedTest {
@@ -107,7 +138,10 @@ export class Draft<Declared extends Declaration = Declaration> {
       hasConfigFile &&
       Object.keys(environment).find((key) => /^ROCPROFSYS_.*\n/.test(`${key}=${environment[key]}`));
     if (broken) throw this.error(["environment", broken], "a setting cannot have more than one line");
-    const { pass, fail, skip } = sketch.patterns ?? { pass: [], fail: [], skip: [] };
+    const { pass, passAll, fail, skip, dialect } = sketch.patterns ?? { pass: [], fail: [], skip: [] };
+    const warnings = dialect
+      ? []
+      : [pass, passAll ?? [], fail, skip].flat().flatMap((pattern) => dialectWarning(pattern) ?? []);
     const leftOut = reasonToLeaveOut(declared, site.host, (name) => site.has(name));
     const workingDirectory = declared.workingDirectory ?? sketch.workingDirectory ?? site.layout.root;
     return {
@@ -124,7 +158,14 @@ export class Draft<Declared extends Declaration = Declaration> {
       workingDirectory: own(site.path(workingDirectory)),
       folder,
       timeout: sketch.timeout,
-      patterns: { pass: pass.map(ownPattern), fail: fail.map(ownPattern), skip: skip.map(ownPattern) },
+      patterns: {
+        pass: pass.map(ownPattern),
+        fail: fail.map(ownPattern),
+        skip: skip.map(ownPattern),
+        ...(passAll && { passAll: passAll.map(ownPattern) }),
+        ...(dialect && { dialect }),
+      },
+      ...(warnings.length > 0 && { warnings }),
       willFail: sketch.willFail ?? declared.willFail,
       requiredFiles: [...(sketch.requiredFiles ?? []), ...declared.requiredFiles].map((file) =>
         own(site.path(file)),

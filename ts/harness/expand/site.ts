@@ -3,6 +3,7 @@ import { builtFile } from "../../assets.js";
 import type { UserDocument } from "../../engine/config/document.js";
 import { type HostFacts, hostFacts, isOff } from "../host.js";
 import type { Layout } from "../layout.js";
+import type { Dialect } from "../patterns/dialect.js";
 import { type Environment, type Preset, presetEnvironment } from "../presets.js";
 import { findProgram, trialRun } from "../process/programs.js";
 import type { ParsedSpec } from "../spec/schema.js";
@@ -24,6 +25,7 @@ export interface Launch {
 export class Site {
   readonly host: HostFacts;
   readonly variables: Variables;
+  readonly dialect: Dialect;
   readonly isSanitized: boolean;
   /** What a profiled process needs in a sanitizer build. */
   readonly preload: Environment = {};
@@ -34,9 +36,10 @@ export class Site {
 
   constructor(
     readonly document: UserDocument,
-    { build, mpi, pythons, host }: ParsedSpec,
+    { build, mpi, pythons, host, dialect = "cmake" }: ParsedSpec,
     readonly layout: Layout,
   ) {
+    this.dialect = dialect;
     const places = { specDir: () => document.folder, outputRoot: () => layout.outputs };
     this.spec = substitute({ build, mpi, pythons }, [], places, document);
     this.binFolders = this.spec.build.bin.map((folder) => this.path(folder));

@@ -1,6 +1,6 @@
 import { basename, relative } from "node:path";
 import { offer } from "../../support/suggest.js";
-import { literalPattern, splitCMakeList } from "../patterns/dialect.js";
+import { literalPattern, separatePatterns } from "../patterns/dialect.js";
 import type { DeclarationOf } from "../spec/schema.js";
 import { OWN_OUTPUT } from "../spec/variables.js";
 import type { PlannedTest } from "../test-plan.js";
@@ -36,7 +36,7 @@ export function expandValidation(
     timeout,
   });
   const validator = (format: string, inputFlag: string, file: string, words: string[]) => {
-    const hasPass = declared.pass.flatMap(splitCMakeList).length > 0;
+    const hasPass = separatePatterns(declared.pass, draft.dialect).length > 0;
     const shortPath = pathOf(file).replace(`${site.layout.root}/`, "");
     const pass = hasPass ? declared.pass : [`${literalPattern(shortPath)} validated`];
     return draft.plan({
@@ -87,9 +87,7 @@ export function expandValidation(
       ]),
     );
   if (declared.check)
-    tests.push(
-      draft.plan({ ...shared("rules"), command: [], check: draft.check(declared.check, subject.folder) }),
-    );
+    tests.push(draft.plan({ ...shared("rules"), command: [], check: draft.check(declared.check, subject) }));
   if (tests.length === 0)
     throw draft.error([], "it validates nothing; give timemory, perfetto, rocpd, exists or check");
   return tests;

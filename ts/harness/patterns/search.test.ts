@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { literalPattern, splitCMakeList, toRe2 } from "./dialect.js";
+import { splitCMakeList, toRe2 } from "./cmake.js";
+import { literalPattern } from "./dialect.js";
 import { matches, OutputSearch } from "./search.js";
 
-function finds(pattern, chunks) {
-  const search = new OutputSearch(pattern);
+function finds(pattern, chunks, dialect) {
+  const search = new OutputSearch(pattern, dialect);
   for (const chunk of chunks) search.write(Buffer.from(chunk));
   search.end();
   return search.matchedAt !== undefined;
@@ -35,12 +36,25 @@ test("however output is cut, the search agrees with re2js on the whole of it", (
   fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
+test("in the usual dialect it agrees with JavaScript's own, wherever a character is cut", () => {
+  const patterns = fc.constantFrom("^é+$", "a.\\d", "\\b1{2}\\b", "[é€]😀", "a\\s+é", "^[^a]{2}$", "^a$");
+  const texts = fc.string({ unit: fc.constantFrom(..."a1é€😀 \n"), maxLength: 8 });
+  const property = fc.property(patterns, texts, fc.nat(20), (pattern, text, cut) => {
+    const bytes = Buffer.from(`${text}\n`);
+    const found = finds(pattern, [bytes.subarray(0, cut), bytes.subarray(cut)], "re2");
+    expect(found).toBe(new RegExp(pattern, "mu").test(`${text}\n`));
+  });
+  fc.assert(property, { seed: 3, numRuns: 1500 });
+  expect(finds("aé", [[0xe2], " aé"], "re2")).toBe(true);
+});
+
 test("a literal pattern matches its text and stays whole in a list", () => {
   const text = fc.string({ unit: fc.constantFrom(..."a.*+?()[]{}|^$é;"), minLength: 1 });
   const property = fc.property(text, (given) => {
     expect(splitCMakeList(`^${literalPattern(given)}$`).map((pattern) => matches(pattern, given))).toEqual([
       true,
     ]);
+    expect(finds(`^${literalPattern(given)}$`, [given], "re2")).toBe(true);
   });
   fc.assert(property, { seed: 2 });
 });

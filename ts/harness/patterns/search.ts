@@ -1,7 +1,8 @@
-import { RE2JS } from "re2js";
-import { toRe2 } from "./dialect.js";
+import { StringDecoder } from "node:string_decoder";
+import { compilePattern, type Dialect } from "./dialect.js";
 
 const [NUL, LF, CR] = [0, 10, 13];
+const [LAST_ASCII, FIRST_LEADING_BYTE, LAST_BYTE] = [0x7f, 0xc0, 0xff];
 
 // What re2js calls the start of the text and of a line, the end of the text, and a search anywhere.
 const AT_START = 0b101;
@@ -14,11 +15,11 @@ interface State {
 }
 
 export function matches(pattern: string, text: string): boolean {
-  return RE2JS.compile(toRe2(pattern)).test(Buffer.from(text).toString("latin1"));
+  return compilePattern(pattern).test(Buffer.from(text).toString("latin1"));
 }
 
 /**
- * Searches output as it arrives and keeps none of it, although a match may span all of it: re2js's automaton
+ * Searches output chunk by chunk and keeps none of it, although a match may span all of it: re2js's automaton
  * is stepped a byte at a time. It is shown what CTest shows a pattern: every line ends in one LF, the CRs
  * before that are dropped, and a NUL ends a line.
  */
@@ -26,13 +27,20 @@ export class OutputSearch {
   /** An offset in the line where the first match ends. */
   matchedAt: number | undefined;
   private readonly automaton;
+  /** In CMake's dialect each byte is a character. In the other, those above this one are parts of UTF-8. */
+  private readonly lastWholeByte: number;
+  private readonly decoder = new StringDecoder();
   private state: State;
   private offset = 0;
   private heldReturns = 0;
   private isLineOpen = false;
 
-  constructor(readonly pattern: string) {
-    this.automaton = RE2JS.compile(toRe2(pattern)).re2().dfa;
+  constructor(
+    readonly pattern: string,
+    dialect: Dialect = "cmake",
+  ) {
+    this.automaton = compilePattern(pattern, dialect).re2().dfa;
+    this.lastWholeByte = dialect === "cmake" ? LAST_BYTE : LAST_ASCII;
     this.state = this.automaton.start({ context: () => AT_START }, 0);
   }
 
@@ -48,7 +56,7 @@ export class OutputSearch {
       const endsLine = byte === LF || byte === NUL;
       if (endsLine) this.heldReturns = 0;
       // The automaton reports a match one byte after its end.
-      if ((this.heldReturns > 0 && this.releaseReturns()) || this.step(endsLine ? LF : byte)) {
+      if ((this.heldReturns > 0 && this.releaseReturns()) || this.take(endsLine ? LF : byte)) {
         this.matchedAt = Math.max(0, this.offset + index - 1);
         return;
       }
@@ -67,12 +75,13 @@ export class OutputSearch {
   /** The fast path: skips bytes whose step is cached and matches nothing. It never takes the last byte. */
   private followKnownSteps(chunk: Uint8Array, from: number): number {
     const kinds = this.automaton.latin1Class;
+    const { lastWholeByte } = this;
     let { state } = this;
     let index = from;
     for (; index < chunk.length - 1; index++) {
       const byte = chunk[index]!;
       const next = state.next?.[kinds[byte]!];
-      if (!next || next.isMatch || byte === CR || byte === NUL) break;
+      if (!next || next.isMatch || byte === CR || byte === NUL || byte > lastWholeByte) break;
       state = next;
     }
     this.state = state;
@@ -84,14 +93,21 @@ export class OutputSearch {
     return false;
   }
 
-  private step(byte: number): boolean {
+  private take(byte: number): boolean {
+    if (byte <= this.lastWholeByte) return this.step(byte);
+    // This drops a character that was never finished.
+    if (byte >= FIRST_LEADING_BYTE) this.decoder.end();
+    return [...this.decoder.write(Buffer.of(byte))].some((character) => this.step(character.codePointAt(0)!));
+  }
+
+  private step(code: number): boolean {
     const { automaton, state } = this;
-    const kind = byte === END_OF_TEXT ? automaton.numClasses : automaton.latin1Class[byte]!;
+    const kind = code === END_OF_TEXT ? automaton.numClasses : automaton.runeClass(code);
     this.state =
       state.next?.[kind] ??
-      automaton.step(state, kind, byte, UNANCHORED) ??
+      automaton.step(state, kind, code, UNANCHORED) ??
       // Its cache of states is full.
-      automaton.step(automaton.resetCache(state), kind, byte, UNANCHORED);
+      automaton.step(automaton.resetCache(state), kind, code, UNANCHORED);
     return this.state.isMatch;
   }
 }

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -37,6 +37,7 @@ function family(script, rest = {}) {
       "--output-dir",
       folder,
     ],
+    list,
     pids,
     started: (count) => expect.poll(pids, PATIENCE).toHaveLength(count),
     running: () => pids().filter(isRunning),
@@ -89,6 +90,38 @@ test.each([
   harness.kill(signal);
   expect((await once(harness, "exit"))[0]).toBe(exitCode);
   await expect.poll(running, PATIENCE).toEqual([]);
+});
+
+test("a command that is killed as it starts a test leaves nothing running", async () => {
+  const { command, started, running } = family("echo $$ > $PIDS; kill -KILL $HARNESS; exec sleep 90");
+  await once(spawn("sh", ["-c", 'HARNESS=$$ exec "$@"', "sh", ...command], { stdio: "ignore" }), "exit");
+  await started(1);
+  await expect.poll(running, PATIENCE).toEqual([]);
+});
+
+test("if the supervisor is killed, its test is ended and fails, and the next one runs", async () => {
+  const { open, started, pids, running } = family("echo $PPID $$ > $PIDS; exec sleep 90");
+  const spec = await open();
+  const result = spec.run("a");
+  await started(2);
+  // A test that starts later shows that the supervisor has told us of the first.
+  const runAnother = async () => (await (await family("true").open()).run("a")).status;
+  expect(await runAnother()).toBe("passed");
+  process.kill(Number(pids()[0]), "SIGKILL");
+  expect(await result).toMatchObject({ status: "failed", reason: expect.stringContaining("was killed") });
+  expect([running(), await runAnother()]).toEqual([[], "passed"]);
+});
+
+test("a test with much output does not wait for a busy harness", async () => {
+  const script = "echo $$ > $PIDS; until [ -e go ]; do sleep 0.01; done; seq 500000; touch $PIDS.done";
+  const { open, started, list } = family(script, { pass: "499999.500000" });
+  const spec = await open();
+  const result = spec.run("a");
+  await started(1);
+  // Nothing else of this process runs meanwhile.
+  const wait = `touch go; until [ -e '${list}.done' ]; do sleep 0.01; done`;
+  expect(spawnSync("sh", ["-c", wait], { cwd: spec.tests[0].folder, ...PATIENCE }).status).toBe(0);
+  expect((await result).status).toBe("passed");
 });
 
 test("a run in the background goes on when the shell that started it has gone", async () => {

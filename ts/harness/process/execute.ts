@@ -1,12 +1,11 @@
-import { execFile, spawn } from "node:child_process";
+import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, constants, openSync, rmSync } from "node:fs";
+import { appendFileSync, closeSync, constants, openSync, rmSync } from "node:fs";
 import { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import tmp from "tmp-promise";
 import { endProcessTree } from "./groups.js";
-import { startGuarded } from "./watchdog.js";
 
 /** How long output is still read after a kill, in case a daemon that escaped it holds the pipe. */
 const DRAIN_MS = 1000;
@@ -17,9 +16,8 @@ export interface Execution {
   workingDirectory: string;
   /** Seconds. */
   timeout: number;
-  stop: AbortSignal;
-  /** Gets stdout and stderr together, in the order of writing. The program waits for it. */
-  onOutput(chunk: Buffer): Promise<void>;
+  /** The file that gets stdout and stderr together, in the order of writing. */
+  log: string;
 }
 
 export interface Ending {
@@ -53,47 +51,52 @@ function deadline(seconds: number, stop: AbortSignal, over: AbortSignal): Promis
   });
 }
 
-type Guarded = ReturnType<typeof startGuarded>;
-
-async function supervise({ child, release }: Guarded, reader: Socket, execution: Execution): Promise<Ending> {
-  if (child.pid === undefined) throw (await once(child, "error"))[0];
+/** As under CTest, a test lasts until its output is closed, also by what it left in the background. */
+async function follow(
+  child: ChildProcess,
+  outputEnds: Promise<void>,
+  timeout: number,
+  stop: AbortSignal,
+): Promise<Ending> {
   const over = new AbortController();
-  const read = async () => {
-    for await (const chunk of reader) await execution.onOutput(chunk);
-  };
-  // As under CTest, a test lasts until its output is closed, also by what it left in the background.
-  const finished = Promise.all([once(child, "exit"), read()]).then(() => undefined);
+  const finished = Promise.all([once(child, "exit"), outputEnds]).then(() => undefined);
   try {
-    const cutShort = await Promise.race([finished, deadline(execution.timeout, execution.stop, over.signal)]);
+    const cutShort = await Promise.race([finished, deadline(timeout, stop, over.signal)]);
     return { exitCode: child.exitCode, signal: child.signalCode, cutShort };
   } finally {
-    await endProcessTree(child.pid);
-    release();
+    await endProcessTree(child.pid!);
     await Promise.race([finished, sleep(DRAIN_MS, undefined, { signal: over.signal })]).finally(() =>
       over.abort(),
     );
   }
 }
 
+async function store(output: Socket, path: string): Promise<void> {
+  const file = openSync(path, "a");
+  try {
+    for await (const chunk of output) appendFileSync(file, chunk);
+  } finally {
+    closeSync(file);
+  }
+}
+
 /** Runs a program, with no shell, in a session of its own, and leaves nothing of that running. */
-export async function execute(execution: Execution): Promise<Ending> {
-  const [program, ...args] = execution.command;
+export async function execute(
+  { command: [program, ...args], workingDirectory: cwd, environment: env, timeout, log }: Execution,
+  stop: AbortSignal,
+  onStart: (pid: number) => void,
+): Promise<Ending> {
   const { reader, writer } = await openPipe();
   try {
-    let guarded: Guarded;
+    let child: ChildProcess;
     try {
-      guarded = startGuarded(() =>
-        spawn(program!, args, {
-          cwd: execution.workingDirectory,
-          env: execution.environment,
-          stdio: ["ignore", writer, writer],
-          detached: true,
-        }),
-      );
+      child = spawn(program!, args, { cwd, env, stdio: ["ignore", writer, writer], detached: true });
     } finally {
       closeSync(writer);
     }
-    return await supervise(guarded, reader, execution);
+    if (child.pid === undefined) throw (await once(child, "error"))[0];
+    onStart(child.pid);
+    return await follow(child, store(reader, log), timeout, stop);
   } finally {
     reader.destroy();
   }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { DIALECTS } from "../patterns/dialect.js";
 import { PRESET_NAMES } from "../presets.js";
 
 export const MODES = [
@@ -31,10 +32,15 @@ const name = z
   );
 const positive = z.int().min(1);
 
-const pattern = oneOrMore(z.string()).meta({ id: "patterns", description: "CMake regular expressions." });
+const pattern = oneOrMore(z.string()).meta({ id: "patterns", description: "Regular expressions." });
+const dialect = z
+  .enum(DIALECTS)
+  .optional()
+  .describe("The syntax of patterns. By default cmake; re2 is the usual one.");
 
 const judging = {
   pass: pattern.default([]),
+  passAll: pattern.default([]).describe("Each of these must match."),
   fail: pattern.default([]),
   skip: pattern.default([]),
   timeout: z.number().positive().max(MAX_SECONDS).optional().describe("Seconds."),
@@ -84,6 +90,7 @@ const common = {
   gpu: z.boolean().default(false).describe("The test is left out without a GPU."),
   disabled: z.boolean().default(false),
   willFail: z.boolean().default(false),
+  dialect,
   abortPattern: z.boolean().default(true).describe("False: use the fail patterns as they are given."),
   serial: z.boolean().optional().describe("No other test runs at the same time."),
   processors: positive.optional().describe("How many of the parallel jobs the test takes."),
@@ -98,6 +105,7 @@ const mpi = z
 
 const checkOptions = z.strictObject({
   paths: texts.optional().describe("Relative to the output folder, which is the default."),
+  log: z.boolean().optional().describe("Check what the command printed, and of its folder only `paths`."),
   rules: texts.optional(),
   skip: texts.optional(),
   require: texts.optional(),
@@ -178,6 +186,7 @@ export const specSchema = z
   .strictObject({
     $schema: z.string().optional(),
     version: z.literal(1),
+    dialect,
     build: z
       .strictObject({
         bin: texts.default([]).describe("Folders that are searched for programs before PATH."),
