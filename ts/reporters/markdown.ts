@@ -45,8 +45,8 @@ function section(group: ResultGroup, report: Report): string {
 
 function runsTable({ runs }: Report): string[] {
   if (runs.length < 2) return [];
-  const rows = runs
-    .toSorted((a, b) => Number(a.ok) - Number(b.ok))
+  const rows = [...runs]
+    .sort((a, b) => Number(a.ok) - Number(b.ok))
     .map(({ name, ok, results }) => {
       const { passed, failed, warned } = tally(results);
       return [name, verdictWord(ok), passed, failed, warned];

@@ -64,7 +64,7 @@ export function readText({ path, name }: Input): string {
   if (stats.size > MAX_BYTES) {
     throw new CatalogueError(`refused: larger than ${MAX_BYTES / 2 ** 20} MiB`, { file: name });
   }
-  let bytes = readFileSync(path);
+  let bytes: Buffer = readFileSync(path);
   try {
     if (isGzip(bytes)) bytes = zlib().gunzipSync(bytes, { maxOutputLength: MAX_BYTES });
   } catch {

@@ -93,8 +93,8 @@ function windowAround(atFault: Span[], byDomain: Neighbour[][]): Omit<Timeline, 
 
 /** Every rule's first finding comes before any rule's second, and failures before warnings. */
 export function timelinesOf(profile: Profile, results: readonly RuleResult[], limit: number): Timeline[] {
-  const chosen = results
-    .toSorted((a, b) => Number(isFailure(b)) - Number(isFailure(a)))
+  const chosen = [...results]
+    .sort((a, b) => Number(isFailure(b)) - Number(isFailure(a)))
     .flatMap(({ rule, findings }) =>
       findings.map((each, finding) => ({ rule, finding, atFault: spansAtFault(each) })),
     )

@@ -13,7 +13,7 @@ export const STATUSES: Record<Status, { sign: string; word: string }> = {
 const ORDER = Object.keys(STATUSES) as Status[];
 
 export function worstFirst<T>(items: readonly T[], statusOf: (item: T) => Status): T[] {
-  return items.toSorted((a, b) => ORDER.indexOf(statusOf(a)) - ORDER.indexOf(statusOf(b)));
+  return [...items].sort((a, b) => ORDER.indexOf(statusOf(a)) - ORDER.indexOf(statusOf(b)));
 }
 
 export function worstOf(results: readonly RuleResult[]): Status {

@@ -65,7 +65,7 @@ export const perfettoComplete = defineRule({
     }
     for (const { tables } of context.profile.sources.filter(({ format }) => format === "perfetto")) {
       const slices = tables.filter((table) => table.length > 0 && table.stores("correlation_id"));
-      const flows = slices.toSorted((a, b) => b.length - a.length)[0]?.column("flow_key");
+      const flows = [...slices].sort((a, b) => b.length - a.length)[0]?.column("flow_key");
       for (const table of slices) checkRepeats(context, table, flows && commonest(flows));
     }
   },
