@@ -29,7 +29,7 @@ async function serve(): Promise<void> {
   process.exit();
 }
 
-// Exiting from a handler, not at once, lets temporary files be removed and a new child reach its watchdog.
+// Exiting from a handler, not at once, lets temporary files be removed.
 process.on("SIGTERM", () => process.exit(1));
 setInterval(() => isWaitingForPython() && showProgress(), HEARTBEAT_MS / 2).unref();
 endWithParent(parentPid!);

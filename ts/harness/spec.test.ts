@@ -9,6 +9,9 @@ afterEach(() => vi.unstubAllEnvs());
 
 const script = (name, text, rest = {}) => ({ kind: "command", name, command: ["sh", "-c", text], ...rest });
 
+/** Its process id, in a test's shell. The shell's parent is the supervisor. */
+const HARNESS = "$(cut -d' ' -f4 /proc/$PPID/stat)";
+
 async function runAll(tests, options = { outputDir: scratchFolder() }, keys = {}) {
   const spec = await openSpec({ version: 1, tests, ...keys }, options);
   const results = await Promise.all(spec.tests.map(({ name }) => spec.run(name)));
@@ -194,12 +197,16 @@ test.each(["/proc/absent/out", "/dev/null"])("the output folder %s is refused", 
 
 test("a pattern spans a log that is larger than all the memory used", () => {
   const size = 200_000_000;
-  const flood = `echo first; yes a line of the log | head -c ${size}; echo last; grep VmHWM /proc/$PPID/status > peak`;
-  const { file, folder } = specFile([script("a", flood, { pass: "^first.*last", abortPattern: false })]);
+  const flood = `echo first; yes a line of the log | head -c ${size}; echo last`;
+  const peaks = `grep -h VmHWM /proc/$PPID/status /proc/${HARNESS}/status > peak`;
+  const { file, folder } = specFile([
+    script("a", flood, { pass: "^first.*last", abortPattern: false }),
+    script("b", peaks, { dependsOn: "a" }),
+  ]);
   expect(cli(["run", file, "--output-dir", folder]).status).toBe(0);
   expect(statSync(join(folder, "rocprof-sys-tests-logs/a.log")).size).toBeGreaterThan(size);
-  const [kilobytes] = readFileSync(join(folder, "rocprof-sys-tests-output/a/peak"), "utf8").match(/\d+/);
-  expect(kilobytes * 1024).toBeLessThan(size);
+  const kilobytes = readFileSync(join(folder, "rocprof-sys-tests-output/b/peak"), "utf8").match(/\d+/g);
+  expect(kilobytes.map((peak) => peak * 1024 < size)).toEqual([true, true]);
 });
 
 test("a command's output is checked with the rules", async () => {
@@ -277,9 +284,8 @@ test("the command reports every test, and exits with 1 on a failure", () => {
 });
 
 test("after an interruption, the tests that were waiting are only counted", () => {
-  // The harness is the parent of the test's parent.
   const { file, options } = specFile([
-    script("a", "kill -INT $(cut -d' ' -f4 /proc/$PPID/stat); exec sleep 90"),
+    script("a", `kill -INT ${HARNESS}; exec sleep 90`),
     script("b", "true"),
   ]);
   const { status, stdout } = cli(["run", file, "-j", "1"], options);
