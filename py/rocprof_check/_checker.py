@@ -10,7 +10,7 @@ from ._errors import RocprofWarning
 from ._loading import StrPath, origin
 from ._report import CheckFailed, FileSummary, Report, RuleResult, RunReport, report_on, view
 from ._sources import Input, Sources, path_input
-from ._tables import fetch_columns
+from ._tables import Columns, fetch_columns
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -123,11 +123,14 @@ class Run:
 
     def rows(self, domain: str) -> list[dict[str, Any]]:
         """Each record of a domain once, from the richest format that has it. An absent cell is None."""
-        return fetch_columns("table", run=self._found, domain=domain).rows()
+        return self._columns(domain).rows()
 
     def frame(self, domain: str) -> pd.DataFrame:
         """The same as a DataFrame. Integers are int64 or uint64, and nullable where a cell is absent."""
-        return fetch_columns("table", run=self._found, domain=domain).frame()
+        return self._columns(domain).frame()
+
+    def _columns(self, domain: str) -> Columns:
+        return fetch_columns("table", run=self._found, domain=domain)
 
     def __repr__(self) -> str:
         return f"<Run {self.name}>"

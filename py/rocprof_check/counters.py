@@ -113,9 +113,17 @@ class Catalogue:
     def has(self, architecture: str, name_or_id: str | int) -> bool:
         return self.counter(architecture, name_or_id) is not None
 
-    def compare(self, architecture: str, table: Sequence[Mapping[str, object]]) -> list[Difference]:
-        """How the catalogue departs from a table of expected counters. Fields left out are not compared."""
-        differences = self._call("compareCounters", architecture=architecture, table=table)
+    def compare(
+        self,
+        architecture: str,
+        table: Sequence[Mapping[str, object]],
+        kind: Literal["basic", "derived"] | None = None,
+    ) -> list[Difference]:
+        """How the catalogue departs from a table of expected counters. Fields left out are not compared.
+
+        With `kind`, counters of another kind are left out on both sides.
+        """
+        differences = self._call("compareCounters", architecture=architecture, table=table, kind=kind)
         return [view(Difference, difference) for difference in differences]
 
     def diff(self, after: Catalogue, architecture: str | None = None) -> list[Difference]:

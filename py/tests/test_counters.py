@@ -41,6 +41,7 @@ def test_a_catalogue_is_looked_up(catalogue):
 def test_catalogues_are_compared(catalogue, tmp_path):
     (wrong,) = catalogue.compare("gfx942", [{"name": "SQ_WAVES", "event": 5}, {"name": "TWICE"}])
     assert wrong.fields == [{"field": "event", "before": "5", "after": "4"}]
+    assert catalogue.compare("gfx942", [{"name": "TWICE"}], kind="derived") == []
     (change,) = catalogue.diff(counters.load_catalogue(write_catalogue(tmp_path, "3*SQ_WAVES")))
     assert (change.change, change.name) == ("changed", "TWICE")
 

@@ -33,8 +33,14 @@ export const counterMethods: Record<string, Method> = {
   ),
 
   compareCounters: method(
-    { paths, architecture, table: z.array(z.custom<counters.ExpectedCounter>()) },
-    async ({ paths, architecture, table }) => (await loadCatalogue(paths)).compare(architecture, table),
+    {
+      paths,
+      architecture,
+      table: z.array(z.custom<counters.ExpectedCounter>()),
+      kind: z.optional(z.enum(["basic", "derived"])),
+    },
+    async ({ paths, architecture, table, kind }) =>
+      (await loadCatalogue(paths)).compare(architecture, table, kind),
   ),
 
   diffCatalogues: method(

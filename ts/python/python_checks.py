@@ -97,25 +97,25 @@ def _call(function: Callable[..., object], fixtures: Fixtures) -> None:
         raise TypeError("an async or generator function cannot be a check: its body would not run")
 
 
-def run_function(file: str, name: str, files: list[dict[str, Any]], types: dict[str, str]) -> dict[str, Any]:
+def run_function(file: str, name: str, run: dict[str, Any], types: dict[str, str]) -> dict[str, Any]:
     module = import_file(file)
     owners = _owners(module, name)
     marks = list(_marks(owners))
     skipped = next(filter(None, (_skip_reason(mark, vars(module)) for mark in marks)), None)
-    run = RunFiles(files, types)
+    files = RunFiles(run, types)
     outcome: dict[str, Any] = {
         "cases": 0,
         "failures": [],
         "error": None,
         "skipped": skipped,
-        "served": run.served,
+        "served": files.served,
     }
     for case in [] if skipped else _cases(marks):
         printed = io.StringIO()
         try:
             with contextlib.redirect_stdout(printed):
                 function = getattr(owners[1](), name.split("::")[1]) if "::" in name else owners[-1]
-                _call(function, Fixtures(module, run, case))
+                _call(function, Fixtures(module, files, case))
         except BaseException as error:
             # pytest's outcomes are known by name, as pytest need not be installed.
             kind = type(error).__name__

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import difflib
 import inspect
+import os
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -13,12 +14,26 @@ from typing import Any
 
 from python_source import import_file
 
-from rocprof_check import Checker
+from rocprof_check import Checker, Run, UsageError
 from rocprof_check.compat._loaders import FIXTURES, TYPES, file_for
+
+RUN_FIXTURE = "rocprof_run"
 
 
 class NotApplicable(Exception):
     """The run lacks a file that the check asks for."""
+
+
+class _CheckedRun(Run):
+    """A table lost with a damaged file makes the check not applicable, as that file's fixture would."""
+
+    def _columns(self, domain: str) -> Any:
+        try:
+            return super()._columns(domain)
+        except UsageError as error:
+            if any(str(error).startswith(name) for name in self.files):
+                raise NotApplicable(str(error)) from None
+            raise
 
 
 def is_fixture(member: object) -> bool:
@@ -38,8 +53,9 @@ def _fixtures_of(module: ModuleType) -> dict[str, Any]:
 
 
 class RunFiles:
-    def __init__(self, files: list[dict[str, Any]], types: dict[str, str]) -> None:
-        self._files = {file["name"]: file for file in files}
+    def __init__(self, run: dict[str, Any], types: dict[str, str]) -> None:
+        self._name = run["name"]
+        self._files = {file["name"]: file for file in run["files"]}
         self._types = types
         self.served: list[str] = []
 
@@ -52,6 +68,12 @@ class RunFiles:
         self.served.append(name)
         load = TYPES[self._types[fixture]] if fixture in self._types else FIXTURES[fixture].load
         return load(self._files[name]["path"])
+
+    def open(self) -> Run:
+        files = self._files.values()
+        self.served.extend(self._files)
+        found = [{**file, "bytes": os.path.getsize(file["path"])} for file in files]
+        return _CheckedRun(Checker(), {"name": self._name, "files": found})
 
 
 class Fixtures(contextlib.ExitStack):
@@ -81,7 +103,15 @@ class Fixtures(contextlib.ExitStack):
             return Checker()
         if name == "tmp_path":
             return Path(self.enter_context(tempfile.TemporaryDirectory()))
-        function = inspect.unwrap(self._own_fixture(name))
+        fixture = self._own_fixture(name)
+        if fixture is None and name == RUN_FIXTURE:
+            return self._run.open()
+        if fixture is None or _marker(fixture).params:
+            known = [RUN_FIXTURE, *(each for each in FIXTURES if FIXTURES[each].kind)]
+            nearest = difflib.get_close_matches(name, known)
+            advice = f'; did you mean "{nearest[0]}"?' if nearest and fixture is None else ""
+            raise LookupError(f"the fixture {name} cannot be served outside pytest{advice}")
+        function = inspect.unwrap(fixture)
         if inspect.isgeneratorfunction(function):
             steps = self.call(function)
             value = next(steps)
@@ -94,8 +124,4 @@ class Fixtures(contextlib.ExitStack):
         conftest = Path(str(self._module.__file__)).with_name("conftest.py")
         if fixture is None and conftest.is_file():
             fixture = _fixtures_of(import_file(str(conftest))).get(name)
-        if fixture is None or _marker(fixture).params:
-            nearest = difflib.get_close_matches(name, [known for known in FIXTURES if FIXTURES[known].kind])
-            advice = f'; did you mean "{nearest[0]}"?' if nearest and fixture is None else ""
-            raise LookupError(f"the fixture {name} cannot be served outside pytest{advice}")
         return fixture

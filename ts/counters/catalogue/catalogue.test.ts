@@ -92,6 +92,19 @@ describe("YAML", () => {
     ).toEqual(['A has event "1", not "2"', "C is missing", "B is new"]);
   });
 
+  test("a comparison can be limited to one kind", async () => {
+    const catalogue = await load({ a: listYaml("A SQ 1", "B = A", "C = A") });
+    const messages = (table, kind) => catalogue.compare("gfx90a", table, kind).map(({ message }) => message);
+    const table = [{ name: "A" }, { name: "B" }, { name: "D", expression: "A" }];
+    expect(messages(table, "basic")).toEqual([]);
+    expect(messages(table, "derived")).toEqual(["D is missing", "C is new"]);
+    expect(messages([{ name: "B", block: "SQ" }, { name: "E" }], "basic")).toEqual([
+      "B is missing",
+      "E is missing",
+      "A is new",
+    ]);
+  });
+
   test("a file that changes is read again", async () => {
     const path = join(scratchFolder({ a: listYaml("A SQ 1") }), "a");
     await loadCatalogue(path);

@@ -52,9 +52,16 @@ export class Catalogue {
     return this.counter(architecture, nameOrId) !== undefined;
   }
 
-  /** How an architecture's counters differ from a table. Constants and fields that it leaves out do not count. */
-  compare(architecture: string, table: readonly ExpectedCounter[]): Difference[] {
-    return compareCounters(architecture, table, this.counters(architecture));
+  /**
+   * How an architecture's counters differ from a table. Constants and fields that it leaves out do not count.
+   * With `kind`, neither do the counters of another kind.
+   */
+  compare(architecture: string, table: readonly ExpectedCounter[], kind?: "basic" | "derived"): Difference[] {
+    const kindOf = (row: ExpectedCounter) =>
+      row.kind ??
+      (row.expression ? "derived" : row.block ? "basic" : this.counter(architecture, row.name)?.kind);
+    const expected = kind ? table.filter((row) => (kindOf(row) ?? kind) === kind) : table;
+    return compareCounters(architecture, expected, this.counters(architecture, kind));
   }
 
   /** The architecture whose counters an agent of this name gets. @internal */

@@ -37,6 +37,20 @@ async function resultsOf(source, entry = {}, files = {}) {
 
 afterEach(() => vi.unstubAllEnvs());
 
+test("a function can ask for the run, with its tables", async () => {
+  const source = `def test_exact(rocprof_run):
+    assert [call["start"] - 2**53 for call in rocprof_run.rows("hip_api")] == [1, 5]
+def test_wrong(rocprof_run):
+    assert [call["name"] for call in rocprof_run.rows("hip_api")] == ["hipFree"]
+def test_damaged(rocprof_run):
+    assert rocprof_run.rows("kernel_dispatch") == []`;
+  expect(await resultsOf(source)).toMatchObject({
+    exact: { status: "passed", examined: 2 },
+    wrong: { status: "failed", told: [[expect.stringContaining("hipMalloc"), 4]] },
+    damaged: { status: "not-applicable", summary: expect.stringContaining("out_kernel_trace.csv") },
+  });
+});
+
 test("a function gets the fixtures it names, and a failure shows its message, source and line", async () => {
   const results = await resultsOf(`def test_exact(hip_input_data):
     print("noise")

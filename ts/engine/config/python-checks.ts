@@ -73,9 +73,10 @@ async function runFunction(entry: Entry, name: string, context: RuleContext): Pr
   const files = profile.files.map((file) => ({
     name: file.name,
     path: resolve(file.path),
+    format: file.format,
     unread: whyUnread(file) ?? null,
   }));
-  const keywords = { name, files, types: entry.fixtures ?? {} };
+  const keywords = { name, run: { name: profile.name, files }, types: entry.fixtures ?? {} };
   const outcome = await ask<Outcome>("run_function", entry, keywords).catch((error: Error) => {
     throw crashAt(error.message, "");
   });
