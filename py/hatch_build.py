@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
+import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,10 +21,16 @@ UNBUNDLED = ("jiti", "node-sqlite3-wasm", "pythonia")
 
 
 def run_tool(name: str, *args: str, cwd: Path) -> None:
-    program = shutil.which(name)
+    # This Python's environment need not be activated, and npm looks for Node on PATH.
+    path = os.pathsep.join([*os.get_exec_path(), os.path.join(sys.prefix, "bin")])
+    program = shutil.which(name, path=path)
     if not program:
-        raise RuntimeError(f"building from a checkout needs {name} (Node 20 or later); a wheel does not")
-    subprocess.run([program, *args], cwd=cwd, check=True)
+        sys.exit(
+            f"rocprof-check: {name} was not found, and installing from a clone needs npm and Node 18.19 "
+            "or later. Run `apt-get install nodejs npm` or `conda install -c conda-forge nodejs` and try "
+            "again, or install a wheel that was built elsewhere with `pip wheel .`."
+        )
+    subprocess.run([program, *args], cwd=cwd, env={**os.environ, "PATH": path}, check=True)
 
 
 def bundle(root: Path, copy: Path) -> None:

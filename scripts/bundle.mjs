@@ -11,7 +11,7 @@ export function sourcesEndingIn(suffix) {
 
 export const forNode = {
   platform: "node",
-  target: "node20",
+  target: "node18.19",
   // The first three load files that lie beside their code, so they stay packages of their own.
   external: ["jiti", "node-sqlite3-wasm", "pythonia", "vitest"],
 };

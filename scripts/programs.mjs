@@ -57,6 +57,8 @@ export async function buildPrograms() {
     bundle({
       ...asCommonJs,
       entryPoints: Object.fromEntries(programs.map(([name]) => [name, "ts/launcher.ts"])),
+      // It has to tell an old Node that it is too old.
+      target: "node8",
     }),
   ]);
   storeCompiledForm();

@@ -5,6 +5,16 @@ import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Script } from "node:vm";
 
+// This file is built for any Node, so that an old one gets this far. py/rocprof_check/_node.py says the same.
+const [major = 0, minor = 0] = process.version.slice(1).split(".").map(Number);
+if (major < 18 || (major === 18 && minor < 19)) {
+  console.error(
+    `rocprof-check: Node 18.19 or later is needed, but ${process.execPath} is ${process.version}; install it from ` +
+      "conda-forge (conda install -c conda-forge nodejs), your distribution or https://nodejs.org, and put it on PATH.",
+  );
+  process.exit(2);
+}
+
 const filename = join(__dirname, "programs.cjs");
 
 /** It is safe only for the Node that made it. Any other compiles the source as usual. */

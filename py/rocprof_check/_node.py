@@ -14,31 +14,43 @@ from ._errors import BridgeError
 
 __tracebackhide__ = True
 
-OLDEST_NODE = 20
+OLDEST_NODE = (18, 19)
 _VERSION_TIMEOUT = 30
 
 
 def _unusable(problem: str) -> BridgeError:
     return BridgeError(
-        f"Node {OLDEST_NODE} or later is needed, but {problem}; install it from conda-forge "
-        "(conda install -c conda-forge nodejs), your distribution or https://nodejs.org, "
+        f"Node {OLDEST_NODE[0]}.{OLDEST_NODE[1]} or later is needed, but {problem}; install it from "
+        "conda-forge (conda install -c conda-forge nodejs), your distribution or https://nodejs.org, "
         "and put it on PATH or in ROCPROF_CHECK_NODE."
     )
 
 
 @functools.cache
-def _require_recent(node: str) -> None:
+def _why_unusable(node: str) -> str | None:
     try:
         said = subprocess.run(
             [node, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=_VERSION_TIMEOUT
         ).stdout
     except (OSError, subprocess.TimeoutExpired):
-        raise _unusable(f"{node} does not run") from None
-    version = re.match(r"v(\d+)\S*", said.decode(errors="replace"))
+        return f"{node} does not run"
+    version = re.match(r"v(\d+)\.(\d+)\S*", said.decode(errors="replace"))
     if not version:
-        raise _unusable(f"{node} is not Node")
-    if int(version[1]) < OLDEST_NODE:
-        raise _unusable(f"{node} is {version[0]}")
+        return f"{node} is not Node"
+    return f"{node} is {version[0]}" if (int(version[1]), int(version[2])) < OLDEST_NODE else None
+
+
+def _find_node() -> str:
+    """The one that the user chose. Or else that of this Python's environment, which need not be activated."""
+    if chosen := os.environ.get("ROCPROF_CHECK_NODE"):
+        names, problem = [chosen], f"ROCPROF_CHECK_NODE ({chosen}) is no program"
+    else:
+        names, problem = [os.path.join(sys.prefix, "bin", "node"), "node"], "none is on PATH"
+    for node in filter(None, map(shutil.which, names)):
+        if not (reason := _why_unusable(node)):
+            return node
+        problem = reason
+    raise _unusable(problem)
 
 
 def _built_file(name: str) -> Path:
@@ -51,12 +63,7 @@ def _built_file(name: str) -> Path:
 
 
 def node_command(script: str) -> list[str]:
-    chosen = os.environ.get("ROCPROF_CHECK_NODE")
-    node = shutil.which(chosen or "node")
-    if not node:
-        raise _unusable(f"ROCPROF_CHECK_NODE ({chosen}) is no program" if chosen else "none is on PATH")
-    _require_recent(node)
-    return [node, str(_built_file(script))]
+    return [_find_node(), str(_built_file(script))]
 
 
 def node_environment() -> dict[str, str]:

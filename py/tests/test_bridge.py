@@ -9,6 +9,7 @@ import pytest
 import rocprof_check
 from rocprof_check import BridgeError
 from rocprof_check._bridge import bridge
+from rocprof_check._node import node_command
 from support import FAULTY, GOOD, end_session, is_alive, rule_config
 
 WRITE_PID = 'fs.writeFileSync("pid.new", String(process.pid)); fs.renameSync("pid.new", "pid");'
@@ -23,7 +24,7 @@ def stand_in_node(folder, script):
 
 @pytest.mark.parametrize(
     ("script", "problem"),
-    [(None, "none is on PATH"), ("echo v18.19.0", "is v18.19.0"), ("echo", "is not Node")],
+    [(None, "none is on PATH"), ("echo v18.18.2", "is v18.18.2"), ("echo", "is not Node")],
 )
 def test_an_unusable_node_is_one_sentence(tmp_path, monkeypatch, script, problem):
     bridge.close()
@@ -37,6 +38,17 @@ def test_an_unusable_node_is_one_sentence(tmp_path, monkeypatch, script, problem
         [sys.executable, "-m", "rocprof_check", "check", GOOD], capture_output=True, text=True
     )
     assert (ran.returncode, ran.stderr) == (2, f"rocprof-check: {raised.value}\n")
+
+
+@pytest.mark.parametrize(("version", "winner"), [("v18.19.0", "own/bin"), ("v12.22.9", "on-path")])
+def test_the_node_of_this_python_comes_first_unless_it_is_too_old(tmp_path, monkeypatch, version, winner):
+    for folder, says in (("own/bin", version), ("on-path", "v22.1.0")):
+        (tmp_path / folder).mkdir(parents=True)
+        stand_in_node(tmp_path / folder, f"echo {says}")
+    monkeypatch.delenv("ROCPROF_CHECK_NODE", raising=False)
+    monkeypatch.setenv("PATH", str(tmp_path / "on-path"))
+    monkeypatch.setattr(sys, "prefix", str(tmp_path / "own"))
+    assert node_command("cli.cjs")[0] == str(tmp_path / winner / "node")
 
 
 def test_a_child_that_dies_gives_its_output_and_is_replaced(tmp_path):

@@ -22,6 +22,18 @@ def wheel(tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
+def test_building_from_a_clone_without_npm_says_what_to_do(tmp_path):
+    shutil.copytree(ROOT / "py", tmp_path / "py")
+    for name in ("pyproject.toml", "package.json", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, tmp_path)
+    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel"]
+    ran = subprocess.run(build, cwd=tmp_path, env={"PATH": str(tmp_path)}, capture_output=True, text=True)
+    (sentence,) = ran.stderr.splitlines()
+    assert (
+        ran.returncode == 1 and "npm was not found" in sentence and "apt-get install nodejs npm" in sentence
+    )
+
+
 def test_the_wheel_is_pure_and_whole(wheel):
     assert wheel.name.endswith("-py3-none-any.whl")
     with zipfile.ZipFile(wheel) as archive:
