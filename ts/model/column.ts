@@ -141,7 +141,7 @@ class FloatColumn extends Column<number> {
 
 class PooledColumn<T> extends Column<T> {
   constructor(
-    private readonly codes: IntColumn,
+    readonly codes: IntColumn,
     private readonly values: readonly (T | undefined)[],
   ) {
     super(codes.length);
@@ -232,6 +232,17 @@ export function distancesFrom(column: Column<Int>, origin: Int): (row: number) =
     const ofChunk = offsets[chunk];
     return ofChunk ? bases[chunk]! + ofChunk[row & CHUNK_MASK]! : bases[chunk]!;
   };
+}
+
+/** Reads cells as numbers from 0, or NaN, which are quicker to compare. Rows with one number have one cell. */
+export function codesOf(
+  column: Column<Cell>,
+): { codeOf: (row: number) => number; count: number } | undefined {
+  const codes = column instanceof PooledColumn ? column.codes : column;
+  const bounds = codes instanceof IntColumn ? codes.bounds() : undefined;
+  const count = bounds && Number(subtract(bounds.max, bounds.min)) + 1;
+  if (!bounds || !count || count > Number.MAX_SAFE_INTEGER) return undefined;
+  return { codeOf: distancesFrom(codes as IntColumn, bounds.min), count };
 }
 
 /** For each row, the cell of the row that owns it in another table. */

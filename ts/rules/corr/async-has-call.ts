@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { SDK_FORMATS } from "../../model/format.js";
+import { NO_ROW } from "../../model/row-index.js";
 import { defineRule } from "../rule.js";
 import { CallFinder, ISSUING_APIS, isIssuingApi, LAUNCHED_DOMAINS } from "../shared/calls.js";
 
@@ -39,7 +40,7 @@ export const asyncHasCall = defineRule({
       if (!hasIssuer) continue;
       const severity = isCertain ? "error" : "warning";
       context.scan(table, (row) =>
-        calls.find(row) || !ids.get(row)
+        calls.numberOf(row) !== NO_ROW || !ids.get(row)
           ? undefined
           : { message: `no call has its correlation id, ${ids.get(row)}`, severity },
       );

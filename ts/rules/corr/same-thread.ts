@@ -2,6 +2,7 @@ import { describeRecord } from "../../model/describe.js";
 import { SDK_FORMATS } from "../../model/format.js";
 import { defineRule } from "../rule.js";
 import { CallFinder, isIssuingApi, LAUNCHED_DOMAINS } from "../shared/calls.js";
+import { numbersIn } from "../shared/columns.js";
 import { conflict } from "../shared/conflict.js";
 import { dispatchesWith, tablesWith } from "../shared/tables.js";
 
@@ -25,16 +26,20 @@ export const sameThread = defineRule({
     ]) {
       const calls = new CallFinder(profile, table, table.column("correlation_id")!);
       if (!SDK_FORMATS.includes(table.file.format) || !calls.tables.some(isIssuingApi)) continue;
-      const threads = table.column("thread")!;
+      const threadOf = numbersIn(table, "thread")!;
+      const callerOf = calls.read((api) => (isIssuingApi(api) ? numbersIn(api, "thread") : undefined));
+      let examined = 0;
       for (let row = 0; row < table.length; row++) {
-        const call = calls.find(row);
-        const [ours, theirs] = [threads.get(row), call?.table.cell("thread", call.row)];
-        if (!call || !ours || !theirs || !isIssuingApi(call.table)) continue;
-        context.examine(1);
+        const ours = threadOf(row);
+        const theirs = callerOf(calls.numberOf(row));
+        if (!(ours > 0 && theirs > 0)) continue;
+        examined++;
         if (ours === theirs) continue;
+        const call = calls.find(row)!;
         const message = `its thread is ${ours}, but its call, ${describeRecord(call)}, is on thread ${theirs}`;
         context.report(conflict(message, { table, row }, call));
       }
+      context.examine(examined);
     }
   },
 });

@@ -5,7 +5,7 @@ import type { Profile } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
 import { count, percent } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
-import { sortLanes } from "../shared/lanes.js";
+import { idOrder } from "../shared/id-order.js";
 import { tablesWith } from "../shared/tables.js";
 import { tolerance } from "../shared/tolerance.js";
 
@@ -41,16 +41,24 @@ interface Gap {
 }
 
 function gapsOf(table: Table, startupIds: number): Gap[] {
-  const idOf = distancesFrom(table.column("dispatch_id")!, 0);
+  const ids = table.column("dispatch_id")!;
+  const { rowAt, isUnique } = idOrder(ids);
+  const { min, max } = ids.bounds()!;
+  if (isUnique && min <= startupIds + 1 && Number(max) - Number(min) < table.length) return [];
   // Where a file holds several processes, an id that none of them has is missing from all.
-  const rows = sortLanes({ count: 1, laneOf: new Uint32Array(table.length) }, idOf);
+  const idOf = distancesFrom(ids, 0);
   const gaps: Gap[] = [];
   let last = 0;
-  for (let position = 0; position < rows.length; position++) {
-    const after = rows[position]!;
+  for (let position = 0; position < table.length; position++) {
+    const after = rowAt(position);
     const id = idOf(after);
     if (id > last + 1 && id > startupIds + 1)
-      gaps.push({ first: last + 1, missing: id - last - 1, before: rows[position - 1], after });
+      gaps.push({
+        first: last + 1,
+        missing: id - last - 1,
+        before: position > 0 ? rowAt(position - 1) : undefined,
+        after,
+      });
     if (id > last) last = id;
   }
   return gaps;

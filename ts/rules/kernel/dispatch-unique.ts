@@ -1,8 +1,8 @@
 import { LEGACY_FORMATS, SDK_FORMATS, traitsOf } from "../../model/format.js";
 import { RowIndex } from "../../model/row-index.js";
 import { defineRule } from "../rule.js";
-import { isIncreasing } from "../shared/columns.js";
 import { conflict } from "../shared/conflict.js";
+import { idOrder } from "../shared/id-order.js";
 
 export const dispatchUnique = defineRule({
   id: "kernel/dispatch-unique",
@@ -15,7 +15,7 @@ export const dispatchUnique = defineRule({
     for (const table of context.tables()) {
       const ids = table.column("dispatch_id");
       if (!ids) continue;
-      if (isIncreasing(ids)) {
+      if (idOrder(ids).isUnique) {
         context.examine(table.length);
         continue;
       }

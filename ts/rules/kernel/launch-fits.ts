@@ -2,6 +2,7 @@ import type { ColumnName } from "../../model/domains/index.js";
 import { traitsOf } from "../../model/format.js";
 import type { Table } from "../../model/table.js";
 import { defineRule, type RuleContext, type Violation } from "../rule.js";
+import { numbersIn } from "../shared/columns.js";
 import { DISPATCH_DOMAINS, dispatchesWith } from "../shared/tables.js";
 
 /** Of every AMD GPU so far, for a run that does not list its agents. */
@@ -64,11 +65,11 @@ function judgeLimits(context: RuleContext, table: Table): Judge[] {
   if (
     sizesOf(table, "workgroup").reduce((size, name) => size * largest(table, name), 1) > workgroups.lowest
   ) {
-    const sizes = table.column("workgroup_size");
+    const [x, y, z] = sizesOf(table, "workgroup").map((name) => numbersIn(table, name));
     judges.push((row) => {
-      const size = sizes?.get(row) ?? 0;
-      if (size <= workgroups.lowest || size <= workgroups.of(row)) return undefined;
-      const groups = Number(table.cell("grid_size", row)) / Number(size);
+      const size = x!(row) * (y && z ? y(row) * z(row) : 1);
+      if (!(size > workgroups.lowest && size > workgroups.of(row))) return undefined;
+      const groups = Number(table.cell("grid_size", row)) / size;
       if (groups <= workgroups.of(row) && size > 2 * MAX_WORKGROUP)
         context.hint("The tool that wrote the file may have swapped grid and workgroup.");
       return `its workgroup has ${size} work-items, and its GPU allows ${workgroups.of(row)}`;
@@ -115,8 +116,9 @@ export const launchFits = defineRule({
       const judges = [...judgeEmptiness(table), ...judgeLimits(context, table)];
       if (judges.length === 0) context.examine(table.length);
       else
-        context.scan(table, (row) =>
-          judges.reduce<ReturnType<Judge>>((found, judge) => found ?? judge(row), undefined),
+        context.scan(
+          table,
+          judges.reduce((first, next) => (row) => first(row) ?? next(row)),
         );
     }
   },

@@ -1,8 +1,10 @@
 import { traitsOf } from "../../model/format.js";
-import { indexOf, NO_ROW } from "../../model/row-index.js";
+import type { Profile } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
 import { count, percent } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
+import { CallFinder } from "../shared/calls.js";
+import { inFileOrder } from "../shared/id-order.js";
 import { tablesWith } from "../shared/tables.js";
 import { timesOf } from "../shared/times.js";
 
@@ -33,11 +35,22 @@ function withoutCaptured(calls: Table, launches: number[]): number[] {
 }
 
 /** The launches whose id no kernel has, if the ids tell. With HSA traced too, a kernel has the id of an inner call. */
-function orphansAmong(launches: number[], calls: Table, kernels: Table): number[] | undefined {
+function orphansAmong(
+  launches: number[],
+  calls: Table,
+  kernels: Table,
+  profile: Profile,
+): number[] | undefined {
   const [ids, kernelIds] = [calls.column("correlation_id"), kernels.column("correlation_id")];
   if (!ids || !kernelIds) return undefined;
-  const [index, probe] = [indexOf(kernelIds), [ids]];
-  const orphans = launches.filter((row) => index.first(probe, row) === NO_ROW);
+  const finder = new CallFinder(profile, calls, kernelIds);
+  const launchOf = finder.read((api) => (api === calls ? inFileOrder : undefined));
+  const hasKernel = new Uint8Array(calls.length);
+  for (let row = 0; row < kernels.length; row++) {
+    const launch = launchOf(finder.numberOf(row));
+    if (launch >= 0) hasKernel[launch] = 1;
+  }
+  const orphans = launches.filter((row) => !hasKernel[row]);
   if (orphans.length === launches.length) return undefined;
   if (traitsOf(calls.file).conventions === "sdk") return orphans;
   // Other tools record a window of time, at whose end the last launches have not run yet.
@@ -53,7 +66,7 @@ export const launchesDispatched = defineRule({
   hint: "Unless these launches failed or were still running at exit, the profiler lost their kernels.",
   undermines: ["kernel-counts"],
   needs: ["hip_api"],
-  dependsOn: ["cross/same-run", "structure/readable"],
+  dependsOn: ["cross/same-run", "structure/readable", "corr/api-unique"],
   yieldsTo: ["kernel/dispatch-complete"],
   check(context) {
     const { profile } = context;
@@ -66,7 +79,9 @@ export const launchesDispatched = defineRule({
       if (kernels?.complete === false || !(isSdk || kernels)) continue;
       const launches = withoutCaptured(table, rowsNamed(table, LAUNCH));
       const orphans =
-        kernels && !profile.companion(table, "hsa_api") ? orphansAmong(launches, table, kernels) : undefined;
+        kernels && !profile.companion(table, "hsa_api")
+          ? orphansAmong(launches, table, kernels, profile)
+          : undefined;
       if (!isSdk && !orphans) continue;
       context.examine(launches.length);
       const lacking = orphans?.length ?? launches.length - (kernels?.length ?? 0);

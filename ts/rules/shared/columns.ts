@@ -1,4 +1,4 @@
-import type { Column } from "../../model/column.js";
+import { type Column, distancesFrom } from "../../model/column.js";
 import type { ColumnName } from "../../model/domains/index.js";
 import { traitsOf } from "../../model/format.js";
 import type { Int } from "../../model/int.js";
@@ -25,6 +25,12 @@ export function requirePositive(
     const suspect = suspects.find(({ column }) => (column.get(row) ?? 1) <= 0);
     return suspect && `${suspect.label} is ${suspect.column.get(row)}, and must be above 0`;
   });
+}
+
+/** Reads a column of ids or sizes as doubles, with NaN for a cell that is missing. Undefined without the column. */
+export function numbersIn(table: Table, name: ColumnName): ((row: number) => number) | undefined {
+  const column = table.column(name) as Column<Int> | undefined;
+  return column && distancesFrom(column, 0);
 }
 
 /** The value that most rows have, or that the first has if none prevails. */

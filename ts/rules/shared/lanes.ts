@@ -1,7 +1,8 @@
-import type { Cell, Column } from "../../model/column.js";
+import { type Cell, type Column, codesOf } from "../../model/column.js";
 import type { ColumnName } from "../../model/domains/index.js";
 import { traitsOf } from "../../model/format.js";
 import type { Table } from "../../model/table.js";
+import { inFileOrder } from "./id-order.js";
 
 /** The rows of a table, divided into lanes such as queues or threads. */
 export interface Lanes {
@@ -18,20 +19,26 @@ export function isConstant(column: Column<Cell>): boolean {
   return bounds?.min === bounds?.max;
 }
 
+const MAX_REMEMBERED = 2 ** 20;
+
 function divide({ count, laneOf }: Lanes, column: Column<Cell>): Lanes {
   const numbers = Array.from({ length: count }, () => new Map<Cell | undefined, number>());
-  let [total, lastLane, number] = [0, -1, 0];
-  let lastCell: Cell | undefined;
+  const { codeOf, count: codes } = codesOf(column) ?? { codeOf: () => Number.NaN, count: 0 };
+  // By old lane and code: the new lane, counted from 1. That spares most rows the maps.
+  const remembered = new Uint32Array(Math.min(count * codes, MAX_REMEMBERED));
+  let total = 0;
   for (let row = 0; row < laneOf.length; row++) {
     const lane = laneOf[row]!;
-    const cell = column.get(row);
-    if (lane !== lastLane || cell !== lastCell) {
-      number = numbers[lane]!.get(cell) ?? total;
-      if (number === total) numbers[lane]!.set(cell, total++);
-      lastLane = lane;
-      lastCell = cell;
+    const slot = codeOf(row) * count + lane;
+    const fits = slot < remembered.length;
+    let number = fits ? remembered[slot]! : 0;
+    if (number === 0) {
+      const cell = column.get(row);
+      number = numbers[lane]!.get(cell) ?? ++total;
+      numbers[lane]!.set(cell, number);
+      if (fits) remembered[slot] = number;
     }
-    laneOf[row] = number;
+    laneOf[row] = number - 1;
   }
   return { count: total, laneOf };
 }
@@ -61,26 +68,43 @@ export function agentColumn(table: Table): "agent_label" | "agent" {
   return table.column("agent_label") ? "agent_label" : "agent";
 }
 
-/** All rows, lane by lane, and within a lane by `key`. A lane that is in order already is not sorted. */
-export function sortLanes({ count, laneOf }: Lanes, key: (row: number) => number): Uint32Array {
+/** All rows, lane by lane, and within a lane by `key`. It is quick if `rowAt` gives them nearly in that order. */
+export function sortLanes(
+  { count, laneOf }: Lanes,
+  key: (row: number) => number,
+  rowAt = inFileOrder,
+): Uint32Array {
   const next = new Uint32Array(count + 1);
   for (let row = 0; row < laneOf.length; row++) next[laneOf[row]! + 1]!++;
   for (let lane = 1; lane <= count; lane++) next[lane]! += next[lane - 1]!;
   const rows = new Uint32Array(laneOf.length);
-  for (let row = 0; row < laneOf.length; row++) rows[next[laneOf[row]!]!++] = row;
+  for (let position = 0; position < rows.length; position++) {
+    const row = rowAt(position);
+    rows[next[laneOf[row]!]!++] = row;
+  }
   for (let lane = 0; lane < count; lane++) {
     const ofLane = rows.subarray(next[lane - 1] ?? 0, next[lane]);
-    if (!isSorted(ofLane, key)) ofLane.sort((a, b) => key(a) - key(b) || a - b);
+    if (!mendOrder(ofLane, key)) ofLane.sort((a, b) => key(a) - key(b) || a - b);
   }
   return rows;
 }
 
-function isSorted(rows: Uint32Array, key: (row: number) => number): boolean {
-  let last = Number.NEGATIVE_INFINITY;
+/** An insertion sort, which gives up once it has made as many moves as there are rows. */
+function mendOrder(rows: Uint32Array, key: (row: number) => number): boolean {
+  let largest = Number.NEGATIVE_INFINITY;
+  let moves = 0;
   for (let position = 0; position < rows.length; position++) {
-    const value = key(rows[position]!);
-    if (value < last) return false;
-    last = value;
+    const row = rows[position]!;
+    const value = key(row);
+    if (value >= largest) {
+      largest = value;
+      continue;
+    }
+    let place = position;
+    for (; place > 0 && key(rows[place - 1]!) > value; place--) rows[place] = rows[place - 1]!;
+    rows[place] = row;
+    moves += position - place;
+    if (moves > rows.length) return false;
   }
   return true;
 }

@@ -1,4 +1,5 @@
 import type { Table } from "../../model/table.js";
+import { idOrder } from "./id-order.js";
 import { agentColumn, lanesOf, sortLanes } from "./lanes.js";
 import { timesOf } from "./times.js";
 
@@ -16,8 +17,13 @@ export function queueOrder(table: Table): QueueOrder {
     const queues = lanesOf(table, agentColumn(table), "queue");
     const { origin, start } = timesOf(table);
     // A kernel without a time comes first.
-    const key = (row: number) => (Number.isNaN(start(row)) ? -Number(origin) : start(row));
-    orders.set(table, { rows: sortLanes(queues, key), queueOf: queues.laneOf });
+    const never = -Number(origin);
+    const key = (row: number) => {
+      const time = start(row);
+      return Number.isNaN(time) ? never : time;
+    };
+    const ids = table.column("dispatch_id");
+    orders.set(table, { rows: sortLanes(queues, key, ids && idOrder(ids).rowAt), queueOf: queues.laneOf });
   }
   return orders.get(table)!;
 }

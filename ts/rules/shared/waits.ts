@@ -2,7 +2,7 @@ import type { Cell } from "../../model/column.js";
 import type { ColumnName } from "../../model/domains/index.js";
 import type { Int } from "../../model/int.js";
 import type { Profile } from "../../model/profile.js";
-import type { Row, Table } from "../../model/table.js";
+import type { Table } from "../../model/table.js";
 import { agentColumn } from "./lanes.js";
 import { type Times, timesOf } from "./times.js";
 
@@ -20,26 +20,26 @@ const roleOf = (name: string) => (Object.keys(ROLES) as Role[]).find((role) => R
 /** Some calls of one thread. */
 class Calls {
   readonly rows: number[] = [];
-  private isSorted = false;
+  private starts: number[] | undefined;
   private next = 0;
 
   constructor(private readonly start: Times["start"]) {}
 
   /** Work is mostly asked about in order, so the last answer is tried first. */
   firstAfter(time: number): number | undefined {
-    const { rows, start } = this;
-    if (!this.isSorted) rows.sort((a, b) => start(a) - start(b));
-    this.isSorted = true;
-    const isAfter = (position: number) => position >= rows.length || start(rows[position]!) > time;
-    if (isAfter(this.next) && (this.next === 0 || !isAfter(this.next - 1))) return rows[this.next];
-    let [low, high] = [0, rows.length];
-    while (low < high) {
+    const { rows, start, next } = this;
+    this.starts ??= rows.sort((a, b) => start(a) - start(b)).map(start);
+    const { starts } = this;
+    const isStill =
+      (next === rows.length || starts[next]! > time) && (next === 0 || starts[next - 1]! <= time);
+    let low = isStill ? next : 0;
+    for (let high = isStill ? next : rows.length; low < high; ) {
       const middle = (low + high) >>> 1;
-      if (isAfter(middle)) high = middle;
+      if (starts[middle]! > time) high = middle;
       else low = middle + 1;
     }
     this.next = low;
-    return rows[low];
+    return low < rows.length ? rows[low] : undefined;
   }
 }
 
@@ -95,26 +95,25 @@ export class Waits {
       (stream !== undefined || valuesIn(kernels, () => "queue").size <= 1);
   }
 
-  /** The row of the first call that waited for `work`, which `launch` set off. */
-  find(work: Row, launch: Row, launched: number): number | undefined {
-    const thread = this.threads.get(launch.table.cell("thread", launch.row));
+  /** The row of the first call that waited for the work which a thread put on a stream at the time `launched`. */
+  find(threadId: number, stream: number, launched: number, isCopy: boolean): number | undefined {
+    const thread = this.threads.get(threadId);
     if (!thread) return undefined;
-    const stream = work.table.cell("stream", work.row);
     const named = stream ? thread.streamWaits.get(stream)?.firstAfter(launched) : undefined;
     const unnamed = this.usesOneStream ? thread.streamWaits.get(0)?.firstAfter(launched) : undefined;
-    return this.earlier(this.earlier(named, unnamed), this.deviceWait(thread, work, launched));
+    return this.earlier(this.earlier(named, unnamed), this.deviceWait(thread, launched, isCopy));
   }
 
   /** A wait for the device is for the thread's current one. */
   private deviceWait(
     { deviceWaits, deviceChanges }: ThreadCalls,
-    work: Row,
     launched: number,
+    isCopy: boolean,
   ): number | undefined {
     const wait = deviceWaits.firstAfter(launched);
     if (wait === undefined || this.hasOneGpu) return wait;
     // A copy may be between any two GPUs, and some tools leave the changes of device out.
-    if (!this.usesOneGpu && (work.table.domain === "memory_copy" || !this.changesDevice)) return undefined;
+    if (!this.usesOneGpu && (isCopy || !this.changesDevice)) return undefined;
     return this.earlier(wait, deviceChanges.firstAfter(launched)) === wait ? wait : undefined;
   }
 

@@ -32,18 +32,20 @@ export const afterLaunch = defineRule({
       if (!calls?.tables.length) continue;
       const { origin, start } = timesOf(table);
       // Other tools' ids hold only within one file.
-      const issuers = calls.tables.filter(({ file }) => isSdk || file === table.file);
-      const launches = new Map(issuers.map((issuer) => [issuer, timesOf(issuer, origin).start]));
+      const launched = calls.read((issuer) =>
+        isSdk || issuer.file === table.file ? timesOf(issuer, origin).start : undefined,
+      );
       const slack = isSdk ? toleranceNs : Math.max(toleranceNs, driftNs);
+      let examined = 0;
       for (let row = 0; row < table.length; row++) {
-        const call = calls.find(row);
-        const lead = ((call && launches.get(call.table)?.(call.row)) ?? Number.NaN) - start(row);
-        if (!call || Number.isNaN(lead)) continue;
-        context.examine(1);
-        if (lead <= slack) continue;
+        const lead = launched(calls.numberOf(row)) - start(row);
+        if (!Number.isNaN(lead)) examined++;
+        if (!(lead > slack)) continue;
+        const call = calls.find(row)!;
         const message = `it starts ${lead} ns before its call, ${describeRecord(call)}`;
         context.report({ ...conflict(message, { table, row }, call), severity: isSdk ? "error" : "warning" });
       }
+      context.examine(examined);
     }
   },
 });

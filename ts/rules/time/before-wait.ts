@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
 import { describeRecord } from "../../model/describe.js";
-import type { Row, Table } from "../../model/table.js";
+import type { Table } from "../../model/table.js";
 import { showDuration } from "../../support/wording.js";
-import { defineRule } from "../rule.js";
+import { defineRule, type RuleContext } from "../rule.js";
 import { CallFinder, isIssuingApi } from "../shared/calls.js";
+import { numbersIn } from "../shared/columns.js";
 import { conflict } from "../shared/conflict.js";
 import { tablesWith } from "../shared/tables.js";
 import { TIME_ERRORS, timesOf } from "../shared/times.js";
@@ -14,13 +15,52 @@ const WORK_DOMAINS = ["kernel_dispatch", "memory_copy"] as const;
 
 const BLOCKING_COPY = /^hipMemcpy(DtoH|WithStream|FromSymbol|2D|3D)?(_spt)?$/;
 
-/** Such a call returns only once the host has the data. */
-function blocksOn({ table, row }: Row, call: Row): boolean {
-  return (
-    table.domain === "memory_copy" &&
-    Boolean(table.cell("name", row)?.endsWith("_TO_HOST")) &&
-    BLOCKING_COPY.test(call.table.cell("name", call.row) ?? "")
-  );
+const options = z.strictObject({
+  toleranceNs: tolerance(
+    250_000,
+    "How far the GPU's clock may be ahead of the CPU's, in nanoseconds. They have differed by 209 µs in a healthy run.",
+  ),
+});
+
+/** Finds the row of a copy's own call, if that returns only once the host has the data. */
+function blockingCalls(copies: Table, hip: Table, calls: CallFinder): (row: number) => number | undefined {
+  const isToHost = copies.column("name")?.map((name) => name.endsWith("_TO_HOST"));
+  const blocks = hip.column("name")?.map((name) => BLOCKING_COPY.test(name));
+  return (row) => {
+    const call = isToHost?.get(row) ? calls.find(row) : undefined;
+    return call?.table === hip && blocks?.get(call.row) ? call.row : undefined;
+  };
+}
+
+function checkWork(
+  context: RuleContext<z.infer<typeof options>>,
+  table: Table,
+  hip: Table,
+  waits?: Waits,
+): void {
+  const calls = new CallFinder(context.profile, table, table.column("correlation_id")!);
+  const { origin, end: returned } = timesOf(hip);
+  const launchOf = calls.read((api) => (isIssuingApi(api) ? timesOf(api, origin).start : undefined));
+  const threadOf = calls.read((api) => numbersIn(api, "thread"));
+  const streamOf = numbersIn(table, "stream");
+  const ownWait = table.domain === "memory_copy" ? blockingCalls(table, hip, calls) : undefined;
+  const { end } = timesOf(table, origin);
+  let examined = 0;
+  for (let row = 0; row < table.length; row++) {
+    const call = calls.numberOf(row);
+    const launched = launchOf(call);
+    if (Number.isNaN(launched)) continue;
+    const wait =
+      ownWait?.(row) ?? waits?.find(threadOf(call), streamOf?.(row) ?? 0, launched, ownWait !== undefined);
+    if (wait === undefined) continue;
+    examined++;
+    const lag = end(row) - returned(wait);
+    if (!(lag > context.options.toleranceNs)) continue;
+    const waiter = { table: hip, row: wait };
+    const message = `it ends ${showDuration(lag)} after the return of ${describeRecord(waiter)}, which waited for it`;
+    context.report(conflict(message, { table, row }, waiter));
+  }
+  context.examine(examined);
 }
 
 export const beforeWait = defineRule({
@@ -30,12 +70,7 @@ export const beforeWait = defineRule({
   severity: "warning",
   hint: "The GPU's clock is ahead of the CPU's, or the record's end is wrong. Do not line GPU work up with calls.",
   undermines: ["durations", "order"],
-  options: z.strictObject({
-    toleranceNs: tolerance(
-      250_000,
-      "How far the GPU's clock may be ahead of the CPU's, in nanoseconds. They have differed by 209 µs in a healthy run.",
-    ),
-  }),
+  options,
   needs: WORK_DOMAINS,
   dependsOn: [...TIME_ERRORS, "time/calls-nest", "corr/api-unique"],
   yieldsTo: ["time/within-run", "time/in-sequence"],
@@ -49,26 +84,7 @@ export const beforeWait = defineRule({
         if (!hip) continue;
         if (!waitsIn.has(hip)) waitsIn.set(hip, Waits.areIn(hip) ? new Waits(hip, profile) : undefined);
         const waits = waitsIn.get(hip);
-        if (!waits && domain !== "memory_copy") continue;
-        const calls = new CallFinder(profile, table, table.column("correlation_id")!);
-        const { origin, end: returned } = timesOf(hip);
-        const launches = new Map(
-          calls.tables.filter(isIssuingApi).map((issuing) => [issuing, timesOf(issuing, origin).start]),
-        );
-        const { end } = timesOf(table, origin);
-        for (let row = 0; row < table.length; row++) {
-          const [work, call] = [{ table, row }, calls.find(row)];
-          const launched = call && launches.get(call.table)?.(call.row);
-          if (!call || launched === undefined) continue;
-          const wait = blocksOn(work, call) ? call.row : waits?.find(work, call, launched);
-          if (wait === undefined) continue;
-          context.examine(1);
-          const lag = end(row) - returned(wait);
-          if (!(lag > context.options.toleranceNs)) continue;
-          const waiter = { table: hip, row: wait };
-          const message = `it ends ${showDuration(lag)} after the return of ${describeRecord(waiter)}, which waited for it`;
-          context.report(conflict(message, work, waiter));
-        }
+        if (waits || domain === "memory_copy") checkWork(context, table, hip, waits);
       }
     }
   },

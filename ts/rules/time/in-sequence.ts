@@ -9,6 +9,7 @@ import { showDuration } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { CallFinder, ISSUING_APIS, isIssuingApi } from "../shared/calls.js";
 import { conflict } from "../shared/conflict.js";
+import { idOrder, inFileOrder } from "../shared/id-order.js";
 import { agentColumn, type Lanes, lanesOf, sortLanes } from "../shared/lanes.js";
 import { DISPATCH_DOMAINS, dispatchesWith, tablesWith } from "../shared/tables.js";
 import { DOUBLING_ERRORS, TIME_ERRORS, timesOf } from "../shared/times.js";
@@ -33,6 +34,8 @@ interface Sequence {
   lane: string;
   /** NaN for a record whose place in the order is not known. */
   idOf(row: number): number;
+  /** An order in which to walk the rows that mostly has those of a lane by id. */
+  rowAt(position: number): number;
   slack: number;
 }
 
@@ -43,8 +46,8 @@ function callOrder(table: Table, profile: Profile): (row: number) => number {
   const calls = new CallFinder(profile, table, ids);
   const hasRanges = !isIssuingApi(table) && calls.tables.some(({ domain }) => domain === "marker_api");
   if (!hasRanges && ids.bounds()!.min > 0) return idOf;
-  return (row) =>
-    idOf(row) > 0 && !(hasRanges && calls.find(row)?.table.domain === "marker_api") ? idOf(row) : Number.NaN;
+  const isRange = calls.read(({ domain }) => (domain === "marker_api" ? () => 1 : undefined));
+  return (row) => (idOf(row) > 0 && !(hasRanges && isRange(calls.numberOf(row))) ? idOf(row) : Number.NaN);
 }
 
 function* sequencesOf(
@@ -56,13 +59,21 @@ function* sequencesOf(
     lanes: lanesOf(table, ...names, "thread"),
     lane,
     idOf: callOrder(table, profile),
+    rowAt: inFileOrder,
     slack: table.column("thread") ? toleranceNs : anyThreadNs,
   });
   for (const table of dispatchesWith(profile, "queue", "start", "end")) {
     const ids = table.column("dispatch_id");
     if (ids) {
       const lanes = lanesOf(table, agentColumn(table), "queue");
-      yield { table, lanes, lane: "queue", idOf: distancesFrom(ids, 0), slack: toleranceNs };
+      yield {
+        table,
+        lanes,
+        lane: "queue",
+        idOf: distancesFrom(ids, 0),
+        rowAt: idOrder(ids).rowAt,
+        slack: toleranceNs,
+      };
     } else if (table.column("correlation_id"))
       yield byCall(table, "queue", agentColumn(table), "queue", "stream");
   }
@@ -73,13 +84,14 @@ function* sequencesOf(
       yield byCall(table, "thread");
 }
 
-/** Holds each record against the last of its lane in the file, which shows most sequences to be sound without a sort. */
-function mayStep({ table, lanes: { count, laneOf }, idOf, slack }: Sequence): boolean {
+/** Holds each record against the last of its lane, which shows most sequences to be sound without a sort. */
+function mayStep({ table, lanes: { count, laneOf }, idOf, rowAt, slack }: Sequence): boolean {
   const { start } = timesOf(table);
   const [ids, starts] = [new Float64Array(count).fill(Number.NaN), new Float64Array(count)];
   // Calls are written as they end, so an outer one follows those inside it.
   const mayBeUnsorted = isIssuingApi(table);
-  for (let row = 0; row < table.length; row++) {
+  for (let position = 0; position < table.length; position++) {
+    const row = rowAt(position);
     const lane = laneOf[row]!;
     const id = idOf(row);
     const time = start(row);
@@ -92,9 +104,9 @@ function mayStep({ table, lanes: { count, laneOf }, idOf, slack }: Sequence): bo
   return false;
 }
 
-function reportSteps(context: RuleContext, { table, lanes, lane, idOf, slack }: Sequence): void {
+function reportSteps(context: RuleContext, { table, lanes, lane, idOf, rowAt, slack }: Sequence): void {
   const { start } = timesOf(table);
-  const rows = sortLanes(lanes, (row) => idOf(row) || 0).filter(
+  const rows = sortLanes(lanes, (row) => idOf(row) || 0, rowAt).filter(
     (row) => !Number.isNaN(idOf(row) + start(row)),
   );
   const neighbour = (position: number, offset: number) =>

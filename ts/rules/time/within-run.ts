@@ -62,7 +62,7 @@ function stretchesOf(timed: readonly [Table, Times][], idleNs: number): Stretch[
       }
       if (time < stretch!.first) stretch!.first = time;
       if (time > stretch!.last) stretch!.last = time;
-      if (end(row) > stretch!.reach) stretch!.reach = end(row);
+      stretch!.reach = Math.max(stretch!.reach, end(row) || time);
       stretch!.records++;
     }
   }
@@ -89,6 +89,11 @@ function checkTables(context: RuleContext<Options>, tables: Table[]): void {
   const run = parts.reduce((a, b) => (b.records > a.records ? b : a));
   const rest = `the rest of the run, whose records start within ${showDuration(run.last - run.first)}`;
   for (const [table, { start, end }] of timed) {
+    const lastEnd = Number(subtract(table.column("end")!.bounds()!.max, origin));
+    if (parts.length === 1 && lastEnd - run.last <= idle) {
+      context.examine(table.length);
+      continue;
+    }
     const lastStart = Number(subtract(table.column("start")!.bounds()!.max, origin));
     context.scan(table, (row) => {
       if (start(row) < run.first) return `it starts ${showDuration(run.first - start(row))} before ${rest}`;
