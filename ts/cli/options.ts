@@ -1,4 +1,5 @@
 import { Option } from "commander";
+import { RELATIONS } from "../model/passes/names.js";
 
 /** For an option that may be given more than once. */
 export function collect(value: string, previous: string[] = []): string[] {
@@ -7,4 +8,11 @@ export function collect(value: string, previous: string[] = []): string[] {
 
 export function textOrJson(): Option {
   return new Option("--format <format>", "how to print").choices(["text", "json"]).default("text");
+}
+
+export function runsAreOption(): Option {
+  return new Option(
+    "--runs-are <relation>",
+    "how the runs relate, where their layout does not show it",
+  ).choices(RELATIONS);
 }

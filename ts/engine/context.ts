@@ -30,15 +30,12 @@ export class Context extends Outcome implements RuleContext {
     super(planned, profile.name);
   }
 
-  records = <D extends Domain>(domain: D): Iterable<ProfileRecord<D>> =>
-    this.walk(knownDomain<D>(domain, crash));
+  records = <D extends Domain>(domain: D): Iterable<ProfileRecord<D>> => this.walk(this.known<D>(domain));
 
   tables = (...domains: readonly Domain[]): Table[] =>
     this.profile
       .tables(
-        ...(domains.length > 0
-          ? domains.map((name) => knownDomain(name, crash))
-          : (this.planned.rule.needs ?? [])),
+        ...(domains.length > 0 ? domains.map((name) => this.known(name)) : (this.planned.rule.needs ?? [])),
       )
       .filter(this.isJudged);
 
@@ -51,6 +48,14 @@ export class Context extends Outcome implements RuleContext {
       this.report(typeof verdict === "string" ? { message: verdict, at } : { at, ...verdict });
     }
   };
+
+  private known<D extends Domain>(name: D): D {
+    const { needs, acrossPasses } = this.planned.rule;
+    // Without that, the rule is given one run at a time, and would find nothing.
+    if (name === "merged_dispatch" && !acrossPasses && !needs?.includes(name))
+      throw crash('a rule that reads merged_dispatch must say so: needs: ["merged_dispatch"]');
+    return knownDomain<D>(name, crash);
+  }
 
   private isJudged = (table: Table): boolean =>
     this.planned.rule.formats?.includes(table.file.format) ?? true;

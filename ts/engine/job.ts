@@ -1,12 +1,15 @@
+import type { Relation } from "../model/passes/names.js";
 import type { Profile } from "../model/profile.js";
 import { isFailure, type Report, type RunReport } from "../model/report.js";
 import { discover, type FoundRun } from "../readers/discover.js";
+import { groupRuns, type RunGroup } from "../readers/groups.js";
 import { type PathInput, resolveInputs } from "../readers/inputs.js";
 import { readerOfMany } from "../readers/read-ahead.js";
 import { readRun } from "../readers/read-run.js";
 import { checkProfile } from "./check-profile.js";
 import { FaultyRecords } from "./faulty-records.js";
 import { type CheckOptions, refuseBadOptions } from "./options.js";
+import { type MergedListener, PassChecks } from "./passes/pass-checks.js";
 import { makePlan, neededDomains, type Plan } from "./plan.js";
 
 /** Hears how many of the files' bytes have been read. */
@@ -18,6 +21,8 @@ export interface JobOptions extends CheckOptions {
   read?: typeof readRun | undefined;
   /** Sees each run's report, and may add to it, while the profile is still in memory. @internal */
   onRun?: ((report: RunReport, profile: Profile, faulty: FaultyRecords) => void | Promise<void>) | undefined;
+  /** Sees the counters of each group, merged over its passes, after the last of its runs. @internal */
+  onMerged?: MergedListener | undefined;
 }
 
 /** The runs at some paths and what is to be checked. Each run is checked once, and only its report is kept. */
@@ -26,6 +31,11 @@ export class Job {
   readonly runRuleIds: readonly string[];
   /** The results that concern the runs together. */
   readonly jobRuleIds: readonly string[];
+  /** Each run is in one: the passes of a measurement, or itself alone. */
+  readonly groups: readonly RunGroup[];
+  /** How the groups relate, if the user said so. */
+  readonly runsAre: Relation | undefined;
+  private readonly passChecks: PassChecks;
   private readonly reports = new Map<FoundRun, Promise<RunReport>>();
   private report: Promise<Report> | undefined;
   private readonly totalBytes: number;
@@ -38,7 +48,12 @@ export class Job {
     private readonly options: JobOptions,
   ) {
     this.runRuleIds = plan.selected.map(({ rule }) => rule.id);
-    this.jobRuleIds = plan.jobChecks.map(({ id }) => id);
+    this.runsAre = plan.runsAre;
+    this.groups = groupRuns(runs, plan.runsAre);
+    this.passChecks = new PassChecks(this.groups, plan, options.onMerged);
+    this.jobRuleIds = [...this.passChecks.rules.map(({ rule }) => rule), ...plan.jobChecks].map(
+      ({ id }) => id,
+    );
     this.totalBytes = runs.flatMap((run) => run.files).reduce((sum, file) => sum + file.bytes, 0);
   }
 
@@ -61,8 +76,10 @@ export class Job {
     });
     const faulty = new FaultyRecords();
     const report = await checkProfile(profile, this.plan, this.runs.length, faulty.note);
-    for (const jobCheck of this.plan.jobChecks) jobCheck.observe?.(profile, report);
+    for (const { needs, observe } of this.plan.jobChecks)
+      if (!needs?.includes("merged_dispatch")) observe?.(profile, report);
     await onRun?.(report, profile, faulty);
+    await this.passChecks.observe(run, profile, report);
     return report;
   }
 
@@ -70,9 +87,20 @@ export class Job {
     const runs: RunReport[] = [];
     const read = readerOfMany(this.runs.filter((run) => !this.reports.has(run)));
     for (const run of this.runs) runs.push(await this.checkRun(run, read));
-    const results = this.plan.jobChecks.map((jobCheck) => jobCheck.conclude());
+    const results = await this.passChecks.conclude();
+    results.push(...this.plan.jobChecks.map((jobCheck) => jobCheck.conclude()));
     const ok = runs.every((run) => run.ok) && !results.some((result) => isFailure(result, this.plan.strict));
-    return { schemaVersion: 1, ok, runs, results, ignored: this.ignored };
+    return { schemaVersion: 1, ok, runs, results, ...this.relations(), ignored: this.ignored };
+  }
+
+  private relations(): Pick<Report, "runsAre" | "measurements"> {
+    const measurements = this.groups
+      .filter(({ isPasses }) => isPasses)
+      .map(({ name, runs }) => ({ name, runs: runs.map((run) => run.name) }));
+    return {
+      ...(this.runsAre && { runsAre: this.runsAre }),
+      ...(measurements.length > 0 && { measurements }),
+    };
   }
 }
 
@@ -81,7 +109,7 @@ export async function openJob(
   paths: PathInput | readonly PathInput[],
   options: JobOptions = {},
 ): Promise<Job> {
-  refuseBadOptions(options, ["onProgress", "read", "onRun"]);
+  refuseBadOptions(options, ["onProgress", "read", "onRun", "onMerged"]);
   const plan = await makePlan(options);
   const { runs, ignored } = discover(await resolveInputs(paths));
   return new Job(runs, ignored, plan, options);

@@ -1,4 +1,5 @@
 import type { Domain } from "../model/domains/index.js";
+import type { Relation } from "../model/passes/names.js";
 import type { Profile } from "../model/profile.js";
 import type { RuleResult, RunReport } from "../model/report.js";
 import type { PlannedRule } from "./run-rule.js";
@@ -6,8 +7,9 @@ import type { PlannedRule } from "./run-rule.js";
 /** A check of the runs together. It keeps what it needs of each, so a plan serves one job. */
 export interface JobCheck {
   id: string;
+  /** If it needs `merged_dispatch`, it observes the passes of each measurement together instead of each run. */
   needs?: readonly Domain[] | undefined;
-  observe?(profile: Profile, report: RunReport): void;
+  observe?(profile: Profile, report: Pick<RunReport, "results">): void;
   conclude(): RuleResult;
 }
 
@@ -23,6 +25,7 @@ export interface OfferedRule extends PlannedRule {
 
 export interface Settings {
   offered: OfferedRule[];
+  runsAre?: Relation | undefined;
   /** Checks that run last and concern the config itself, given the ids of the rules that ran. */
   closing?(ids: ReadonlySet<string>): JobCheck[];
 }

@@ -1,3 +1,4 @@
+import { RELATIONS, type Relation } from "../model/passes/names.js";
 import { UsageError } from "../support/errors.js";
 import { offer } from "../support/suggest.js";
 import type { Config } from "./config/schema.js";
@@ -18,6 +19,8 @@ export interface CheckOptions {
   expect?: Readonly<Record<string, Expectation>> | Readonly<Record<string, unknown>>;
   /** The counter catalogue that the profiler used, and then any files of extra counters. */
   catalogue?: string | readonly string[];
+  /** How the runs relate, where no `pmc_N` or `pass_N` folder and no rocprofiler-compute workload shows it. */
+  runsAre?: Relation;
   /** Adds to each run's report the data for the timelines and the chart of the HTML report. */
   overview?: boolean;
 }
@@ -25,6 +28,7 @@ export interface CheckOptions {
 // Not zod, which a check without a config does not load.
 const KINDS = {
   "text or a list of texts": (value: unknown) => [value].flat().every((item) => typeof item === "string"),
+  "passes, ranks or repeats": (value: unknown) => RELATIONS.includes(value as Relation),
   "true or false": (value: unknown) => typeof value === "boolean",
   "a path or keys with values": (value: unknown) => typeof value === "string" || typeof value === "object",
   "keys with values": (value: unknown) => typeof value === "object",
@@ -38,6 +42,7 @@ const OPTIONS: Record<keyof CheckOptions, keyof typeof KINDS> = {
   config: "a path or keys with values",
   expect: "keys with values",
   catalogue: "text or a list of texts",
+  runsAre: "passes, ranks or repeats",
   overview: "true or false",
 };
 

@@ -1,3 +1,4 @@
+import type { Relation } from "../model/passes/names.js";
 import type { Demand } from "../model/profile.js";
 import { BUILT_IN_RULES } from "../rules/index.js";
 import { UsageError } from "../support/errors.js";
@@ -15,9 +16,20 @@ export interface Plan {
   jobChecks: JobCheck[];
   /** The chosen rules that judge the runs together. */
   jobRules: OfferedRule[];
+  /** The chosen rules that judge the passes of each measurement together. */
+  passRules: OfferedRule[];
+  runsAre: Relation | undefined;
   strict: boolean;
   overview: boolean;
 }
+
+export function readsMerged({ rule, reads }: PlannedRule): boolean {
+  return (reads ?? rule.needs ?? []).includes("merged_dispatch");
+}
+
+const isOfPasses = (entry: OfferedRule) =>
+  !entry.acrossRuns && (entry.rule.acrossPasses || readsMerged(entry));
+const isOfRun = (entry: OfferedRule) => !entry.acrossRuns && !isOfPasses(entry);
 
 export async function loadSettings(options: CheckOptions): Promise<Settings> {
   const { config, expect, require, catalogue } = options;
@@ -33,7 +45,7 @@ export async function loadSettings(options: CheckOptions): Promise<Settings> {
 }
 
 export async function makePlan(options: CheckOptions): Promise<Plan> {
-  const { offered, closing } = await loadSettings(options);
+  const { offered, runsAre, closing } = await loadSettings(options);
   const ids = offered.map(({ rule }) => rule.id);
   const wanted = splitList(options.rules);
   const chosen = new Set(wanted.length > 0 ? wanted.flatMap((pattern) => matchRuleIds(pattern, ids)) : ids);
@@ -46,19 +58,19 @@ export async function makePlan(options: CheckOptions): Promise<Plan> {
     ({ rule, isInline }) => chosen.has(rule.id) || (isInline && !choosesInline),
   );
   if (selected.length === 0) throw new UsageError("no rule is left to run: each is skipped or turned off");
-  const available = new Map(
-    enabled.filter(({ acrossRuns }) => !acrossRuns).map((planned) => [planned.rule.id, planned]),
-  );
+  const available = new Map(enabled.filter(isOfRun).map((planned) => [planned.rule.id, planned]));
   const jobRules = selected.filter(({ acrossRuns }) => acrossRuns);
   return {
     available,
-    selected: selected.filter(({ acrossRuns }) => !acrossRuns),
+    selected: selected.filter(isOfRun),
     guard: available.get(GUARD_ID),
     jobChecks: [
       ...jobRules.map((planned) => planned.acrossRuns!(planned)),
       ...(closing?.(new Set(selected.map(({ rule }) => rule.id))) ?? []),
     ],
     jobRules,
+    passRules: selected.filter(isOfPasses),
+    runsAre: options.runsAre ?? runsAre,
     strict: options.strict ?? false,
     overview: options.overview ?? false,
   };

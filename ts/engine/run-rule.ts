@@ -72,7 +72,8 @@ export async function runRule(planned: PlannedRule, profile: Profile): Promise<R
   if (planned.lacksOptions) return notApplicable(planned, "it needs options, which a config can give");
   const context = new Context(planned, planned.options, profile);
   try {
-    if (!rule.needs || context.tables().length > 0) await rule.check(context);
+    if (profile.whyNotMerged && rule.needs?.includes("merged_dispatch")) context.report(profile.whyNotMerged);
+    else if (!rule.needs || context.tables().length > 0) await rule.check(context);
   } catch (error) {
     if (error instanceof UsageError) throw error;
     return crashed(planned, error);

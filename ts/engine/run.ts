@@ -1,8 +1,9 @@
 import { type Domain, knownDomain } from "../model/domains/index.js";
 import type { Demand, Profile } from "../model/profile.js";
-import type { RunReport } from "../model/report.js";
+import { isFailure, type RuleResult, type RunReport } from "../model/report.js";
 import type { ProfileRecord } from "../model/table.js";
 import { discover, type FoundRun } from "../readers/discover.js";
+import { groupRuns, type RunGroup } from "../readers/groups.js";
 import { type PathInput, resolveInputs } from "../readers/inputs.js";
 import { readRun } from "../readers/read-run.js";
 import { ON_DEMAND_DOMAINS } from "../readers/reader.js";
@@ -11,7 +12,9 @@ import { listFew } from "../support/wording.js";
 import { checkProfile } from "./check-profile.js";
 import { type CheckOptions, refuseBadOptions } from "./options.js";
 import { notApplicable } from "./outcome.js";
-import { makePlan, neededDomains } from "./plan.js";
+import { mergeGroup, refuseUnmerged } from "./passes/open-passes.js";
+import { PassChecks } from "./passes/pass-checks.js";
+import { makePlan, neededDomains, type Plan } from "./plan.js";
 
 const OF_A_JOB = "it concerns all the runs of a job, and this is one run";
 
@@ -31,17 +34,47 @@ export class Run {
   async check(options: CheckOptions = {}): Promise<RunReport> {
     refuseBadOptions(options);
     const plan = await makePlan(options);
-    const unanswerable = plan.jobRules.find(({ isInline, required }) => isInline || required);
+    const unanswerable = [...plan.jobRules, ...plan.passRules.filter(({ rule }) => rule.acrossPasses)].find(
+      ({ isInline, required }) => isInline || required,
+    );
     if (unanswerable) throw new UsageError(`${unanswerable.rule.id}: ${OF_A_JOB}; check their folder`);
-    const report = await checkProfile(await this.read(neededDomains(plan)), plan);
-    report.results.push(...plan.jobRules.map((planned) => notApplicable(planned, OF_A_JOB)));
+    const profile = await this.read(neededDomains(plan));
+    const report = await checkProfile(profile, plan);
+    const merged = await this.checkAsOnePass(profile, report, plan);
+    report.results.push(...merged, ...plan.jobRules.map((planned) => notApplicable(planned, OF_A_JOB)));
+    report.ok &&= !merged.some((result) => isFailure(result, plan.strict));
     return report;
+  }
+
+  /** What a config says of `merged_dispatch` is not meant for one of several passes. What the call says is. */
+  private async checkAsOnePass(profile: Profile, report: RunReport, plan: Plan): Promise<RuleResult[]> {
+    const { isPasses } = groupRuns([this.found], plan.runsAre)[0]!;
+    const listed = plan.passRules.filter(({ rule }) => !rule.acrossPasses || plan.selected.length === 0);
+    const due = listed.filter(
+      ({ rule, isInline, required }) => !rule.acrossPasses && (!isPasses || isInline || required),
+    );
+    const checks = new PassChecks([this.alone()], { ...plan, passRules: due, jobRules: [], jobChecks: [] });
+    await checks.observe(this.found, profile, report);
+    const others = listed.filter((planned) => !due.includes(planned));
+    return [...(await checks.conclude()), ...others.map((planned) => notApplicable(planned, OF_A_JOB))];
+  }
+
+  private alone(): RunGroup {
+    return { name: this.name, runs: [this.found], isPasses: false };
   }
 
   /** Each record of a domain once, from the richest format that has it. Integers are bigints. */
   async records<D extends Domain>(domain: D): Promise<ProfileRecord<D>[]> {
-    const tables = (await this.read([knownDomain(domain)])).preferred(domain);
+    const tables = (await this.holding(knownDomain(domain))).preferred(domain);
     return tables.flatMap((table) => table.records<D>());
+  }
+
+  /** The profile that has a domain's tables. One run can hold all passes, as a joined file does. @internal */
+  async holding(domain: Domain): Promise<Profile> {
+    if (domain !== "merged_dispatch") return this.read([domain]);
+    const merged = await mergeGroup(this.alone(), () => this.read());
+    refuseUnmerged(merged);
+    return merged;
   }
 
   /** Reads the files again only for a table that was left out the first time. @internal */

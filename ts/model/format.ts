@@ -38,6 +38,14 @@ export interface Traits {
   mergesProcesses?: boolean;
   /** One row may hold the counters of several passes, without saying which is of which. */
   mixesPasses?: boolean;
+  /** Its start and end times are those of another execution, or the mean of several. */
+  borrowsTimes?: boolean;
+  /** It holds passes one after another, and each is read as a process. */
+  splitsPasses?: boolean;
+  /** The dispatches of one execution took turns at the sets of counters. */
+  takesTurns?: boolean;
+  /** It describes every process of the files beside it. */
+  describesAll?: boolean;
   /** Counter values have 6 decimals from 1 up, and 9 significant digits below. */
   roundsCounters?: boolean;
   /** Counter values are cut to integers: each instance as it is added, or perhaps the result. */
@@ -125,11 +133,18 @@ const FORMAT_TRAITS = {
   causal: { label: "a causal profile", conventions: "system" },
   catalogue: { label: "a counter catalogue" },
   "counter-input": { label: "a profiler input file" },
+  workload: { label: "a rocprofiler-compute workload's description", describesAll: true },
   spm: { label: "an SPM dump" },
 } satisfies Record<string, Traits>;
 
 /** The dialect of the table that rocprofiler-compute joins from several passes. */
 export const JOINED = "joined";
+/** The dialect of a pass into which rocprofiler-compute has copied the times of another. */
+export const RETIMED = "retimed";
+/** The dialect of rocprofiler-compute's files with one row for each counter. */
+export const LONG = "long";
+/** The same, where it collected other counters at each dispatch instead of running passes. */
+export const MULTIPLEXED = "long-multiplexed";
 /** The dialect of the files that `rocpd convert` writes. */
 export const CONVERTED = "rocpd-convert";
 /** The dialect of files from before ROCm 7.0, where a reader can tell. */
@@ -142,6 +157,10 @@ const DIALECT_TRAITS: Record<string, Partial<Traits>> = {
   [CONVERTED]: { mergesProcesses: true, makesKernelsFromCounters: true },
   [ROCM_6_2]: { truncatesCounters: "instances", zeroFills: "correlation_id" },
   v2: { mixesPasses: false },
+  [JOINED]: { borrowsTimes: true },
+  [RETIMED]: { mixesPasses: false, borrowsTimes: true },
+  [LONG]: { mixesPasses: false, splitsPasses: true },
+  [MULTIPLEXED]: { mixesPasses: false, splitsPasses: true, takesTurns: true },
 };
 
 export type Format = keyof typeof FORMAT_TRAITS;

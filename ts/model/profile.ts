@@ -1,6 +1,7 @@
 import type { Domain } from "./domains/index.js";
 import type { ProfileFile } from "./file.js";
 import { CONVERTED, FORMAT_LABELS, FORMATS, type Format, traitsOf } from "./format.js";
+import type { Location } from "./location.js";
 import { storedColumn, Table, type TableData } from "./table.js";
 
 /** What reading one file yields. */
@@ -46,6 +47,8 @@ export class Profile {
   /** The richest format first. @internal */
   readonly sources: Source[] = [];
   readonly files: readonly ProfileFile[];
+  /** Set in a profile of passes that cannot be joined. @internal */
+  whyNotMerged: { message: string; at: readonly Location[] } | undefined;
   private readonly owners = new Map<Table, Source>();
 
   /** @internal */
@@ -85,8 +88,18 @@ export class Profile {
   /** The table of `domain` that goes with `table`: from the same source, or else from the run's richest. @internal */
   companion(table: Table, domain: Domain): Table | undefined {
     const source = this.sourceOf(table);
-    if (source.standalone) return source.table(domain);
-    return source.table(domain) ?? this.tables(domain).find((other) => !this.sourceOf(other).standalone);
+    const isShared = (other: Table) =>
+      source.standalone ? traitsOf(other.file).describesAll : !this.sourceOf(other).standalone;
+    return source.table(domain) ?? this.tables(domain).find(isShared);
+  }
+
+  /** Adds tables that are open already, as a process of their own. @internal */
+  protected addProcess(file: ProfileFile, tables: readonly Table[]): void {
+    const source = new Source(file.format, false, undefined);
+    source.standalone = true;
+    source.tables.push(...tables);
+    for (const table of tables) this.owners.set(table, source);
+    this.sources.push(source);
   }
 
   private add(file: FileData, tables: readonly TableData[]): void {

@@ -1,4 +1,5 @@
 import type { Location } from "./location.js";
+import type { Relation } from "./passes/names.js";
 
 /** An error: the output contradicts itself or its format. A warning: healthy profilers do this too. */
 export type Severity = "error" | "warning";
@@ -122,6 +123,10 @@ export interface Report {
   runs: RunReport[];
   /** What concerns the runs together. */
   results: RuleResult[];
+  /** How the runs relate, if the user said so. */
+  runsAre?: Relation;
+  /** The runs that are passes of one measurement. */
+  measurements?: { name: string; runs: string[] }[];
   /** Files that were named but are of no known kind, and folders that could not be listed. */
   ignored: { file: string; reason: string }[];
 }

@@ -54,7 +54,12 @@ export interface Row {
   readonly row: number;
 }
 
-export type ProfileRecord<D extends Domain = Domain> = Fields<D> & Row;
+export type ProfileRecord<D extends Domain = Domain> = Fields<D> & Row & CountersOf<D>;
+
+/** A merged dispatch also has each counter under its name. */
+type CountersOf<D extends Domain> = [D] extends ["merged_dispatch"]
+  ? { readonly [counter: Capitalize<string>]: number | undefined }
+  : unknown;
 
 const FACTORS = {
   grid_size: ["grid_x", "grid_y", "grid_z"],
@@ -67,6 +72,8 @@ export class Table {
   readonly length: number;
   /** False if a record of the file could not be read, so that its absence here proves nothing. */
   readonly complete: boolean;
+  /** In `merged_dispatch`, each counter as a column. */
+  counters: ReadonlyMap<string, Column<number>> | undefined;
   private readonly columns = new Map<ColumnName, Column<Cell> | undefined>();
   private readonly positions: Column<Cell> | undefined;
   private readonly parentRows: Column<Cell> | undefined;
@@ -120,6 +127,15 @@ export class Table {
     return above && ((row) => above(this.parentRow(row)));
   }
 
+  /** The rows that belong to row `n` of `owner` are those from `first[n]` up to `first[n + 1]`. @internal */
+  firstRowsBy(owner: Table): Uint32Array {
+    const ownerOf = this.rowsIn(owner)!;
+    const first = new Uint32Array(owner.length + 1);
+    for (let row = 0; row < this.length; row++) first[ownerOf(row) + 1]!++;
+    for (let record = 1; record < first.length; record++) first[record]! += first[record - 1]!;
+    return first;
+  }
+
   locate(row: number): Location {
     const { addressing } = this.data;
     const file = this.file.name;
@@ -157,6 +173,7 @@ export class Table {
       const cell = this.cell(name, row);
       if (cell !== undefined) record[name] = columnType(name) === "int" ? BigInt(cell) : cell;
     }
+    for (const [name, column] of this.counters ?? []) record[name] = column.get(row);
     // Not enumerable, so that a record prints and compares as its fields alone.
     return Object.defineProperties(record, {
       table: { value: this },

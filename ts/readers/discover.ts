@@ -1,11 +1,12 @@
 import { closeSync, openSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
-import { dirname, join, normalize } from "node:path";
+import { basename, dirname, join, normalize } from "node:path";
 import { type Format, LEGACY_FORMATS, SDK_FORMATS } from "../model/format.js";
 import { messageOf, UsageError } from "../support/errors.js";
 import { readHead, whyNotItself } from "../support/head.js";
 import { parseCsvName } from "./csv/kinds.js";
 import { baseNameOf, type Candidate, type Input } from "./reader.js";
 import { READERS } from "./registry.js";
+import { withSystemInfo } from "./workload/layout.js";
 
 export interface FoundFile extends Input {
   readonly format: Format;
@@ -75,6 +76,8 @@ class Finder {
   private readonly digests: { file: FoundFile; prefix: string }[] = [];
   private readonly claimed = new Set<string>();
 
+  constructor(private readonly descends = true) {}
+
   /** Says whether there was profiler output in it. */
   private searchFolder(
     folder: string,
@@ -97,7 +100,7 @@ class Finder {
       if (name.startsWith("._")) continue;
       const path = join(folder, name);
       const stats = statOrNothing(path);
-      if (stats?.isDirectory()) found = this.searchFolder(path, offer, visited) || found;
+      if (stats?.isDirectory()) found = (this.descends && this.searchFolder(path, offer, visited)) || found;
       else if (!stats || stats.isFile()) found = offer(path, stats) || found;
     }
     return found;
@@ -112,6 +115,17 @@ class Finder {
       !parseCsvName(baseNameOf(path)) &&
       this.offer({ path, name: path }, stats, true, SDK_READERS);
     return this.searchFolder(folder, byName) || this.searchFolder(folder, byContent);
+  }
+
+  /** Takes the files of the run that a report calls by this path: a folder, and a prefix in it. */
+  takeRunNamed(path: string): boolean {
+    const beside = new Finder(false);
+    beside.search(dirname(path));
+    beside.adoptDigests();
+    beside.adoptByName();
+    const files = [...beside.runs.values()].flatMap((run) => (run.name === normalize(path) ? run.files : []));
+    for (const file of files) this.add(file, basename(path));
+    return files.length > 0;
   }
 
   offer(input: Input, stats: Stats | undefined, named: boolean, readers = READERS): boolean {
@@ -173,9 +187,10 @@ export function discover(inputs: readonly Input[]): Discovery {
   const finder = new Finder();
   for (const { path, name } of inputs) {
     const stats = statOrNothing(path);
+    if (!stats && finder.takeRunNamed(path)) continue;
     if (!stats) throw new UsageError(`${name}: ${whyUnreadable(path)}`);
     if (stats.isDirectory()) {
-      if (finder.search(path)) continue;
+      if (finder.search(path) || finder.takeRunNamed(path)) continue;
       // A shell pattern such as out/* also names folders that hold only the parts of another file.
       if (inputs.some((other) => other.path.startsWith(`${path}.`))) continue;
       const cause = finder.ignored.find(({ file }) => file === path)?.reason;
@@ -194,5 +209,5 @@ export function discover(inputs: readonly Input[]): Discovery {
   const { runs, ignored } = finder;
   if (runs.size === 0)
     throw new UsageError(ignored.map(({ file, reason }) => `${file}: ${reason}`).join("\n"));
-  return { runs: inNaturalOrder(runs.values(), (run) => run.name), ignored };
+  return { runs: withSystemInfo(inNaturalOrder(runs.values(), (run) => run.name)), ignored };
 }

@@ -6,6 +6,7 @@ import { settleOtf2Pairs } from "./otf2/settle-pairs.js";
 import { readFiles } from "./read-file.js";
 import type { ReadOptions } from "./reader.js";
 import { shareOut } from "./share-out.js";
+import { numberGpus } from "./workload/number-gpus.js";
 
 /** Arguments are costly, so they are read only for a rule that asks, or where two formats have them to compare. */
 export function optionsFor({ files }: FoundRun, options: ReadOptions): ReadOptions {
@@ -32,7 +33,7 @@ export async function readRun(
 }
 
 export function assembleProfile(name: string, files: readonly FileData[]): Profile {
-  const profile = new Profile(name, files);
+  const profile = new Profile(name, numberGpus(files));
   settleOtf2Pairs(profile);
   linkAgents(profile);
   return profile;

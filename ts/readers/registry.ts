@@ -9,6 +9,7 @@ import type { Reader } from "./reader.js";
 import { rocpdReader } from "./rocpd/index.js";
 import { causalReader, timemoryReader } from "./system/index.js";
 import { periodsReader, summaryReader } from "./text/index.js";
+import { workloadReader } from "./workload/index.js";
 
 /** The first to claim a file reads it. Those that also claim damaged files by name alone come last. */
 export const READER_OF: Record<Format, Reader> = {
@@ -18,6 +19,7 @@ export const READER_OF: Record<Format, Reader> = {
   "collection-periods": periodsReader,
   "legacy-csv": legacyCsvReader,
   "legacy-text": legacyTextReader,
+  workload: workloadReader,
   timemory: timemoryReader,
   causal: causalReader,
   spm: spmReader,

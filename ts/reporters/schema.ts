@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { ASPECTS } from "../model/aspects.js";
+import { RELATIONS } from "../model/passes/names.js";
 import type { Report } from "../model/report.js";
 
 const described = <Schema extends z.ZodMiniType>(schema: Schema, description: string) =>
@@ -97,6 +98,13 @@ const report = z.object({
   ok: z.boolean(),
   runs: z.array(run),
   results: described(z.array(result), "What concerns the runs together."),
+  runsAre: z.optional(described(z.enum(RELATIONS), "How the runs relate, if the user said so.")),
+  measurements: z.optional(
+    described(
+      z.array(z.object({ name: z.string(), runs: z.array(z.string()) })),
+      "The runs that are passes of one measurement.",
+    ),
+  ),
   ignored: z.array(z.object({ file: z.string(), reason: z.string() })),
 }) satisfies z.ZodMiniType<Report>;
 

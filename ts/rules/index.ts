@@ -51,6 +51,13 @@ import { durationFits } from "./legacy/duration-fits.js";
 import { hostTimes } from "./legacy/host-times.js";
 import { nonNegative } from "./legacy/non-negative.js";
 import { messageResolves } from "./marker/message-resolves.js";
+import { complete as passesComplete } from "./passes/complete.js";
+import { delivered } from "./passes/delivered.js";
+import { joined } from "./passes/joined.js";
+import { sameDispatches } from "./passes/same-dispatches.js";
+import { sameLaunch } from "./passes/same-launch.js";
+import { sameOrder } from "./passes/same-order.js";
+import { sameWork } from "./passes/same-work.js";
 import { arbiter } from "./pcs/arbiter.js";
 import { decoded } from "./pcs/decoded.js";
 import { dispatchResolves } from "./pcs/dispatch-resolves.js";
@@ -164,6 +171,13 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   segments,
   timestamps,
   noData,
+  passesComplete,
+  joined,
+  delivered,
+  sameDispatches,
+  sameLaunch,
+  sameOrder,
+  sameWork,
   rowConsistent,
   matchRecords,
   sameRun,

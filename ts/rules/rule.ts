@@ -63,6 +63,8 @@ export interface Rule<Options = unknown> {
   readonly dependsOn?: readonly string[];
   /** The same for rules whose warning, too, would only be repeated here. They count only if they are run anyway. @internal */
   readonly yieldsTo?: readonly string[];
+  /** It judges the passes of a measurement together, whether or not they can be joined. @internal */
+  readonly acrossPasses?: boolean;
   /** It runs only when its id is asked for, or a config names it or its family. @internal */
   readonly offByDefault?: boolean;
   /** What readers fill only on demand, and it needs with these options. @internal */

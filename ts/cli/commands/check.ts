@@ -3,7 +3,7 @@ import { openJob } from "../../engine/job.js";
 import type { CheckOptions } from "../../engine/options.js";
 import { needsOverview, settingFiles } from "../../reporters/files.js";
 import { EXIT } from "../exit.js";
-import { collect } from "../options.js";
+import { collect, runsAreOption } from "../options.js";
 import { ProgressBar } from "../progress.js";
 import { addReportFlags, deliver, type ReportFlags, refuseClashes } from "../report-flags.js";
 import { terminalAt } from "../streams.js";
@@ -47,6 +47,7 @@ export function addCheckCommand(program: Command): void {
     .option("--require <domain,...>", "fail a run that has no records of these; may be repeated", collect)
     .option("--config <file>", "a YAML or JSON file of settings and expectations")
     .option("--catalogue <file>", "the profiler's counter catalogue; repeat it for extra counters", collect)
+    .addOption(runsAreOption())
     .option("--strict", "fail on warnings too")
     .addOption(new Option("-q, --quiet", "print only what fails the check").conflicts("verbose"))
     .option("-v, --verbose", "also print the reason for each verdict, and each rule that was not applicable");

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { RELATIONS, type Relation } from "../../model/passes/names.js";
 import type { Rule } from "../../rules/rule.js";
 import type { Expectation } from "../expect/language.js";
 import { expectationsSchema, oneOrMore } from "../expect/schema.js";
@@ -35,6 +36,7 @@ export interface Config {
   require?: string | readonly string[] | undefined;
   expect?: Readonly<Record<string, Expectation>> | undefined;
   catalogue?: string | readonly string[] | undefined;
+  runsAre?: Relation | undefined;
   /** TypeScript or JavaScript files that export rules or, in code, the rules themselves. */
   plugins?: string | readonly (string | Rule)[] | undefined;
   python?: PythonChecks | undefined;
@@ -73,6 +75,7 @@ export const configFileSchema = z.strictObject({
   require: section(z.union([text, z.array(text)]), "Domains that must have records in every run."),
   expect: section(expectationsSchema, "What the profile should hold, by name."),
   catalogue: section(oneOrMore(text), "The counter catalogue, and then any files of extra counters."),
+  runsAre: section(z.enum(RELATIONS), "How the runs relate, where their layout does not show it."),
   plugins: section(z.union([text, z.array(text)]), "TypeScript or JavaScript files that export rules."),
   python: section(pythonChecksSchema, "Python files or functions to run as rules."),
 });

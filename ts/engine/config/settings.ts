@@ -79,6 +79,7 @@ export async function settingsOf(options: CheckOptions): Promise<Settings> {
   const off = offered.filter(({ isOff }) => isOff).map(({ rule }) => rule.id);
   return {
     offered,
+    runsAre: layers.findLast((layer) => layer.config.runsAre)?.config.runsAre,
     closing: (ids) => (report.isOff ? [] : acceptances.unused(new Set([...ids, ...off]), report)),
   };
 }

@@ -153,6 +153,11 @@ class Compiler {
 /** Checks an expectation's columns, types and patterns. Throws `UsageError` with the place of a mistake. */
 export function compile(given: Expectation, document: UserDocument, path: KeyPath): Query {
   const domains = [...new Set([given.select].flat())];
+  if (domains.includes("merged_dispatch") && domains.length > 1)
+    throw document.error(
+      [...path, "select"],
+      "merged_dispatch is of all passes, so no domain of one run can go with it",
+    );
   const compiler = new Compiler(document, {
     typeOf: (name) => typeOfColumn(domains, name),
     folder: document.folder,

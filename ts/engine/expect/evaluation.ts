@@ -53,6 +53,11 @@ export class Evaluation {
 
   add(profile: Profile): void {
     const { query, grouping } = this;
+    if (profile.whyNotMerged) {
+      this.lack = profile.whyNotMerged.message;
+      this.verdicts.report(profile.whyNotMerged);
+      return;
+    }
     const run = new Frame(profile, "run");
     const isLeftOut = firstUnmet(this.ofRun, run, 0) !== undefined;
     const { frames, lack }: Selection = isLeftOut ? { frames: [] } : select(query, profile);

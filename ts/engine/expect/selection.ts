@@ -5,6 +5,7 @@ import { Frame } from "../../formula/fields/frame.js";
 import type { Value } from "../../formula/value.js";
 import { isDomain } from "../../model/domains/index.js";
 import { FORMAT_LABELS } from "../../model/format.js";
+import type { MergedTable } from "../../model/passes/merged-table.js";
 import type { Profile } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
 import { didYouMean } from "../../support/suggest.js";
@@ -20,6 +21,11 @@ export interface Selection {
 
 function whyLacking(frame: Frame, names: readonly string[], { given }: Query): string {
   const counter = names.find((name) => isCounter(frame.domain, name));
+  if (counter && frame.domain === "merged_dispatch") {
+    const isAlone = (frame.table as MergedTable).lineup.passes.length === 1;
+    const advice = isAlone ? "; if other runs are its passes, say so with --runs-are passes" : "";
+    return `no pass has the counter ${counter}${didYouMean(counter, collectedCounters(frame)) || advice}`;
+  }
   if (counter) return `the run has no counter ${counter}${didYouMean(counter, collectedCounters(frame))}`;
   if (names.includes("pass")) return "the run is in no pmc_<n> or pass_<n> folder, so it has no pass";
   const files = given.format ? `${FORMAT_LABELS[given.format]} file` : "file";

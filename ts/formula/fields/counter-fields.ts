@@ -25,6 +25,8 @@ function eachValue(records: Records, visit: (row: number, counter: string, value
   }
   for (let at = 0; at < values.length; at++) {
     const [row, name] = [ownerOf(at), names.get(at)];
+    // The merged view has a row for each counter, whether or not the dispatch has it.
+    if (records.table!.counters && amounts.get(at) === undefined) continue;
     if (row !== NO_ROW && name !== undefined) visit(row, name, amounts.get(at) ?? Number.NaN);
   }
 }
@@ -35,6 +37,7 @@ export function counterField(name: string): Field {
     type: "number",
     isJoined: true,
     open(records) {
+      if (records.table!.counters) return records.table!.counters.get(name);
       if (!collectedCounters(records).includes(name)) return undefined;
       const sums = new Float64Array(records.length);
       const isCollected = new Uint8Array(records.length);

@@ -3,6 +3,7 @@ import { parseAgentLabel } from "../../model/agent-label.js";
 import { type Cell, computedColumn } from "../../model/column.js";
 import type { ColumnName } from "../../model/domains/index.js";
 import { compareInts, type Int } from "../../model/int.js";
+import { numberOfPass, passFolderOf } from "../../model/passes/names.js";
 import type { Profile } from "../../model/profile.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
 import { sha256Of, sizeOfFile } from "../functions.js";
@@ -35,9 +36,8 @@ function fromText(type: Field["type"], name: string, convert: (text: string) => 
 
 /** The number of the `pmc_2` or `pass_2` folder that a run lies in. */
 export function passOf({ files }: Profile): number | undefined {
-  const folders = dirname(resolve(files[0]?.name ?? "")).split(/[\\/]/);
-  const number = folders.findLast((folder) => /^(pmc|pass)_\d+$/.test(folder))?.split("_")[1];
-  return number === undefined ? undefined : Number(number);
+  const folder = passFolderOf(files[0]?.name ?? "");
+  return folder === undefined ? undefined : numberOfPass(folder);
 }
 
 /** The columns that every record of a run has in common. */
@@ -108,7 +108,8 @@ const iterationField: Field = {
 
 /** The columns that follow from a domain's stored ones, or from the rest of the run. */
 export function derivedFields(domain: Selectable, stores: (name: string) => boolean): Fields {
-  const isDispatch = domain === "kernel_dispatch" || domain === "counter_collection";
+  const isDispatch =
+    domain === "kernel_dispatch" || domain === "counter_collection" || domain === "merged_dispatch";
   return {
     ...Object.fromEntries(Object.entries(RUN_FIELDS).filter(([name]) => !stores(name))),
     ...(!stores("domain") && { domain: ofRun("text", (records) => records.domain) }),

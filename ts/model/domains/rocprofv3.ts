@@ -36,14 +36,7 @@ const onAgent = { agent: "int", agent_type: "text", agent_label: "text" } as con
 
 const apiCall = { ...traced, ...drawn } as const;
 
-const dispatch = {
-  ...traced,
-  ...onAgent,
-  queue: "int",
-  dispatch_id: "int",
-  kernel_id: "int",
-  /** The demangled symbol with its `.kd`, whatever the options for kernel names were. */
-  symbol_name: "text",
+const launch = {
   private_segment_size: "int",
   group_segment_size: "int",
   /** The symbol's static LDS, rounded up to 512 bytes. */
@@ -59,6 +52,17 @@ const dispatch = {
   grid_y: "int",
   grid_z: "int",
   grid_size: "int",
+} as const;
+
+const dispatch = {
+  ...traced,
+  ...onAgent,
+  queue: "int",
+  dispatch_id: "int",
+  kernel_id: "int",
+  /** The demangled symbol with its `.kd`, whatever the options for kernel names were. */
+  symbol_name: "text",
+  ...launch,
   dispatch_info_size: "int",
   replay_pass: "int",
   ...legacyDispatch,
@@ -213,6 +217,16 @@ export const recordDomains = {
 } as const;
 
 export const detailDomains = {
+  /** A dispatch of a job, with the counters of all its passes. No file has it. */
+  merged_dispatch: {
+    name: "text",
+    dispatch_id: "int",
+    agent: "int",
+    agent_type: "text",
+    ...launch,
+    wave_size: "int",
+    ...span,
+  },
   /** One row per dispatch and counter, summed over the hardware instances, or over those of one `xcc`. */
   counter_value: { ...counterValue, instances: "int", xcc: "int" },
   /** One row per hardware instance. */

@@ -28,7 +28,7 @@ function parseAveragedTime(text: string): Int | undefined {
 }
 
 /** Holds one cell at a time, for a column that is not stored as it stands. */
-function holder(type: ColumnType): ColumnWriter {
+export function holder(type: ColumnType): ColumnWriter {
   return new ColumnWriter(type, { slot: 0, capacity: 1, sealedChunks: 0 });
 }
 

@@ -1,6 +1,7 @@
 import { openColumn } from "../../model/column.js";
 import type { ColumnName } from "../../model/domains/index.js";
-import { JOINED } from "../../model/format.js";
+import { JOINED, LONG, RETIMED } from "../../model/format.js";
+import { JOINED_PASSES, workloadPassOf } from "../../model/passes/names.js";
 import { storedColumn, type TableData } from "../../model/table.js";
 import { addColumn } from "../../model/table-builder.js";
 import { type ByteWindow, withWindow } from "../byte-window.js";
@@ -10,9 +11,11 @@ import { type Columns, TableSink } from "../csv/sinks.js";
 import { splitRow } from "../csv/split.js";
 import { DamagedFile, type Reading } from "../reader.js";
 import { textStart } from "../text-bytes.js";
+import { isRetimed } from "../workload/layout.js";
 import { findLegacyHeader, type LegacyHeader, STATISTICS_COLUMNS } from "./csv-header.js";
 import { BLANKS, DispatchSink, type LegacySink, TraceSink } from "./csv-sinks.js";
 import { columnOf, keyOf, parseField } from "./fields.js";
+import { LongSink } from "./long-sink.js";
 import { summedDomain } from "./names.js";
 
 const COUNTER_NAME = /^[a-z]\w*(\[\d+\])*([._]\d+)?$/i;
@@ -24,6 +27,25 @@ function isRemark(name: string, firstCell: string): boolean {
 
 /** A data frame numbers a column that comes again, as each does when passes are joined. */
 const REPEAT_SUFFIX = /[._]\d+$/;
+
+const LONG_FORM_COLUMNS = new Map<string, ColumnName | null>([
+  ["countername", "counter"],
+  ["countervalue", "value"],
+  ["guid", null],
+]);
+
+function columnIn(content: LegacyHeader["content"], name: string): ColumnName | null | undefined {
+  return content === "values" && LONG_FORM_COLUMNS.has(keyOf(name))
+    ? LONG_FORM_COLUMNS.get(keyOf(name))
+    : columnOf(name);
+}
+
+/** In a joined file, the passes that ran XCC by XCC leave their index behind, and the other values are whole. */
+function hasStrayXccIndex(names: readonly string[]): boolean {
+  const times = (column: ColumnName) =>
+    names.filter((name) => columnOf(name.replace(REPEAT_SUFFIX, "")) === column).length;
+  return times("xcc") < times("wave_size");
+}
 
 /** The table column of each of the file's columns or, where it holds a counter, that counter. */
 function sortColumns(
@@ -37,7 +59,7 @@ function sortColumns(
   // Every counter has a capital in its name, which a column that the user added may not.
   const keptCase = names.some((name) => /[A-Z]/.test(name));
   for (const [index, name] of names.entries()) {
-    const column = content === "statistics" ? STATISTICS_COLUMNS.get(keyOf(name)) : columnOf(name);
+    const column = content === "statistics" ? STATISTICS_COLUMNS.get(keyOf(name)) : columnIn(content, name);
     const isKnown = columnOf(name.replace(REPEAT_SUFFIX, "")) !== undefined;
     const isCounter =
       content === "dispatches" && COUNTER_NAME.test(name) && (/[A-Z]/.test(name) || !keptCase);
@@ -45,21 +67,24 @@ function sortColumns(
     taken.add(column ?? name);
     columns[index] = column && !isRepeat ? column : undefined;
     if (column && isRepeat) reading.problems.add("bad-row", `the header names ${name} twice`, { line });
-    if (column || isKnown || name === "") continue;
+    if (column !== undefined || isKnown || name === "") continue;
     if (isCounter && !isRepeat && !isRemark(name, firstCells[index] ?? "0")) counters[index] = name;
     else reading.noteUnchecked(`column ${name}${isRepeat ? ", where it comes again" : ""}`);
   }
+  if (columns.includes("xcc") && hasStrayXccIndex(names)) columns[columns.indexOf("xcc")] = undefined;
   return { columns, counters };
 }
 
-function dialectOf({ names, content }: LegacyHeader, columns: Columns): string {
+function dialectOf({ names, content }: LegacyHeader, columns: Columns, { input }: Reading): string {
+  if (content === "values") return LONG;
   if (content !== "dispatches") return content === "statistics" ? "v1" : "v2";
   if (columns.includes("agent") && !columns.includes("queue")) return JOINED;
+  if (isRetimed(input)) return workloadPassOf(input.path) === JOINED_PASSES ? JOINED : RETIMED;
   return names.some((name) => /^(queue-id|kernelname)$/i.test(name)) ? "v1" : "v2";
 }
 
 function whatIsLacking({ content }: LegacyHeader, columns: Columns): string | undefined {
-  if (content !== "dispatches" && content !== "trace") return undefined;
+  if (content === "samples" || content === "statistics") return undefined;
   if (columns.includes("start") !== columns.includes("end"))
     return columns.includes("start") ? "the end time" : "the start time";
   if (content === "trace") return undefined;
@@ -67,12 +92,17 @@ function whatIsLacking({ content }: LegacyHeader, columns: Columns): string | un
   return columns.includes("name") ? undefined : "the kernel's name";
 }
 
-function sinkFor(header: LegacyHeader, firstCells: readonly string[], reading: Reading): LegacySink {
+function sinkFor(
+  header: LegacyHeader,
+  firstCells: readonly string[],
+  reading: Reading,
+): LegacySink | LongSink {
   const { columns, counters } = sortColumns(header, firstCells, reading);
-  reading.dialect = dialectOf(header, columns);
+  reading.dialect = dialectOf(header, columns, reading);
   const lacking = whatIsLacking(header, columns);
   if (lacking) reading.problems.add("bad-row", `the header lacks ${lacking}`, { line: header.line });
   if (header.content === "dispatches") return new DispatchSink(columns, counters, reading);
+  if (header.content === "values") return new LongSink(columns, header.names, reading);
   if (header.content === "trace") return new TraceSink(columns, reading);
   const sink = new TableSink(header.content === "samples" ? "pc_sample" : "statistic", columns);
   sink.slots.forEach((slot, index) => {
@@ -135,6 +165,7 @@ export function readLegacyCsv(reading: Reading): Promise<TableData[][]> {
     if (shift) throw new DamagedFile(`malformed: ${shift}`, { line: first.line });
     const sink = sinkFor(header, first?.cells ?? [], reading);
     await new RowScanner(window, header, sink, reading).scanAll();
+    if (sink instanceof LongSink) return sink.finish();
     const tables = sink.finish();
     if (header.content === "statistics") completeStatistics(tables[0]!, reading);
     if (header.content === "dispatches" && lostDecimals(window, first?.cells.at(-1) ?? "")) {

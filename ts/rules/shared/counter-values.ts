@@ -31,10 +31,7 @@ export function standsFor(
 
 /** The values of each dispatch's record: those of record `n` are the rows from `first[n]` up to `first[n + 1]`. */
 export function firstChildRows(values: Table): Uint32Array {
-  const first = new Uint32Array(values.parent!.length + 1);
-  for (let row = 0; row < values.length; row++) first[values.parentRow(row) + 1]!++;
-  for (let record = 1; record < first.length; record++) first[record]! += first[record - 1]!;
-  return first;
+  return values.firstRowsBy(values.parent!);
 }
 
 export function valuesOf(records: Table, profile: Profile): Table | undefined {
