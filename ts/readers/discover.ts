@@ -1,22 +1,14 @@
 import { closeSync, openSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, normalize } from "node:path";
-import { type Format, LEGACY_FORMATS, SDK_FORMATS } from "../model/format.js";
+import { LEGACY_FORMATS, SDK_FORMATS } from "../model/format.js";
 import { messageOf, UsageError } from "../support/errors.js";
 import { readHead, whyNotItself } from "../support/head.js";
 import { parseCsvName } from "./csv/kinds.js";
-import { baseNameOf, type Candidate, type Input } from "./reader.js";
+import { baseNameOf, type Candidate, type FoundFile, type FoundRun, type Input } from "./reader.js";
 import { READERS } from "./registry.js";
 import { withSystemInfo } from "./workload/layout.js";
 
-export interface FoundFile extends Input {
-  readonly format: Format;
-  readonly bytes: number;
-}
-
-export interface FoundRun {
-  readonly name: string;
-  readonly files: FoundFile[];
-}
+export type { FoundFile, FoundRun };
 
 export interface Discovery {
   runs: FoundRun[];

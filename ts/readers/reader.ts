@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import type { Format } from "../model/format.js";
 import type { Place } from "../model/location.js";
 import { ProblemLog } from "../model/problem.js";
 import type { Demand } from "../model/profile.js";
@@ -11,6 +12,16 @@ export interface Input {
   readonly path: string;
   /** What reports call it. */
   readonly name: string;
+}
+
+export interface FoundFile extends Input {
+  readonly format: Format;
+  readonly bytes: number;
+}
+
+export interface FoundRun {
+  readonly name: string;
+  readonly files: FoundFile[];
 }
 
 /** A file that may be profiler output. */

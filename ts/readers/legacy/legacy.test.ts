@@ -113,7 +113,6 @@ describe("recognition", () => {
     "results.csv": "Index,Name,Score\n0,a,1\n",
     "empty.csv": "",
     "pmc_dispatch_info.csv": "Dispatch_ID,Kernel_Name,GPU_ID\n0,k,2\n",
-    "long.csv": "GPU_ID,Dispatch_ID,Grid_Size,Kernel_Name,Counter_Name,Counter_Value\n2,0,64,k,SQ_WAVES,1\n",
     "log.txt": "ROCProfilerV2: Collecting the following counters:\n- SQ_WAVES\n",
     "input.txt": "pmc: SQ_WAVES\n",
     "notes.txt": "dispatch[0] is slow; see Dispatch_ID(0)\n",

@@ -2,8 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Gap } from "../../model/passes/merged-profile.js";
 import { JOINED_PASSES, TIMING_PASS, workloadPassOf } from "../../model/passes/names.js";
-import type { FoundFile, FoundRun } from "../discover.js";
-import { baseNameOf, type Input, withoutExtension } from "../reader.js";
+import { baseNameOf, type FoundFile, type FoundRun, type Input, withoutExtension } from "../reader.js";
 
 export const SYSINFO = "sysinfo.csv";
 /** What `rocprof-compute analyze` leaves behind: the dispatches that it chose. */
