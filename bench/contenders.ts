@@ -29,17 +29,23 @@ const UPSTREAM_OPTIONS = {
   "--agent-input": "pmc_agent_info.csv",
 };
 
+function loadingWith(...loaders: string[]): (folder: string) => Contender {
+  return (folder) => ({ command: [python, join(here, "load.py"), folder, ...loaders] });
+}
+
 export const contenders = {
   check: (folder: string): Contender => ({
     command: [process.execPath, builtFile("cli.cjs"), "check", folder],
   }),
   "node alone": (): Contender => ({ command: [process.execPath, "-e", ""] }),
-  "json + csv": (folder: string): Contender => ({
-    command: [python, join(here, "load.py"), "stdlib", folder],
+  "touching every byte": (folder: string): Contender => ({
+    command: [process.execPath, join(here, "touch.mjs"), folder],
   }),
-  "orjson + polars": (folder: string): Contender => ({
-    command: [python, join(here, "load.py"), "fast", folder],
-  }),
+  "json + csv": loadingWith("stdlib"),
+  "orjson + polars": loadingWith("orjson", "polars"),
+  orjson: loadingWith("orjson"),
+  polars: loadingWith("polars"),
+  sqlite3: loadingWith("sqlite3"),
   "pytest --rocprof-dir": (folder: string): Contender => ({
     command: [...pytest, `--rocprof-dir=${folder}`],
   }),

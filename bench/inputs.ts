@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type GenerateOptions, generateRun } from "../fixtures/index.js";
+import { corpusFile } from "./grow.js";
 
 export interface Input {
   description: string;
@@ -20,9 +21,7 @@ const generated = (description: string, options: GenerateOptions): Input => ({
 const usual = (times: number) => ({ kernels: 1600 * times, counters: 8 });
 
 function unpackBig(folder: string): void {
-  const corpus = process.env.ROCPROF_CHECK_CORPUS;
-  if (!corpus) throw new Error("the input `big` needs ROCPROF_CHECK_CORPUS");
-  execFileSync("tar", ["-xf", join(corpus, "writer", "big.tar.xz"), "-C", folder, "--strip-components=1"]);
+  execFileSync("tar", ["-xf", corpusFile("writer/big.tar.xz"), "-C", folder, "--strip-components=1"]);
 }
 
 export const USUAL_INPUTS: Record<string, Input> = {

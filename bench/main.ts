@@ -5,24 +5,34 @@ import { Command } from "commander";
 import { atLeast, listOf } from "../fixtures/arguments.js";
 import { type ContenderName, contenders, type Measurement, measure, summarize } from "./contenders.js";
 import { HUGE_INPUTS, prepare, USUAL_INPUTS } from "./inputs.js";
+import { ONE_FORMAT_INPUTS } from "./one-format.js";
 import { type Results, targets } from "./targets.js";
 
-const INPUTS = { ...USUAL_INPUTS, ...HUGE_INPUTS };
+const INPUTS = { ...ONE_FORMAT_INPUTS, ...USUAL_INPUTS, ...HUGE_INPUTS };
 /** A small run takes so little time that it needs more rounds for a steady median. */
 const SMALL_ROUNDS_FACTOR = 8;
 
 const flags = new Command("npm run bench --")
   .description("Times whole processes side by side, and compares them with the targets.")
   .option("--inputs <list>", Object.keys(INPUTS).join(", "), listOf(Object.keys(INPUTS)))
+  .option("--one-format", "the runs of one format alone, which are grown from the corpus")
   .option("--huge", "the inputs of several gigabytes, which take 12 GB of disk")
   .option("--rounds <n>", "how often each command runs", atLeast(1), 5)
   .option("--upstream <folder>", "upstream's suite tracing-plus-counter-collection, ready to run")
   .option("--data <folder>", "where the inputs are kept", "build/bench")
   .parse()
-  .opts<{ inputs?: string[]; huge?: boolean; rounds: number; upstream?: string; data: string }>();
+  .opts<{
+    inputs?: string[];
+    oneFormat?: boolean;
+    huge?: boolean;
+    rounds: number;
+    upstream?: string;
+    data: string;
+  }>();
 
 function contendersOn(input: string): ContenderName[] {
   if (input === "small") return ["check", "node alone"];
+  if (ONE_FORMAT_INPUTS[input]) return ["check", ONE_FORMAT_INPUTS[input].peer, "touching every byte"];
   if (input in HUGE_INPUTS) return ["check"];
   const loaders: ContenderName[] = ["check", "json + csv", "orjson + polars"];
   if (input !== "big") return loaders;
@@ -39,7 +49,8 @@ const megabytes = (bytes: number) => (bytes / 1e6).toFixed(bytes < 1e6 ? 1 : 0);
 
 const emptyFolder = mkdtempSync(join(tmpdir(), "rocprof-check-bench-"));
 const results: Results = {};
-const names = flags.inputs ?? Object.keys(flags.huge ? HUGE_INPUTS : USUAL_INPUTS);
+const group = flags.oneFormat ? ONE_FORMAT_INPUTS : flags.huge ? HUGE_INPUTS : USUAL_INPUTS;
+const names = flags.inputs ?? Object.keys(group);
 
 console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.version}\n`);
 console.log("| Input | MB | Command | Seconds | CPU seconds | Peak MB |\n|---|--:|---|--:|--:|--:|");
@@ -63,6 +74,20 @@ for (const name of names) {
   }
 }
 rmSync(emptyFolder, { recursive: true });
+
+const ofOneFormat = Object.entries(ONE_FORMAT_INPUTS).filter(([name]) => name in results);
+if (ofOneFormat.length > 0)
+  console.log(
+    "\n| Input | MB | Check | Peer | Floor | Ratio | Target | Met | Peak MB |\n|---|--:|--:|--:|--:|--:|--:|---|--:|",
+  );
+for (const [name, { description, peer, target }] of ofOneFormat) {
+  const { bytes, of } = results[name]!;
+  const seconds = (contender: ContenderName) => `${of[contender]!.seconds.toFixed(2)} s`;
+  const ratio = of.check!.seconds / of[peer]!.seconds;
+  const times = [seconds("check"), `${peer} ${seconds(peer)}`, seconds("touching every byte")];
+  const verdict = [ratio.toFixed(2), target.toFixed(1), ratio <= target ? "yes" : "no"];
+  printRow(description, megabytes(bytes), ...times, ...verdict, megabytes(of.check!.peakBytes));
+}
 
 console.log("\n| Ratio | Measured | Target | Met |\n|---|--:|--:|---|");
 for (const { name, measured, most } of targets(results)) {

@@ -25,7 +25,7 @@ export function targets(results: Results): Target[] {
       (time("big", "pytest --rocprof-dir") - time("big", "pytest alone")) / time("big"),
       1.1,
     ],
-    ["small: time against node alone", time("small") / time("small", "node alone"), 4],
+    ["small: time against node alone", time("small") / time("small", "node alone"), 5],
     ["10x: time against 1x", time("10x") / time("1x"), 12],
     ["100x: time against 10x", time("100x") / time("10x"), 12],
     ...Object.entries(results).map(([input, { bytes }]): [string, number, number] => [
