@@ -68,9 +68,13 @@ function causeOf(table: Table, profile: Profile, isAtStart: boolean): string {
   if (traitsOf(table.file).conventions === "legacy")
     return "Unless the input file filters by kernel, range or GPU, these dispatches were lost.";
   if (isAtStart) return "Unless the profiler was attached or resumed late, the start of the trace was lost.";
-  if ([...namesOf(table, profile, "hip_api")].some((name) => name.startsWith("hipGraphLaunch")))
+  const calls = [...namesOf(table, profile, "hip_api")];
+  if (calls.some((name) => name.startsWith("hipGraphLaunch")))
     return "The program launches HIP graphs, whose kernels ROCm 7.2 is known to lose. Run it without graphs.";
-  return "Unless the profiler was paused or ran in collection periods, it lost these records. ROCm 7.2 loses kernels of HIP graphs.";
+  const cause = "Unless the profiler was paused or ran in collection periods, it lost these records.";
+  // Kernels have had a stream since ROCm 7.0.
+  const mayBeGraphs = calls.length === 0 && table.column("stream");
+  return mayBeGraphs ? `${cause} ROCm 7.2 loses kernels of HIP graphs.` : cause;
 }
 
 function checkTable(context: RuleContext<z.infer<typeof options>>, table: Table): void {

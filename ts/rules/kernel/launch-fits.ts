@@ -86,7 +86,10 @@ function judgeLimits(context: RuleContext, table: Table): Judge[] {
     });
   }
   const fixed = [
-    ...AXES.map((axis) => [`grid_${axis}`, MAX_GRID] as const),
+    // Other tools count the grid in workgroups for some calls and in work-items for others.
+    ...(traitsOf(table.file).conventions === "sdk" ? AXES : []).map(
+      (axis) => [`grid_${axis}`, MAX_GRID] as const,
+    ),
     ...(["vgpr_count", "accum_vgpr_count", "sgpr_count"] as const).map(
       (name) => [name, MAX_REGISTERS] as const,
     ),

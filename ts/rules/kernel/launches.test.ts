@@ -1,3 +1,6 @@
+import { expect, test } from "vitest";
+import { runRule, withDefaultOptions } from "../../engine/run-rule.js";
+import { syntheticProfile } from "../../engine/synthetic-profile.js";
 import { CPU, GPU } from "../../testing/agents.js";
 import { describeRule } from "../../vitest/describe-rule.js";
 import { dispatchComplete } from "./dispatch-complete.js";
@@ -216,4 +219,16 @@ describeRule(launchesDispatched, {
       findings: [{ message: "1 launch has no dispatch", at: { line: 3 } }],
     },
   ],
+});
+
+test.each([
+  ["graphs were launched", { hip_api: calls("hipGraphLaunch") }, { stream: 1 }, /launches HIP graphs/],
+  ["none were", { hip_api: calls(LAUNCH) }, { stream: 1 }, /these records\.$/],
+  ["they may have been", {}, { stream: 1 }, /7\.2 loses/],
+  ["the release is too old", {}, {}, /these records\.$/],
+])("the hint on lost dispatches fits a run in which %s", async (_, more, cells, hint) => {
+  const profile = syntheticProfile({
+    csv: { kernel_dispatch: GAPPED.map((id) => ({ ...id, ...cells })), ...more },
+  });
+  expect((await runRule(withDefaultOptions(dispatchComplete), profile)).hint).toMatch(hint);
 });

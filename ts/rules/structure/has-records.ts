@@ -1,6 +1,6 @@
 import { RECORD_DOMAINS } from "../../model/domains/index.js";
 import { whyUnread } from "../../model/file.js";
-import { formatsWhere } from "../../model/format.js";
+import { formatsWhere, traitsOf } from "../../model/format.js";
 import { defineRule } from "../rule.js";
 
 const TRACE_FORMATS = formatsWhere(({ conventions }) => conventions);
@@ -22,6 +22,10 @@ export const hasRecords = defineRule({
     }
     context.examine(files.length);
     if (hasAny || files.length === 0) return;
+    if (files.some((file) => traitsOf(file).conventions !== "sdk"))
+      context.hint(
+        "See that the program used the GPU while it was profiled, and that no filter left everything out.",
+      );
     context.report({
       message: "the run has no trace or counter record",
       at: files.map(({ name }) => ({ file: name })),

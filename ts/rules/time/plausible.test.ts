@@ -43,7 +43,14 @@ describeRule(takesTime, {
     },
     { name: "a counter record", records: { counter_collection: spans([5, 5]) }, findings: ["ends when"] },
   ],
-  notApplicable: [{ name: "marks", records: { marker_api: spans([5, 5]) }, reason: "has no" }],
+  notApplicable: [
+    { name: "marks", records: { marker_api: spans([5, 5]) }, reason: "has no" },
+    {
+      name: "whole microseconds",
+      formats: { "legacy-csv": kernels([0, 2000], [3000, 3000]) },
+      reason: "fields",
+    },
+  ],
 });
 
 describeRule(callsNest, {

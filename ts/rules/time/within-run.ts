@@ -96,8 +96,13 @@ function checkTables(context: RuleContext<Options>, tables: Table[]): void {
     }
     const lastStart = Number(subtract(table.column("start")!.bounds()!.max, origin));
     context.scan(table, (row) => {
-      if (start(row) < run.first) return `it starts ${showDuration(run.first - start(row))} before ${rest}`;
-      if (start(row) > run.last) return `it starts ${showDuration(start(row) - run.last)} after ${rest}`;
+      const isEarly = start(row) < run.first;
+      if (isEarly || start(row) > run.last) {
+        const distance = showDuration(isEarly ? run.first - start(row) : start(row) - run.last);
+        const message = `it starts ${distance} ${isEarly ? "before" : "after"} ${rest}`;
+        // A record that has moved as a whole keeps its duration.
+        return end(row) - start(row) > idle ? message : { message, undermines: ["order"] };
+      }
       // The program went on without waiting for it, and then nothing ever followed its end.
       const allowed = start(row) < lastStart && table.domain !== "marker_api" ? idle : LONGEST_NS;
       if (!(end(row) - run.last > allowed)) return undefined;
