@@ -154,6 +154,11 @@ class Report(_Verdict):
         super().__init__(data)
         self.runs: list[RunReport] = [RunReport(run) for run in data["runs"]]
 
+    @property
+    def ignored(self) -> dict[str, str]:
+        """Each file that was named or looks like profiler output, and why it was not read."""
+        return {entry["file"]: entry["reason"] for entry in self._data["ignored"]}
+
     def format(self, format: ReportFormat = "text") -> str:
         return str(bridge.call("formatReport", report=self._data, format=format))
 

@@ -27,8 +27,7 @@ export const jobMethods = {
     const opened = await jobOf(job, onProgress);
     const { runRuleIds, jobRuleIds, plan } = opened;
     const runs = opened.runs.map(({ name }) => plain(name));
-    // biome-ignore lint/complexity/useLiteralKeys: the member is private
-    return { runs, runRuleIds, jobRuleIds, strict: plan.strict, ignored: opened["ignored"] };
+    return { runs, runRuleIds, jobRuleIds, strict: plan.strict, ignored: opened.ignored };
   }),
 
   checkJobRun: method(

@@ -3,8 +3,8 @@ import type { ProfileFile } from "../model/file.js";
 import type { Format } from "../model/format.js";
 import { describePlace } from "../model/location.js";
 import type { Profile } from "../model/profile.js";
-import { discover } from "../readers/discover.js";
-import { type PathInput, resolveInputs } from "../readers/inputs.js";
+import { findRuns } from "../readers/discover.js";
+import type { PathInput } from "../readers/inputs.js";
 import { readRun } from "../readers/read-run.js";
 
 export interface FileSummary {
@@ -27,6 +27,8 @@ export interface FileSummary {
 export interface Inspection {
   schemaVersion: 1;
   files: FileSummary[];
+  /** What was named, or looks like profiler output, and is in no run. */
+  ignored?: { file: string; reason: string }[];
 }
 
 function summarize(file: ProfileFile, profile: Profile): FileSummary {
@@ -61,9 +63,10 @@ function summarize(file: ProfileFile, profile: Profile): FileSummary {
 /** Says what each file at these paths is and holds, without judging it. */
 export async function inspect(paths: PathInput | readonly PathInput[]): Promise<Inspection> {
   const files: FileSummary[] = [];
-  for (const run of discover(await resolveInputs(paths)).runs) {
+  const { runs, ignored } = await findRuns(paths);
+  for (const run of runs) {
     const profile = await readRun(run, { domains: [] });
     files.push(...profile.files.map((file) => summarize(file, profile)));
   }
-  return { schemaVersion: 1, files };
+  return { schemaVersion: 1, files, ...(ignored.length > 0 && { ignored }) };
 }

@@ -1,13 +1,16 @@
+import { whyUnread } from "../model/file.js";
 import type { Relation } from "../model/passes/names.js";
 import type { Profile } from "../model/profile.js";
 import { isFailure, type Report, type RunReport } from "../model/report.js";
-import { discover, type FoundRun } from "../readers/discover.js";
+import { type FoundRun, findRuns } from "../readers/discover.js";
 import { groupRuns, type RunGroup } from "../readers/groups.js";
-import { type PathInput, resolveInputs } from "../readers/inputs.js";
+import type { PathInput } from "../readers/inputs.js";
 import { readerOfMany } from "../readers/read-ahead.js";
 import { readRun } from "../readers/read-run.js";
+import { UsageError } from "../support/errors.js";
 import { checkProfile } from "./check-profile.js";
 import { FaultyRecords } from "./faulty-records.js";
+import { lostFilesCheck } from "./lost-files.js";
 import { type CheckOptions, refuseBadOptions } from "./options.js";
 import { type MergedListener, PassChecks } from "./passes/pass-checks.js";
 import { makePlan, neededDomains, type Plan } from "./plan.js";
@@ -40,10 +43,11 @@ export class Job {
   private report: Promise<Report> | undefined;
   private readonly totalBytes: number;
   private bytesRead = 0;
+  private unreadRuns = 0;
 
   constructor(
     readonly runs: readonly FoundRun[],
-    private readonly ignored: Report["ignored"],
+    readonly ignored: Report["ignored"],
     readonly plan: Plan,
     private readonly options: JobOptions,
   ) {
@@ -74,6 +78,7 @@ export class Job {
       this.bytesRead += bytes;
       onProgress?.(this.bytesRead, this.totalBytes);
     });
+    this.refuseIfNothingIsRead(profile);
     const faulty = new FaultyRecords();
     const report = await checkProfile(profile, this.plan, this.runs.length, faulty.note);
     for (const { needs, observe } of this.plan.jobChecks)
@@ -81,6 +86,13 @@ export class Job {
     await onRun?.(report, profile, faulty);
     await this.passChecks.observe(run, profile, report);
     return report;
+  }
+
+  /** Damage is a finding, but a job of which no file could be opened has no verdict. */
+  private refuseIfNothingIsRead({ files }: Profile): void {
+    if (files.some((file) => file.problems.damaged || !whyUnread(file))) return;
+    if (++this.unreadRuns === this.runs.length)
+      throw new UsageError(`nothing was checked: ${whyUnread(files[0]!)}`);
   }
 
   private async checkAll(): Promise<Report> {
@@ -111,6 +123,7 @@ export async function openJob(
 ): Promise<Job> {
   refuseBadOptions(options, ["onProgress", "read", "onRun", "onMerged"]);
   const plan = await makePlan(options);
-  const { runs, ignored } = discover(await resolveInputs(paths));
+  const { runs, ignored, lost } = await findRuns(paths);
+  plan.jobChecks.unshift(...lostFilesCheck(lost, plan.guard));
   return new Job(runs, ignored, plan, options);
 }

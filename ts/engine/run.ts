@@ -2,7 +2,7 @@ import { type Domain, knownDomain } from "../model/domains/index.js";
 import type { Demand, Profile } from "../model/profile.js";
 import { isFailure, type RuleResult, type RunReport } from "../model/report.js";
 import type { ProfileRecord } from "../model/table.js";
-import { discover, type FoundRun } from "../readers/discover.js";
+import { type FoundRun, findWholeRuns } from "../readers/discover.js";
 import { groupRuns, type RunGroup } from "../readers/groups.js";
 import { type PathInput, resolveInputs } from "../readers/inputs.js";
 import { readRun } from "../readers/read-run.js";
@@ -92,19 +92,21 @@ export class Run {
 
 /** Finds the runs at these paths. A run's files are read when it is first used. */
 export async function openRuns(paths: PathInput | readonly PathInput[]): Promise<Run[]> {
-  return discover(await resolveInputs(paths)).runs.map((run) => new Run(run));
+  return (await findWholeRuns(paths)).map((run) => new Run(run));
 }
 
 /** Opens the one run in a folder, or takes the given files as one run whatever they are called. */
 export async function openRun(paths: PathInput | readonly PathInput[]): Promise<Run> {
-  const found = (await resolveInputs(paths)).map((input) => {
-    const { runs } = discover([input]);
-    if (runs.length === 1) return runs[0]!;
+  const found: FoundRun[] = [];
+  for (const input of await resolveInputs(paths)) {
+    const runs = await findWholeRuns(input);
+    found.push(runs[0]!);
+    if (runs.length === 1) continue;
     const names = runs.map((run) => run.name);
     throw new UsageError(
       `${input.name} holds ${runs.length} runs (${listFew(names, 3)}); name the files of one`,
     );
-  });
+  }
   if (!found[0]) throw new UsageError("no path was given");
   const files = new Map(found.flatMap((run) => run.files).map((file) => [file.path, file]));
   return new Run({ name: found[0].name, files: [...files.values()] });

@@ -6,8 +6,8 @@ import type { ProblemKind } from "./problem.js";
 export interface Traits {
   /** Its name in messages. */
   label: string;
-  /** Whose conventions its records follow: rocprofiler-sdk's, those of rocprof v1 and v2, or rocprof-sys's. */
-  conventions?: "sdk" | "legacy" | "system";
+  /** Whose conventions its records follow: rocprofiler-sdk's, those of rocprof v1 and v2, rocprof-sys's or PyTorch's. */
+  conventions?: "sdk" | "legacy" | "system" | "pytorch";
   /** The domains that it has whenever the run has them. If set, it is compared with the run's other formats. */
   keeps?: readonly Domain[];
   /** The domains whose names or times it changes, so that statistics cannot be recomputed from them. */
@@ -30,6 +30,8 @@ export interface Traits {
   alwaysNamesAgent?: boolean;
   /** Where two kernels of a queue overlap, it moves their times until they meet. */
   movesOverlaps?: boolean;
+  /** Its times are rounded to this many nanoseconds. */
+  timeResolution?: number;
   /** A dispatch's kernel record and counter record are one row, which is there even if kernels were not traced. */
   makesKernelsFromCounters?: boolean;
   /** Its statistics may sum several domains in one table. */
@@ -63,7 +65,7 @@ const FORMAT_TRAITS = {
     label: "JSON",
     conventions: "sdk",
     keeps: [...STORED, ...SAMPLE_DOMAINS],
-    problems: ["encoding"],
+    problems: ["encoding", "missing-field"],
     hasDefinitions: true,
     listsCounters: "per-agent",
     listsSymbols: "by-id",
@@ -75,7 +77,7 @@ const FORMAT_TRAITS = {
     conventions: "sdk",
     keeps: STORED.filter((domain) => domain !== "rocjpeg_api"),
     alters: ["marker_api"],
-    problems: ["broken-reference"],
+    problems: ["broken-reference", "missing-field"],
     hasDefinitions: true,
     listsCounters: "once",
     makesKernelsFromCounters: true,
@@ -109,10 +111,15 @@ const FORMAT_TRAITS = {
   "sdk-json": {
     label: "the SDK test tool's JSON",
     conventions: "sdk",
-    problems: ["encoding"],
+    problems: ["encoding", "missing-field"],
     hasDefinitions: true,
     listsSymbols: "on-request",
     numbersOperations: true,
+  },
+  pytorch: {
+    label: "a PyTorch trace",
+    conventions: "pytorch",
+    problems: ["encoding", "missing-field"],
   },
   "legacy-csv": {
     label: "rocprof v1 or v2 CSV",
@@ -121,6 +128,11 @@ const FORMAT_TRAITS = {
     mixesPasses: true,
     truncatesCounters: "results",
   },
+  "legacy-json": {
+    label: "rocprof v1's trace",
+    conventions: "legacy",
+    problems: ["encoding", "missing-field"],
+  },
   "legacy-text": {
     label: "rocprof v1 or v2 text",
     conventions: "legacy",
@@ -128,9 +140,11 @@ const FORMAT_TRAITS = {
     truncatesCounters: "results",
   },
   summary: { label: "the text summary", problems: ["bad-row"], groupsStatistics: true },
+  "rocpd-summary": { label: "the text of rocpd summary", problems: ["bad-row"] },
   "collection-periods": { label: "the collection-period log", problems: ["bad-row"] },
   timemory: { label: "timemory JSON", conventions: "system" },
   causal: { label: "a causal profile", conventions: "system" },
+  "system-metadata": { label: "the metadata of rocprof-sys" },
   catalogue: { label: "a counter catalogue" },
   "counter-input": { label: "a profiler input file" },
   workload: { label: "a rocprofiler-compute workload's description", describesAll: true },
@@ -151,11 +165,14 @@ export const CONVERTED = "rocpd-convert";
 export const ROCM_6 = "rocm-6";
 /** The dialect of the first counter files. */
 export const ROCM_6_2 = "rocm-6.2";
+/** The dialect of the PyTorch traces whose times have no decimals. */
+export const WHOLE_MICROSECONDS = "whole-microseconds";
 
 /** Where a dialect differs from its format. */
 const DIALECT_TRAITS: Record<string, Partial<Traits>> = {
   [CONVERTED]: { mergesProcesses: true, makesKernelsFromCounters: true },
   [ROCM_6_2]: { truncatesCounters: "instances", zeroFills: "correlation_id" },
+  [WHOLE_MICROSECONDS]: { timeResolution: 1000 },
   v2: { mixesPasses: false },
   [JOINED]: { borrowsTimes: true },
   [RETIMED]: { mixesPasses: false, borrowsTimes: true },

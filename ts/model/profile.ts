@@ -39,8 +39,8 @@ export class Source {
   }
 }
 
-/** Tables of these domains come one per traced domain, so several may stand in one source. */
-const MANY_PER_SOURCE: readonly Domain[] = ["statistic"];
+/** Tables of these domains come one per kind of record, so several may stand in one source. */
+const MANY_PER_SOURCE: readonly Domain[] = ["statistic", "other_record"];
 
 /** Everything that the files of one run hold. */
 export class Profile {

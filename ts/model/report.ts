@@ -127,7 +127,7 @@ export interface Report {
   runsAre?: Relation;
   /** The runs that are passes of one measurement. */
   measurements?: { name: string; runs: string[] }[];
-  /** Files that were named but are of no known kind, and folders that could not be listed. */
+  /** What was named, or looks like profiler output, and was not read. */
   ignored: { file: string; reason: string }[];
 }
 

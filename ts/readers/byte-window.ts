@@ -30,6 +30,23 @@ function plainSupply(descriptor: number, reading: Reading): ByteSupply {
   };
 }
 
+/** zlib stops without a word at a zero after a member, taking the rest of the file for padding. */
+function refuseDataAfter(path: string, used: number, offset: number): void {
+  const descriptor = openSync(path, "r");
+  try {
+    const block = Buffer.allocUnsafe(64 * 1024);
+    for (let at = used, length = 1; length > 0; at += length) {
+      length = readSync(descriptor, block, 0, block.length, at);
+      if (block.subarray(0, length).some((byte) => byte !== 0))
+        throw new DamagedFile("malformed gzip stream: more data follows the padding after its end", {
+          offset,
+        });
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 function gzipSupply(descriptor: number, reading: Reading): ByteSupply {
   const file = createReadStream("", { fd: descriptor, start: 0 });
   const gunzip = zlib().createGunzip({ chunkSize: WINDOW_BYTES });
@@ -45,7 +62,10 @@ function gzipSupply(descriptor: number, reading: Reading): ByteSupply {
           const cause = error.code === "Z_BUF_ERROR" ? "truncated: the gzip stream ends early" : undefined;
           throw new DamagedFile(cause ?? `malformed gzip stream: ${error.message}`, { offset: total });
         });
-        if (next.done) return 0;
+        if (next.done) {
+          refuseDataAfter(reading.input.path, gunzip.bytesWritten, total);
+          return 0;
+        }
         pending = next.value;
         total += pending.length;
         limitExpansion(total, gunzip.bytesWritten, total);

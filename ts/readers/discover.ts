@@ -1,37 +1,27 @@
-import { closeSync, openSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
-import { basename, dirname, join, normalize } from "node:path";
-import { LEGACY_FORMATS, SDK_FORMATS } from "../model/format.js";
+import { closeSync, openSync, type Stats } from "node:fs";
+import { basename, dirname, normalize } from "node:path";
+import { SDK_FORMATS } from "../model/format.js";
 import { messageOf, UsageError } from "../support/errors.js";
 import { readHead, whyNotItself } from "../support/head.js";
 import { parseCsvName } from "./csv/kinds.js";
-import { baseNameOf, type Candidate, type FoundFile, type FoundRun, type Input } from "./reader.js";
+import { type PathInput, resolveInputs } from "./inputs.js";
+import { judgeUnclaimed, THREAD_TRACE_FOLDER, type Unread } from "./not-read.js";
+import { isPackageIndex, membersOf } from "./package-index.js";
+import { baseNameOf, type FoundFile, type FoundRun, type Input } from "./reader.js";
 import { READERS } from "./registry.js";
+import { candidateOf, RunCollector } from "./run-collector.js";
+import { type Entry, inNaturalOrder, statOrNothing, walk } from "./walk.js";
+
 import { withSystemInfo } from "./workload/layout.js";
 
 export type { FoundFile, FoundRun };
 
 export interface Discovery {
   runs: FoundRun[];
-  /** Named files of no known kind, and folders that could not be listed. */
+  /** What is in no run: files that were named, and whatever in a folder looks like profiler output. */
   ignored: { file: string; reason: string }[];
-}
-
-/** Digits compare as numbers, so that `pmc_2` comes before `pmc_10`. */
-function inNaturalOrder<T>(items: Iterable<T>, nameOf: (item: T) => string): T[] {
-  const keyed = Array.from(items, (item) => ({
-    item,
-    key: nameOf(item).replace(/\d+/g, (digits) => digits.padStart(24, "0")),
-  }));
-  return keyed.sort((a, b) => (a.key < b.key ? -1 : a.key > b.key ? 1 : 0)).map(({ item }) => item);
-}
-
-/** Undefined for a link that leads nowhere or in a circle. */
-function statOrNothing(path: string): Stats | undefined {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
+  /** Those of them with which a run, or a part of one, may be lost. */
+  lost: Required<Unread>[];
 }
 
 function whyUnreadable(path: string): string | undefined {
@@ -44,162 +34,145 @@ function whyUnreadable(path: string): string | undefined {
   }
 }
 
-/** Why no reader claims a file, where that is more than its being another program's. */
-function whyUnclaimed(path: string, stats: Stats): string | undefined {
+/** Why no reader claims a file that the user named. */
+function whyUnclaimed(path: string, stats: Stats): string {
   if (!stats.isFile()) return "not a regular file; for a pipe, give `-` and use standard input";
-  return whyUnreadable(path) ?? whyNotItself(readHead(path));
-}
-
-/**
- * Files with the same key form one run. The run's name would not do: `out/a_results.json` and `out/a/results.json`
- * are two runs, both named `out/a`. rocprof v1 and v2 write one format at a time, so each format is a run of its own.
- */
-function runKey({ name, format }: FoundFile, prefix: string): string {
-  return `${dirname(name)}\0${prefix}\0${LEGACY_FORMATS.includes(format) ? format : ""}`;
+  return whyUnreadable(path) ?? whyNotItself(readHead(path)) ?? "not profiler output of any known kind";
 }
 
 const MAY_BE_RENAMED = /\.(csv|json|pb)(\.gz)?$/i;
 const SDK_READERS = READERS.filter(({ format }) => SDK_FORMATS.includes(format));
 
+const NO_OUTPUT = "no profiler output was found there";
+
+/**
+ * Returns the entries that no reader takes. Names come first, so that a user's own tables are left alone.
+ * Where they find nothing, the files may have been renamed.
+ */
+function offerAll(entries: readonly Entry[], collector: RunCollector): Entry[] {
+  const isTakenByName = (entry: Entry) =>
+    entry.stats?.isFile() !== false && collector.offer(entry, candidateOf(entry, false));
+  const isTakenByContent = (entry: Entry) =>
+    Boolean(entry.stats?.isFile() && entry.stats.size) &&
+    MAY_BE_RENAMED.test(entry.name) &&
+    !parseCsvName(baseNameOf(entry.name)) &&
+    collector.offer(entry, candidateOf(entry, true), SDK_READERS);
+  const rest = entries.filter((entry) => !isTakenByName(entry));
+  return rest.length < entries.length ? rest : rest.filter((entry) => !isTakenByContent(entry));
+}
+
 class Finder {
-  readonly runs = new Map<string, FoundRun>();
-  ignored: Discovery["ignored"] = [];
-  private readonly claimedByNameOnly: { file: FoundFile; prefix: string }[] = [];
-  private readonly digests: { file: FoundFile; prefix: string }[] = [];
-  private readonly claimed = new Set<string>();
+  private readonly collector = new RunCollector();
+  private readonly unread: Unread[] = [];
+  private readonly indexes: Entry[] = [];
 
-  constructor(private readonly descends = true) {}
-
-  /** Says whether there was profiler output in it. */
-  private searchFolder(
-    folder: string,
-    offer: (path: string, stats?: Stats) => boolean,
-    visited = new Set<string>(),
-  ): boolean {
-    let names: string[];
-    try {
-      const real = realpathSync(folder);
-      if (visited.has(real)) return false;
-      visited.add(real);
-      names = readdirSync(folder);
-    } catch (error) {
-      this.ignored.push({ file: folder, reason: messageOf(error) });
-      return false;
-    }
-    let found = false;
-    for (const name of inNaturalOrder(names, String)) {
-      // macOS leaves a file's attributes under its name, after `._`.
-      if (name.startsWith("._")) continue;
-      const path = join(folder, name);
+  constructor(inputs: readonly Input[]) {
+    if (inputs.length === 0) throw new UsageError("no path was given");
+    for (const { path, name } of inputs) {
       const stats = statOrNothing(path);
-      if (stats?.isDirectory()) found = (this.descends && this.searchFolder(path, offer, visited)) || found;
-      else if (!stats || stats.isFile()) found = offer(path, stats) || found;
+      if (stats && !stats.isDirectory()) {
+        this.takeNamed({ path: normalize(path), name: name === path ? normalize(name) : name, stats });
+      } else if (!(stats && this.search({ path, name: path, stats })) && !this.takeRunNamed(path)) {
+        // A shell pattern such as out/* also names folders that hold only the parts of another file.
+        if (stats && inputs.some((other) => other.path.startsWith(`${path}.`))) continue;
+        throw new UsageError(`${name}: ${stats ? NO_OUTPUT : whyUnreadable(path)}`);
+      }
     }
-    return found;
   }
 
-  /** Names come first, so that a user's own tables are left alone. Where they find nothing, the files may have been renamed. */
-  search(folder: string): boolean {
-    const byName = (path: string, stats?: Stats) => this.offer({ path, name: path }, stats, false);
-    const byContent = (path: string, stats?: Stats) =>
-      Boolean(stats?.size) &&
-      MAY_BE_RENAMED.test(path) &&
-      !parseCsvName(baseNameOf(path)) &&
-      this.offer({ path, name: path }, stats, true, SDK_READERS);
-    return this.searchFolder(folder, byName) || this.searchFolder(folder, byContent);
+  async openPackages(): Promise<void> {
+    for (const index of this.indexes.splice(0)) {
+      const members = await membersOf(index, index.stats?.size ?? 0);
+      if (typeof members === "string")
+        this.unread.push({ file: index.name, reason: members, severity: "error" });
+      else
+        for (const member of members)
+          this.takeMember({ ...member, stats: statOrNothing(member.path) }, index);
+    }
+  }
+
+  finish(): Discovery {
+    const runs = withSystemInfo(inNaturalOrder(this.collector.finish(), (run) => run.name));
+    const read = new Set(runs.flatMap(({ files }) => files.map(({ name }) => name)));
+    const unopened = this.indexes.map(
+      ({ name }): Unread => ({ file: name, reason: "not read: a package's index" }),
+    );
+    const byFile = new Map([...this.unread, ...unopened].map((unread) => [unread.file, unread]));
+    const unread = [...byFile.values()].filter(({ file }) => !read.has(file));
+    // A package that has lost all its databases is a fault, where a folder without output is a mistaken path.
+    if (runs.length === 0 && !unread.some(({ severity }) => severity === "error")) {
+      const lines = unread.slice(0, 10).map(({ file, reason }) => `${file}: ${reason}`);
+      throw new UsageError(lines.join("\n") || NO_OUTPUT);
+    }
+    return {
+      runs,
+      ignored: unread.map(({ file, reason }) => ({ file, reason })),
+      lost: unread.filter((item): item is Required<Unread> => item.severity !== undefined),
+    };
+  }
+
+  private takeNamed(entry: Entry): void {
+    const isFile = entry.stats!.isFile();
+    if (isFile && (this.takeIfIndex(entry, true) || this.collector.offer(entry, candidateOf(entry, true))))
+      return;
+    const unread = isFile ? judgeUnclaimed(entry, candidateOf(entry, true)) : undefined;
+    this.unread.push(unread ?? { file: entry.name, reason: whyUnclaimed(entry.path, entry.stats!) });
+  }
+
+  private takeMember(member: Entry, index: Entry): void {
+    if (member.stats?.isFile()) {
+      this.collector.addDatabase(member);
+    } else {
+      const reason = `${index.name} lists this database, but there is no such file`;
+      this.unread.push({ file: member.name, reason, severity: "error" });
+    }
+  }
+
+  private takeIfIndex(entry: Entry, named: boolean): boolean {
+    const isIndex = isPackageIndex(candidateOf(entry, named));
+    if (isIndex) this.indexes.push(entry);
+    return isIndex;
+  }
+
+  /** Says whether anything in the folder is, or may be, profiler output. */
+  private search(folder: Entry): boolean {
+    const isLeaf = (name: string) => THREAD_TRACE_FOLDER.test(name);
+    const entries = isLeaf(basename(folder.name)) ? [folder] : [...walk(folder, isLeaf)];
+    if (entries[0]?.name === folder.name && entries[0].failure)
+      throw new UsageError(`${folder.name}: ${entries[0].failure}`);
+    const files = entries.filter((entry) => !this.takeIfIndex(entry, false));
+    const rest = offerAll(files, this.collector);
+    const unread = rest.flatMap((entry) => judgeUnclaimed(entry, candidateOf(entry, false)) ?? []);
+    for (const item of unread) this.unread.push(item);
+    return rest.length < entries.length || unread.length > 0 || this.collector.mayAdoptAny(rest);
   }
 
   /** Takes the files of the run that a report calls by this path: a folder, and a prefix in it. */
-  takeRunNamed(path: string): boolean {
-    const beside = new Finder(false);
-    beside.search(dirname(path));
-    beside.adoptDigests();
-    beside.adoptByName();
-    const files = [...beside.runs.values()].flatMap((run) => (run.name === normalize(path) ? run.files : []));
-    for (const file of files) this.add(file, basename(path));
+  private takeRunNamed(path: string): boolean {
+    const beside = new RunCollector();
+    offerAll([...walk({ path: dirname(path), name: dirname(path), stats: undefined }, () => true)], beside);
+    const files = beside.finish().flatMap((run) => (run.name === normalize(path) ? run.files : []));
+    for (const file of files) this.collector.add({ file, prefix: basename(path) });
     return files.length > 0;
-  }
-
-  offer(input: Input, stats: Stats | undefined, named: boolean, readers = READERS): boolean {
-    let head: Buffer | undefined;
-    const candidate: Candidate = {
-      ...input,
-      baseName: baseNameOf(input.name),
-      named,
-      head: () => (head ??= readHead(input.path)),
-    };
-    const file = { ...input, bytes: stats?.size ?? 0 };
-    for (const reader of readers) {
-      const prefix = reader.claim(candidate);
-      if (prefix === undefined) continue;
-      const found = { ...file, format: reader.format };
-      if (!named && reader.mayBeDigest?.(candidate)) this.digests.push({ file: found, prefix });
-      else this.add(found, prefix);
-      return true;
-    }
-    for (const reader of READERS) {
-      const prefix = reader.claimByName?.(candidate);
-      if (prefix !== undefined)
-        this.claimedByNameOnly.push({ file: { ...file, format: reader.format }, prefix });
-    }
-    return false;
-  }
-
-  /** What may be a digest counts as output only in a folder that has none of rocprofv3's. */
-  adoptDigests(): void {
-    const files = [...this.runs.values()].flatMap((run) => run.files);
-    const folders = new Set(
-      files.filter(({ format }) => SDK_FORMATS.includes(format)).map(({ name }) => dirname(name)),
-    );
-    for (const { file, prefix } of this.digests) if (!folders.has(dirname(file.name))) this.add(file, prefix);
-  }
-
-  /** A file named as part of a run is part of it, however ruined. Alone, it may be any program's. */
-  adoptByName(): void {
-    for (const { file, prefix } of this.claimedByNameOnly) {
-      const run = this.runs.get(runKey(file, prefix));
-      if (run?.files.some(({ format }) => SDK_FORMATS.includes(format) || format === "legacy-csv"))
-        this.add(file, prefix);
-    }
-    this.ignored = this.ignored.filter(({ file }) => !this.claimed.has(normalize(file)));
-  }
-
-  private add(file: FoundFile, prefix: string): void {
-    if (this.claimed.has(file.path)) return;
-    this.claimed.add(file.path);
-    const key = runKey(file, prefix);
-    if (!this.runs.has(key)) this.runs.set(key, { name: join(dirname(file.name), prefix), files: [] });
-    this.runs.get(key)!.files.push(file);
   }
 }
 
 /** Finds the profiler output at these paths, and groups it into runs by folder and prefix. */
+export async function findRuns(paths: PathInput | readonly PathInput[]): Promise<Discovery> {
+  const finder = new Finder(await resolveInputs(paths));
+  await finder.openPackages();
+  return finder.finish();
+}
+
+/** For a caller that has no report of the job, in which to say that a run is known to be lost. */
+export async function findWholeRuns(paths: PathInput | readonly PathInput[]): Promise<FoundRun[]> {
+  const { runs, lost } = await findRuns(paths);
+  const fault = lost.find(({ severity }) => severity === "error");
+  if (fault) throw new UsageError(`${fault.file}: ${fault.reason}`);
+  return runs;
+}
+
+/** `findRuns` for paths that hold no package, whose index takes a parser that is loaded on demand. */
 export function discover(inputs: readonly Input[]): Discovery {
-  if (inputs.length === 0) throw new UsageError("no path was given");
-  const finder = new Finder();
-  for (const { path, name } of inputs) {
-    const stats = statOrNothing(path);
-    if (!stats && finder.takeRunNamed(path)) continue;
-    if (!stats) throw new UsageError(`${name}: ${whyUnreadable(path)}`);
-    if (stats.isDirectory()) {
-      if (finder.search(path) || finder.takeRunNamed(path)) continue;
-      // A shell pattern such as out/* also names folders that hold only the parts of another file.
-      if (inputs.some((other) => other.path.startsWith(`${path}.`))) continue;
-      const cause = finder.ignored.find(({ file }) => file === path)?.reason;
-      throw new UsageError(`${name}: ${cause ?? "no profiler output was found there"}`);
-    }
-    const input = { path: normalize(path), name: name === path ? normalize(name) : name };
-    if (!stats.isFile() || !finder.offer(input, stats, true)) {
-      finder.ignored.push({
-        file: name,
-        reason: whyUnclaimed(path, stats) ?? "not profiler output of any known kind",
-      });
-    }
-  }
-  finder.adoptDigests();
-  finder.adoptByName();
-  const { runs, ignored } = finder;
-  if (runs.size === 0)
-    throw new UsageError(ignored.map(({ file, reason }) => `${file}: ${reason}`).join("\n"));
-  return { runs: withSystemInfo(inNaturalOrder(runs.values(), (run) => run.name)), ignored };
+  return new Finder(inputs).finish();
 }

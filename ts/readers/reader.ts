@@ -91,6 +91,10 @@ export interface Reader {
   claimByName?(candidate: Candidate): string | undefined;
   /** Whether a file that it claims could as well be a user's digest of rocprofv3's output. Beside that, it is left alone. */
   mayBeDigest?(candidate: Candidate): boolean;
+  /** Whether a file that it claims has no prefix of its own, and joins a run of its folder. */
+  isCompanion?(candidate: Candidate): boolean;
+  /** What a file is that nobody claims, if it is like this format's files. */
+  whyNotRead?(candidate: Candidate): string | undefined;
   /** The tables of each process in the file, parents first. Throws `DamagedFile`. */
   read(reading: Reading): Promise<TableData[][]>;
 }

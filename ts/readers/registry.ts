@@ -1,4 +1,5 @@
 import type { Format } from "../model/format.js";
+import { legacyJsonReader, pytorchReader } from "./chrome/index.js";
 import { catalogueReader, inputReader, spmReader } from "./counters/index.js";
 import { csvReader } from "./csv/index.js";
 import { resultsReader, sdkToolReader } from "./json/index.js";
@@ -7,8 +8,8 @@ import { otf2Reader } from "./otf2/index.js";
 import { perfettoReader } from "./perfetto/index.js";
 import type { Reader } from "./reader.js";
 import { rocpdReader } from "./rocpd/index.js";
-import { causalReader, timemoryReader } from "./system/index.js";
-import { periodsReader, summaryReader } from "./text/index.js";
+import { causalReader, metadataReader, timemoryReader } from "./system/index.js";
+import { periodsReader, rocpdSummaryReader, summaryReader } from "./text/index.js";
 import { workloadReader } from "./workload/index.js";
 
 /** The first to claim a file reads it. Those that also claim damaged files by name alone come last. */
@@ -16,17 +17,21 @@ export const READER_OF: Record<Format, Reader> = {
   rocpd: rocpdReader,
   otf2: otf2Reader,
   summary: summaryReader,
+  "rocpd-summary": rocpdSummaryReader,
   "collection-periods": periodsReader,
   "legacy-csv": legacyCsvReader,
   "legacy-text": legacyTextReader,
   workload: workloadReader,
   timemory: timemoryReader,
   causal: causalReader,
+  "system-metadata": metadataReader,
   spm: spmReader,
   catalogue: catalogueReader,
   "counter-input": inputReader,
   "sdk-json": sdkToolReader,
   json: resultsReader,
+  pytorch: pytorchReader,
+  "legacy-json": legacyJsonReader,
   csv: csvReader,
   perfetto: perfettoReader,
 };

@@ -99,7 +99,12 @@ function verboseLines(report: Report): Line[] {
   return texts.map((text) => ({ text, colour: "dim" }));
 }
 
-export function ignoredNotes({ ignored }: Report): string[] {
+/** The files that were not read, but for those that a finding is about. */
+export function ignoredNotes(report: Pick<Report, "ignored" | "results">): string[] {
+  const found = new Set(
+    report.results.flatMap(({ findings }) => findings.map(({ locations }) => locations[0]?.file)),
+  );
+  const ignored = report.ignored.filter(({ file }) => !found.has(file));
   const notes = ignored.slice(0, MAX_LISTED).map(({ file, reason }) => `ignored ${file}: ${reason}`);
   return ignored.length > notes.length ? [...notes, `ignored ${ignored.length - notes.length} more`] : notes;
 }

@@ -65,6 +65,7 @@ import { hardwareIds } from "./pcs/hardware-ids.js";
 import { instructionClass } from "./pcs/instruction-class.js";
 import { waveCount } from "./pcs/wave-count.js";
 import { withinDispatch } from "./pcs/within-dispatch.js";
+import { credentials } from "./privacy/credentials.js";
 import type { Rule } from "./rule.js";
 import { fields as scratchFields } from "./scratch/fields.js";
 import { externalIsThread } from "./sdk/external-is-thread.js";
@@ -116,6 +117,7 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   processThread,
   structureReferences,
   uniqueRecords,
+  credentials,
   logicalIds,
   typeResources,
   agentsReferences,

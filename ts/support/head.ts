@@ -7,6 +7,11 @@ export function isGzip(bytes: Uint8Array): boolean {
   return bytes[0] === 0x1f && bytes[1] === 0x8b;
 }
 
+/** The file system gave the file its length, and lost its content. */
+export function isZeros(head: Buffer): boolean {
+  return head.length > 0 && head.subarray(0, 512).every((byte) => byte === 0);
+}
+
 /** What shows, in the first uncompressed bytes, that they are not the file as a profiler wrote it. */
 export function whyNotItself(head: Buffer): string | undefined {
   const opening = head.toString("latin1", 0, 32);

@@ -6,7 +6,7 @@ import type { FoundRun } from "../readers/discover.js";
 import { needsOverview, type ReportFile, writeReport } from "../reporters/files.js";
 import { knownFormat, type ReportFormat } from "../reporters/index.js";
 import { plain } from "../reporters/plain.js";
-import { formatClosing, formatResult } from "../reporters/text.js";
+import { formatClosing, formatResult, ignoredNotes } from "../reporters/text.js";
 import { messageOf, UsageError } from "../support/errors.js";
 import { type CallSite, callSite } from "./call-site.js";
 
@@ -67,8 +67,10 @@ class JobTests {
 
   declareJob(reports: ReportFile[], options: CheckOptions): void {
     const { job } = this;
-    if (job.jobRuleIds.length + reports.length === 0) return;
+    const notes = ignoredNotes({ ignored: job.ignored, results: [] });
+    if (job.jobRuleIds.length + reports.length + notes.length === 0) return;
     describe("job", IN_TURN, () => {
+      for (const note of notes) test.skip(plain(note));
       for (const id of job.jobRuleIds) {
         test(id, UNHURRIED, async (context) => this.conclude(id, (await job.finish()).results, context));
       }

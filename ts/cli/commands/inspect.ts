@@ -40,8 +40,9 @@ export function addInspectCommand(program: Command): void {
     .addHelpText("after", "\nExample:\n  rocprof-check inspect out/")
     .action(async (paths: string[], { format }: { format: string }) => {
       const inspection = await inspect(paths);
+      const ignored = (inspection.ignored ?? []).map(({ file, reason }) => `ignored ${file}: ${reason}`);
       if (format === "json") printJson(inspection);
-      else printLines(inspection.files.flatMap(linesOf));
+      else printLines([...inspection.files.flatMap(linesOf), ...ignored]);
       if (inspection.files.some((file) => file.error)) process.exitCode = EXIT.faultFound;
     });
 }

@@ -2,9 +2,9 @@ import { type Domain, knownDomain } from "../../model/domains/index.js";
 import { describeLocation } from "../../model/location.js";
 import type { MergedProfile } from "../../model/passes/merged-profile.js";
 import type { ProfileRecord } from "../../model/table.js";
-import { discover, type FoundRun } from "../../readers/discover.js";
+import { type FoundRun, findWholeRuns } from "../../readers/discover.js";
 import { groupRuns, type RunGroup } from "../../readers/groups.js";
-import { type PathInput, resolveInputs } from "../../readers/inputs.js";
+import type { PathInput } from "../../readers/inputs.js";
 import { readRun } from "../../readers/read-run.js";
 import { UsageError } from "../../support/errors.js";
 import { listFew } from "../../support/wording.js";
@@ -68,5 +68,5 @@ export class Passes {
 
 /** Takes the runs at these paths as the passes of one measurement. */
 export async function openPasses(paths: PathInput | readonly PathInput[]): Promise<Passes> {
-  return new Passes(onlyGroupOf(discover(await resolveInputs(paths)).runs));
+  return new Passes(onlyGroupOf(await findWholeRuns(paths)));
 }

@@ -214,6 +214,8 @@ export const recordDomains = {
   }),
   /** One row per dispatch whose counters were collected. */
   counter_collection: dispatch,
+  /** A record of a kind that has no domain, such as OMPT or KFD. Only its times and ids are judged. */
+  other_record: traced,
 } as const;
 
 export const detailDomains = {
@@ -300,6 +302,8 @@ export const detailDomains = {
   /** The SDK's notice to its test tool that no further record will carry a correlation id. */
   retirement: { correlation_id: "int", timestamp: "int", record_size: "int" },
   process: { pid: "int", guid: "text", init_time: "int", fini_time: "int", command: "text" },
+  /** A variable of the stored environment. `type` says what its value is like; the value is never kept. */
+  environment_variable: { name: "text", type: "text" },
   /** One output setting of the profiler. */
   setting: { name: "text", text: "text" },
   /** A file that the profiler says it wrote; `type` is `thread_trace` or `code_object`. */

@@ -1,27 +1,24 @@
-import { type Reader, withoutExtension } from "../reader.js";
+import { type Candidate, type Reader, withoutExtension } from "../reader.js";
 import { byteOrderMarkLength } from "../text-bytes.js";
 import { parseCsvName } from "./kinds.js";
-import { findKnownHeader } from "./known-header.js";
+import { findKnownHeader, widthIfReworded } from "./known-header.js";
+import { findOtherHeader } from "./other-kinds.js";
 import { readCsv } from "./read.js";
-import { splitRow } from "./split.js";
 
-/** A sound table about a profile, under a header that is not the profiler's: a user's own digest of the run. */
-function isDerivedTable(head: Buffer): boolean {
-  const [names, cells] = head
-    .toString("latin1", byteOrderMarkLength(head))
-    .split(/\r?\n/, 2)
-    .map((line) => splitRow(line, ","));
+const STATISTICS_WIDTH = 8;
+const TRACE_NAME = /_trace\.csv$/i;
+
+/** A newer trace file, such as `out_ompt_trace.csv`. Its name does not show where the prefix ends. */
+function isOfOtherKind({ baseName, named, head }: Candidate): boolean {
   return (
-    names !== undefined &&
-    names.length === cells?.length &&
-    names.some((name) => /name|kernel|function|counter|dispatch|calls|duration/i.test(name)) &&
-    !names.some((name) => /^[\d.]+$/.test(name)) &&
-    !findKnownHeader(head, byteOrderMarkLength(head))
+    !parseCsvName(baseName) && (named || TRACE_NAME.test(baseName)) && findOtherHeader(head()) !== undefined
   );
 }
 
 export const csvReader: Reader = {
-  claim({ baseName, named, head }) {
+  claim(candidate) {
+    const { baseName, named, head } = candidate;
+    if (isOfOtherKind(candidate)) return withoutExtension(baseName).replace(/(^|_)[^_]+(_api)?_trace$/i, "");
     const prefix = parseCsvName(baseName)?.prefix;
     if (prefix === undefined && !named) return undefined;
     const header = findKnownHeader(head(), byteOrderMarkLength(head()));
@@ -32,8 +29,11 @@ export const csvReader: Reader = {
     return head().length === 0 && /\.csv$/i.test(baseName) ? withoutExtension(baseName) : undefined;
   },
   claimByName({ baseName, head }) {
-    const prefix = parseCsvName(baseName)?.prefix;
-    return prefix === undefined || isDerivedTable(head()) ? undefined : prefix;
+    // People sum up a run themselves and pick the same name, but not so many columns.
+    const isDigest =
+      /stats\.csv$/i.test(baseName) && (widthIfReworded(head()) ?? STATISTICS_WIDTH) < STATISTICS_WIDTH;
+    return isDigest ? undefined : parseCsvName(baseName)?.prefix;
   },
+  isCompanion: isOfOtherKind,
   read: readCsv,
 };

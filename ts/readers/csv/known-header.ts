@@ -1,5 +1,7 @@
+import { byteOrderMarkLength } from "../text-bytes.js";
 import { findHeader, type Header } from "./header.js";
 import { CSV_KINDS, type CsvKind } from "./kinds.js";
+import { splitRow } from "./split.js";
 
 /** A header with a smaller share of a kind's required columns is not of that kind at all. */
 const LEAST_SHARE = 0.65;
@@ -35,4 +37,19 @@ export function findKnownHeader(bytes: Buffer, start: number): KnownHeader | und
   const names = header.names.map((name) => name.trim().toLowerCase());
   const kind = bestKind(names);
   return { ...header, kind, missing: Object.keys(kind.required).filter((name) => !names.includes(name)) };
+}
+
+/** The number of columns of a sound table about a profile, under a header that is not the profiler's. */
+export function widthIfReworded(head: Buffer): number | undefined {
+  const [names, cells] = head
+    .toString("latin1", byteOrderMarkLength(head))
+    .split(/\r?\n/, 2)
+    .map((line) => splitRow(line, ","));
+  const isReworded =
+    names !== undefined &&
+    names.length === cells?.length &&
+    names.some((name) => /name|kernel|function|counter|dispatch|calls|duration|start|begin/i.test(name)) &&
+    !names.some((name) => /^[\d.]+$/.test(name)) &&
+    !findKnownHeader(head, byteOrderMarkLength(head));
+  return isReworded ? names.length : undefined;
 }

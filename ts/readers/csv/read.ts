@@ -13,7 +13,8 @@ import { textStart } from "../text-bytes.js";
 import { allowNulls, convertedColumns, isConverted, splitConverted } from "./converted.js";
 import { type Header, MAX_LINES_ABOVE } from "./header.js";
 import { type CsvKind, parseCsvName } from "./kinds.js";
-import { findKnownHeader, type KnownHeader } from "./known-header.js";
+import { findKnownHeader, type KnownHeader, widthIfReworded } from "./known-header.js";
+import { findOtherHeader } from "./other-kinds.js";
 import { RowScanner } from "./rows.js";
 import { type Columns, MixedCallSink, sinkOf, TableSink } from "./sinks.js";
 
@@ -81,12 +82,20 @@ async function scanRows(
 export function readCsv(reading: Reading): Promise<TableData[][]> {
   return withWindow(reading, async (window) => {
     const bytes = window.bytes.subarray(0, window.end);
-    const header = findKnownHeader(bytes, textStart(window));
+    const known = findKnownHeader(bytes, textStart(window));
+    const other = parseCsvName(baseNameOf(reading.input.name)) ? undefined : findOtherHeader(bytes);
+    // Calls have their kind in each row, so theirs is the better reader whatever the first one is.
+    const header = known && !known.kind.domain && known.missing.length === 0 ? known : (other ?? known);
     if (header ? header.end > window.end : !/[\r\n]/.test(bytes.toString("latin1"))) {
       const cause = window.finished
         ? "truncated: the file ends in its first line"
         : "refused: the header is too long";
       throw new DamagedFile(cause, { line: header?.line ?? 1 });
+    }
+    if (!header && widthIfReworded(bytes)) {
+      const message = `${reading.input.name} was not read: it has the name of a run's file, but not the header`;
+      reading.problems.add("foreign", message, { line: 1 });
+      return [];
     }
     if (!header) {
       const cause = `malformed: none of the first ${MAX_LINES_ABOVE + 1} lines is the header of a CSV file of rocprofv3`;

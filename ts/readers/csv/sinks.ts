@@ -146,11 +146,9 @@ export class MixedCallSink extends TableSink {
 
   override keep(line: number): void {
     const kind = String(this.builder.writer("kind").peek());
-    const domain = domainOfKind(kind);
-    if (!domain || !API_DOMAINS.includes(domain)) {
-      this.reading.noteUnchecked(`records of kind ${kind}`);
-      return;
-    }
+    const own = domainOfKind(kind);
+    const domain = own && API_DOMAINS.includes(own) ? own : "other_record";
+    if (domain === "other_record") this.reading.noteUnchecked(`records of kind ${kind}`);
     if (!this.builders.has(domain)) this.builders.set(domain, new TableBuilder(domain, { by: "line" }));
     const builder = this.builders.get(domain)!;
     for (const name of this.columns) if (name) builder.writer(name).set(this.builder.writer(name).peek());

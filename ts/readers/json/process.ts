@@ -1,7 +1,9 @@
 import type { TableData } from "../../model/table.js";
+import { Environment } from "../environment.js";
 import type { Reading } from "../reader.js";
 import { readArray } from "./arrays.js";
 import { ARRAYS } from "./layouts.js";
+import { readOtherRecords } from "./other-records.js";
 import { type NameTable, resolveNames } from "./resolve.js";
 import { readTexts, resolveSamples, type SampleTexts } from "./samples.js";
 import { OPEN_ARRAY, OPEN_OBJECT } from "./scanner.js";
@@ -51,6 +53,12 @@ export class ProcessReader {
       await json.members((key) => this.read(`${path}/${key}`));
     } else if (await this.readSmallPart(path, pointer)) {
       this.seen.add(path);
+    } else if (path.startsWith("buffer_records/") && !array) {
+      this.tables.push(...(await readOtherRecords(json, path, pointer, reading)));
+    } else if (/^env/.test(path)) {
+      const environment = new Environment();
+      await environment.read(json, path, pointer);
+      this.tables.push(...environment.finish());
     } else if ((await json.skip()) && !OF_NO_INTEREST.includes(path)) {
       reading.noteUnchecked(path.replaceAll("/", "."));
     }

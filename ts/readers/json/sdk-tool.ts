@@ -2,6 +2,7 @@ import { storedColumn, type TableData } from "../../model/table.js";
 import { addColumn, TableBuilder } from "../../model/table-builder.js";
 import type { Reading } from "../reader.js";
 import { readArray } from "./arrays.js";
+import { readOtherRecords } from "./other-records.js";
 import { addOperationNames, type NameTable, resolveNames } from "./resolve.js";
 import { OPEN_ARRAY, OPEN_OBJECT } from "./scanner.js";
 import { SDK_ARRAYS } from "./sdk-layouts.js";
@@ -69,6 +70,8 @@ class SdkToolReader {
       parts.set(path, readMetadata(await json.value(), pointer, reading));
     } else if (path === "/agents") {
       parts.set(path, [readAgents(await json.value(), pointer, reading)]);
+    } else if (path.startsWith("/buffer_records/") && !array) {
+      parts.set(path, await readOtherRecords(json, path.slice(1), pointer, reading));
     } else if ((await json.skip()) && path !== "/call_stack") {
       reading.noteUnchecked(path.slice(1).replaceAll("/", "."));
     }

@@ -1,5 +1,7 @@
+import { withoutCredentials } from "../../model/credentials.js";
 import type { TableData } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
+import { Environment } from "../environment.js";
 import type { Reading } from "../reader.js";
 import { agentCells } from "./agents.js";
 import type { NameTable } from "./resolve.js";
@@ -23,13 +25,15 @@ export function readMetadata(value: JsonValue, pointer: string, reading: Reading
       reading.problems.add("missing-section", `metadata has no integer ${key}`, { pointer });
     }
   }
-  process.addRow(
-    { command: (metadata.command && asArray(metadata.command).map(asText).join(" ")) || undefined },
-    0,
-  );
+  const command = asArray(metadata.command).map(asText).join(" ");
+  process.addRow({ command: withoutCredentials(command) || undefined }, 0);
+  const environment = new Environment();
+  environment.addCommand(`${pointer}/command`, command);
+  for (const key of Object.keys(metadata).filter((name) => /^env\w*$/.test(name)))
+    environment.addAt(`${pointer}/${key}`, metadata[key]);
   const settings = new TableBuilder("setting", { by: "pointer", pointer: `${pointer}/config` });
   for (const cells of settingCells(asObject(metadata.config))) settings.addRow(cells, 0);
-  return [process.finish(), settings.finish()];
+  return [process.finish(), settings.finish(), ...environment.finish()];
 }
 
 export function readAgents(value: JsonValue, pointer: string, reading: Reading): TableData {

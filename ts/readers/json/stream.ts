@@ -99,12 +99,17 @@ export class JsonStream {
     return isFilled;
   }
 
-  async finish(): Promise<void> {
+  /** Passes white space, and says whether the file ends there. */
+  async isAtEnd(): Promise<boolean> {
     const { scanner, window } = this;
     for (scanner.peek(); scanner.pos >= window.end && !window.finished; scanner.peek())
       await this.slide(scanner.pos);
-    if (scanner.pos < window.end) scanner.fail("the end of the file");
-    noteBadUtf8(window, window.end, this.reading);
+    return scanner.pos >= window.end;
+  }
+
+  async finish(): Promise<void> {
+    if (!(await this.isAtEnd())) this.scanner.fail("the end of the file");
+    noteBadUtf8(this.window, this.window.end, this.reading);
   }
 
   private async recover(error: unknown, start: number): Promise<void> {

@@ -4,6 +4,6 @@ import { isAnchor } from "./anchor.js";
 export const otf2Reader: Reader = {
   claim: ({ baseName, named, head }) =>
     prefixBefore(baseName, "results.otf2") ??
-    (named && isAnchor(head()) ? withoutExtension(baseName) : undefined),
+    ((named || /\.otf2$/i.test(baseName)) && isAnchor(head()) ? withoutExtension(baseName) : undefined),
   read: async (reading) => (await import("./read-otf2.js")).readOtf2(reading),
 };

@@ -84,6 +84,7 @@ otf2Test("reads each kind of location, with exact times", async () => {
   expect(await run.records("memory_copy")).toMatchObject([{ dst_agent_label: "GPU-1", start: T + 12n }]);
   expect((await run.records("memory_allocation"))[0]).not.toHaveProperty("agent_label");
   expect(await run.records("process")).toEqual([{ init_time: T, fini_time: T + 42n }]);
+  expect(await run.records("other_record")).toMatchObject([{ kind: "openmp", start: T + 3n }]);
   expect((await summaryOf(folder)).notChecked).toEqual(["category openmp"]);
   expect((await check(folder)).ok).toBe(true);
 });
@@ -182,6 +183,12 @@ test("without Python or the binding, it says how to install it", async () => {
     vi.stubEnv("ROCPROF_CHECK_PYTHON", interpreter);
     expect((await problemsOf(folder)).unavailable.examples[0].message).toContain("pip install otf2");
   }
+  const anchor = join(folder, "out_results.otf2");
+  await expect(check(anchor)).rejects.toThrow(/^nothing was checked.*pip install otf2/);
+  const { runs } = await check([anchor, generateRun(scratchFolder(), { formats: ["csv"] }).folder], {
+    strict: true,
+  });
+  expect(runs.map(({ ok }) => ok).sort()).toEqual([false, true]);
   // The next test must not inherit this interpreter's path.
   vi.stubEnv("ROCPROF_CHECK_PYTHON", "no-such-python");
   await problemsOf(folder);

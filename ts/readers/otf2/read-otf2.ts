@@ -6,7 +6,6 @@ import { toInt } from "../../model/int.js";
 import { carriesMessage } from "../../model/kinds.js";
 import type { TableData } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
-import { MAX_UNKNOWN_NAMES } from "../../support/limits.js";
 import { quote } from "../../support/wording.js";
 import type { Reading } from "../reader.js";
 import { type Archive, dumpArchive } from "./archive.js";
@@ -54,17 +53,18 @@ class ProcessTables {
     // `rocpd convert` files scratch memory under allocations, and names a range by its function.
     if (category === "memory_allocation" && name.startsWith("SCRATCH_MEMORY_")) category = "scratch_memory";
     if (category === "marker_api" && carriesMessage(name)) this.reading.dialect = CONVERTED;
-    if (!CATEGORIES.includes(category)) {
-      const { unchecked } = this.reading;
-      if (unchecked.size < MAX_UNKNOWN_NAMES) unchecked.add(`category ${category}`);
-      return;
+    const isKnown = CATEGORIES.includes(category);
+    const builder = this.builder(isKnown ? (category as Domain) : "other_record");
+    if (isKnown) {
+      builder.writer(category === "memory_copy" ? "dst_agent_label" : "agent_label").set(lane.agent);
+    } else {
+      this.reading.noteUnchecked(`category ${category}`);
+      builder.writer("kind").set(category);
     }
-    const builder = this.builder(category as Domain);
     builder.writer("name").set(name);
     builder.writer("thread").set(lane.thread);
     builder.writer("start").set(time);
     builder.writer("end").set(leave.time);
-    builder.writer(category === "memory_copy" ? "dst_agent_label" : "agent_label").set(lane.agent);
     builder.endRow(ordinal);
   }
 

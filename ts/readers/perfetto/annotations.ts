@@ -4,7 +4,7 @@ import { API_DOMAINS } from "../../model/domains/index.js";
 /** The column of each annotation: one name, or one for an integer and one for text. */
 export type Annotations = Readonly<Record<string, ColumnName | { int: ColumnName; text: ColumnName }>>;
 
-const common: Annotations = {
+export const COMMON: Annotations = {
   begin_ns: "annotated_start",
   end_ns: "annotated_end",
   delta_ns: "annotated_duration",
@@ -22,10 +22,10 @@ export const SPELT_SIZES = { workgroup: "text", grid: "comment" } as const;
 
 /** By the category of a slice, which is its domain. */
 export const ANNOTATIONS: Partial<Record<Domain, Annotations>> = {
-  ...Object.fromEntries(API_DOMAINS.map((domain) => [domain, common])),
-  memory_copy: { ...common, src_agent: "src_agent_label", dst_agent: "dst_agent_label", copy_bytes: "bytes" },
+  ...Object.fromEntries(API_DOMAINS.map((domain) => [domain, COMMON])),
+  memory_copy: { ...COMMON, src_agent: "src_agent_label", dst_agent: "dst_agent_label", copy_bytes: "bytes" },
   kernel_dispatch: {
-    ...common,
+    ...COMMON,
     agent: "agent_label",
     agent_type: "agent_type",
     queue: "queue",

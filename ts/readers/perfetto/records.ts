@@ -5,10 +5,11 @@ import { add, type Int } from "../../model/int.js";
 import { withoutKdSuffix } from "../../model/kinds.js";
 import { storedColumn, type TableData } from "../../model/table.js";
 import { addColumn } from "../../model/table-builder.js";
+import { MAX_UNKNOWN_NAMES } from "../../support/limits.js";
 import { quote } from "../../support/wording.js";
 import { parseInteger } from "../csv/cells.js";
 import type { Reading } from "../reader.js";
-import { ANNOTATIONS, SPELT_SIZES } from "./annotations.js";
+import { ANNOTATIONS, COMMON, SPELT_SIZES } from "./annotations.js";
 import { INSTANT, type TraceEvent } from "./event.js";
 import { RecordTable, type Suspended } from "./record-table.js";
 import type { Track } from "./state.js";
@@ -41,7 +42,7 @@ export class RecordSlices {
 
   /** Says whether the slice or instant is one of rocprofv3's records. */
   begin(event: TraceEvent): boolean {
-    const table = this.tableOf(event.category);
+    const table = this.tableOf(event);
     if (!table) return false;
     if (this.convertedProcess === undefined) {
       const isSpelt = typeof event.values[event.names.indexOf("kind")] === "string";
@@ -82,7 +83,13 @@ export class RecordSlices {
       table.resume(record);
       table.end(undefined);
     }
-    const tables = [...this.tables.values()].flatMap((table) => table.finish());
+    const tables = [...this.tables].flatMap(([category, records]) => {
+      const finished = records.finish();
+      const [table] = finished;
+      if (table?.domain === "other_record" && table.columns.kind_id)
+        addColumn(table, "kind", () => category?.toUpperCase());
+      return finished;
+    });
     this.reading.dialect ??= dialectOf(tables);
     for (const table of tables) {
       if (this.reading.dialect === CONVERTED && !table.parent)
@@ -92,11 +99,16 @@ export class RecordSlices {
     return tables;
   }
 
-  private tableOf(category: string | undefined): RecordTable | undefined {
+  private tableOf(event: TraceEvent): RecordTable | undefined {
+    const { category } = event;
     let table = this.tables.get(category);
     if (!table && category !== undefined && Object.hasOwn(ANNOTATIONS, category)) {
       table = new RecordTable(category as Domain, ANNOTATIONS[category as Domain]!, this.reading);
       this.tables.set(category, table);
+    } else if (!table && this.tables.size < MAX_UNKNOWN_NAMES && isOfOtherKind(event)) {
+      table = new RecordTable("other_record", COMMON, this.reading);
+      this.tables.set(category, table);
+      this.reading.noteUnchecked(`category ${category}`);
     }
     return table;
   }
@@ -107,6 +119,13 @@ export class RecordSlices {
     this.suspended.get(this.openTrack)!.push({ table: this.open, record: this.open.suspend() });
     this.open = undefined;
   }
+}
+
+/** A slice with the annotations of rocprofv3. A converted trace of rocprof-sys has them too, with kinds in lower case. */
+function isOfOtherKind({ names, values, annotations }: TraceEvent): boolean {
+  const annotation = (name: string) =>
+    names.indexOf(name) < annotations ? values[names.indexOf(name)] : undefined;
+  return annotation("delta_ns") !== undefined && /^[A-Z\d_]+$/.test(String(annotation("kind") ?? ""));
 }
 
 function dialectOf(tables: readonly TableData[]): string | undefined {

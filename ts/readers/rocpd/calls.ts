@@ -20,6 +20,9 @@ const SYSTEMS_DOMAINS = new Map<string, Domain>([
   ["rocm_hsa_api", "hsa_api"],
 ]);
 
+/** Samples of other kinds may be values of counters, with the times of a GPU's own clock. */
+const INSTANT_KINDS = /_API(_EXT)?$|^OMPT|^KFD_/;
+
 type CallTable = "region" | "sample";
 
 /** The calls of one domain: first those that took time, then those that rocpd keeps as samples. */
@@ -97,11 +100,14 @@ class CallReader {
     const category = this.store.string(row.event_category_id) ?? "";
     const domain = this.owner.isRocprofv3 ? domainOfKind(category) : SYSTEMS_DOMAINS.get(category);
     calls = null;
-    if (domain && API_DOMAINS.includes(domain)) {
-      calls = this.byDomain.get(domain) ?? new Calls(domain, this.store);
-      this.byDomain.set(domain, calls);
-    } else if (this.owner.isRocprofv3 && "name_id" in row) {
-      this.noteUnknown("regions", row);
+    const isRegion = "name_id" in row;
+    const isCall = domain && API_DOMAINS.includes(domain);
+    if (!isCall && this.owner.isRocprofv3) this.noteUnknown(isRegion ? "regions" : "samples", row);
+    const isOther = this.owner.isRocprofv3 && (isRegion ? category !== "" : INSTANT_KINDS.test(category));
+    if (isCall || isOther) {
+      const target = isCall ? domain : "other_record";
+      calls = this.byDomain.get(target) ?? new Calls(target, this.store);
+      this.byDomain.set(target, calls);
     }
     this.byCategory.set(row.event_category_id, calls);
     return calls;

@@ -5,7 +5,6 @@ import {
   mkdtempSync,
   openSync,
   readFileSync,
-  realpathSync,
   rmSync,
   statSync,
 } from "node:fs";
@@ -14,6 +13,7 @@ import { basename, join } from "node:path";
 import { isGzip, readAt } from "../../support/head.js";
 import { withWindow } from "../byte-window.js";
 import { DamagedFile, Reading } from "../reader.js";
+import { realPathOf } from "../walk.js";
 import { declaredBytes, HEADER_BYTES, isSqlite } from "./header.js";
 import { PageFile } from "./pages/page-file.js";
 import { type SqlTable, withTables } from "./pages/tables.js";
@@ -85,7 +85,7 @@ export async function withFinishedFile<T>(
   given: string,
   use: (plain: string, log: string | undefined) => T | Promise<T>,
 ): Promise<T> {
-  const path = realpathSync(given);
+  const path = realPathOf(given);
   const log = statSync(`${path}-wal`, { throwIfNoEntry: false })?.isFile() ? `${path}-wal` : undefined;
   const state = () =>
     [path, `${path}-wal`]

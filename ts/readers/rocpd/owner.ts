@@ -1,5 +1,7 @@
+import { withoutCredentials } from "../../model/credentials.js";
 import type { Int } from "../../model/int.js";
 import type { TableData } from "../../model/table.js";
+import { Environment } from "../environment.js";
 import { agentCells } from "../json/agents.js";
 import { settingCells } from "../json/small-parts.js";
 import { asInt, asText } from "../json/values.js";
@@ -27,7 +29,7 @@ function isFromRocprofv3(store: Store, process: SqlRow | undefined): boolean {
   return false;
 }
 
-/** The process that a set of tables is about, with its threads and agents. Its environment is never read. */
+/** The process that a set of tables is about, with its threads and agents. */
 export class Owner {
   /** Otherwise rocprof-sys wrote it, whose ids are mere row numbers and whose process times are on other clocks. */
   readonly isRocprofv3: boolean;
@@ -39,7 +41,9 @@ export class Owner {
   private readonly labels = new Map<SqlValue | undefined, string>();
 
   constructor(private readonly store: Store) {
-    this.processes = [...store.rows("info_process", ["guid", "pid", "init", "fini", "command", "extdata"])];
+    this.processes = [
+      ...store.rows("info_process", ["guid", "pid", "init", "fini", "command", "environment", "extdata"]),
+    ];
     const [process] = this.processes;
     this.isRocprofv3 = isFromRocprofv3(store, process);
     this.guid = asText(process?.guid);
@@ -63,25 +67,30 @@ export class Owner {
     return this.labels.get(id);
   }
 
-  /** `process`, `setting` and `agent`. */
+  /** `process`, `setting`, `agent` and `environment_variable`. */
   tables(): TableData[] {
     const { store, isRocprofv3 } = this;
     const process = new RowCopier(store, "info_process", store.builder("process", "info_process"), {
       pid: "pid",
       guid: "guid",
-      command: "command",
       ...(isRocprofv3 && { init: "init_time", fini: "fini_time" }),
     });
     const settings = store.builder("setting", "info_process");
     for (const row of this.processes.slice(0, 1)) {
       process.copy(row);
+      process.builder.writer("command").set(withoutCredentials(asText(row.command) ?? "") || undefined);
       process.builder.endRow(Number(row.id));
       const config = isRocprofv3 ? extdataOf(store, "info_process", row) : {};
       for (const cells of settingCells(config)) settings.addRow(cells, Number(row.id));
     }
+    const environment = new Environment(store.addressing("info_process"));
+    for (const row of this.processes) {
+      environment.addAt(Number(row.id), asText(row.environment));
+      environment.addCommand(Number(row.id), asText(row.command) ?? "");
+    }
     this.requireRows("info_process", this.processes.length, "process");
     if (isRocprofv3) this.requireRows("info_agent", this.agents.size, "agent");
-    return [process.finish(), settings.finish(), this.agentTable()];
+    return [process.finish(), settings.finish(), this.agentTable(), ...environment.finish()];
   }
 
   private requireRows(table: "info_process" | "info_agent", rows: number, noun: string): void {

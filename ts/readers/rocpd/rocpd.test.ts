@@ -110,7 +110,7 @@ describe("a healthy database", () => {
       INSERT INTO @string (id, string) VALUES (900, 'KFD_PAGE_FAULT'), (901, 'OMPT');
       INSERT INTO @event (id, category_id, stack_id, parent_stack_id, correlation_id) VALUES (900, 900, 0, 0, 0), (901, 901, 901, 0, 0);
       INSERT INTO @info_pmc (id, name, component, block, is_constant, is_derived) VALUES (0x7000000000000000, 'KFD_PAGE_FAULT', 'rocm', 'KFD', 0, 0);
-      INSERT INTO @region (tid, start, end, name_id, event_id) VALUES (4100, 5, 5, 900, 900), (4100, 5, 9, 901, 901);
+      INSERT INTO @region (tid, start, end, name_id, event_id) SELECT 4100, init + 5, init + 9, id, id FROM (SELECT init FROM @info_process), @event WHERE id >= 900;
       INSERT INTO @pmc_event (event_id, pmc_id, value) VALUES (900, 0x7000000000000000, 4096);
       ALTER TABLE @pmc_event ADD sample_id INTEGER;
       INSERT INTO @sample (id, track_id, timestamp, event_id) SELECT 902, 1, 7, event_id FROM @kernel_dispatch WHERE id = 1;
@@ -158,8 +158,10 @@ describe("a healthy database", () => {
     expect(await errorsOf(database(sql))).toEqual([]);
   });
 
-  test("of a schema that is not known is a warning, not a verdict", async () => {
-    const report = await check(database("UPDATE @metadata SET value = '4' WHERE tag = 'schema_version'"));
+  test("of a schema that is not known is a warning beside another run, and no verdict alone", async () => {
+    const path = database("UPDATE @metadata SET value = '4' WHERE tag = 'schema_version'");
+    await expect(check(path)).rejects.toThrow(/^nothing was checked/);
+    const report = await check([path, generateRun(scratchFolder(), { formats: ["csv"] }).folder]);
     expect(complaints(report, "error", "warning")).toEqual([
       expect.stringMatching(/schema is "4", and only schema 3/),
     ]);
@@ -173,7 +175,7 @@ describe("a healthy database", () => {
     );
     const report = await check(path);
     expect(report.ok).toBe(false);
-    expect(JSON.stringify([report, await inspect(path), records.join()])).not.toMatch(/hunter2|TOKEN/);
+    expect(JSON.stringify([report, await inspect(path), records.join()])).not.toMatch(/hunter2/);
   });
 });
 
@@ -239,7 +241,7 @@ describe("an intact database of another program", () => {
   test.each([
     ["rocprof v1", "CREATE TABLE A (Index_ INTEGER, KernelName TEXT)"],
     ["the older RPD format", "CREATE TABLE rocpd_string (id, string); CREATE TABLE rocpd_api (id)"],
-  ])("such as %s is ignored in a folder, and said to be unknown when named", async (_, sql) => {
+  ])("such as %s is named as not read", async (_, sql) => {
     const { folder } = generateRun(scratchFolder(), { formats: ["json"] });
     const path = join(folder, "results.db");
     withDatabase(path, (opened) => opened.exec(sql));
@@ -247,7 +249,7 @@ describe("an intact database of another program", () => {
       ok: true,
       runs: [{ files: [join(folder, "out_results.json")] }],
     });
-    await expect(check(path)).rejects.toThrow(/not profiler output of any known kind/);
+    await expect(check(path)).rejects.toThrow(/not read: .*(rocprof v1|RPD)/);
   });
 });
 

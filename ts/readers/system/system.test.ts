@@ -16,7 +16,7 @@ import { check, inspect } from "../../index.js";
 import { corpusPath, corpusTest, scratchFolder } from "../../testing/environment.js";
 import { failures, readOne } from "../../testing/runs.js";
 
-test("a process's trace and profiles are one run, and its metadata is ignored", async () => {
+test("a process's trace, profiles and metadata are one run", async () => {
   const folder = scratchFolder(systemFiles());
   const { files } = await inspect(folder);
   expect(files.map(({ run, file, records }) => [basename(run), basename(file), records])).toEqual([
@@ -28,6 +28,7 @@ test("a process's trace and profiles are one run, and its metadata is ignored", 
       { host: 3, rocm_hip_api: 2, rocm_hip_stream: 2, timer_sampling: 2 },
     ],
     ["rocprof-sys-4100", "wall_clock-4100.json", { timemory_row: 2, timemory_node: 2 }],
+    ["rocprof-sys-4100", "metadata-4100.json", {}],
   ]);
   expect((await check(folder, { strict: true })).ok).toBe(true);
 });

@@ -25,3 +25,15 @@ export const periodsReader: Reader = {
   },
   read: async (reading) => (await import("./periods.js")).readPeriods(reading),
 };
+
+const ROCPD_TITLE = /(^|\s|^\W{3})\w{1,60}_SUMMARY(_BY_RANK)?:\s+(ProcessID\s+Hostname\s+)?Name\s+Calls\s/i;
+
+/** What `rocpd summary` prints, saved under any name. Its remarks may come first. */
+export const rocpdSummaryReader: Reader = {
+  claim({ baseName, named, head }) {
+    const mayBe = named || /\.(txt|log|out)$/i.test(baseName);
+    return mayBe && ROCPD_TITLE.test(head().toString("latin1")) ? withoutExtension(baseName) : undefined;
+  },
+  isCompanion: () => true,
+  read: async (reading) => (await import("./rocpd-summary.js")).readRocpdSummary(reading),
+};

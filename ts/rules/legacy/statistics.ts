@@ -9,6 +9,7 @@ import type { Table } from "../../model/table.js";
  */
 export function isSummedBy(stats: Table, records: Table, profile: Profile): boolean {
   if (!records.stores("duration")) return false;
+  if (records.domain !== "kernel_dispatch") return true;
   if (profile.tables("statistic").some((table) => table.cell("domain", 0) === "hip_api")) return false;
   const names = records.column("name")?.distinct() ?? new Set<string>();
   const listed = stats.column("name")?.distinct() ?? [];

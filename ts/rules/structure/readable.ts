@@ -1,3 +1,4 @@
+import { whyUnread } from "../../model/file.js";
 import type { Aspect } from "../../model/report.js";
 import { defineRule } from "../rule.js";
 import { reportProblems } from "../shared/problems.js";
@@ -10,10 +11,13 @@ export const readable = defineRule({
     // Kernels that another file holds are judged there.
     const undermines: Aspect[] =
       context.profile.tables("kernel_dispatch").length > 0 ? [] : ["kernel-counts", "durations", "order"];
+    const isUnread = context.profile.files.every(whyUnread);
     for (const file of context.profile.files) {
       context.examine(1);
       reportProblems(context, file, "damaged", { undermines });
       reportProblems(context, file, "foreign", { severity: "warning" });
+      // Beside a file that is read, the rules that lack it say so.
+      if (isUnread) reportProblems(context, file, "unavailable", { severity: "warning" });
     }
     const damaged = context.profile.files.filter((file) => file.problems.damaged).length;
     if (damaged > 0)

@@ -1,16 +1,18 @@
 import { RECORD_DOMAINS } from "../../model/domains/index.js";
-import { FORMATS_WITH_DEFINITIONS } from "../../model/format.js";
+import { formatsWhere } from "../../model/format.js";
 import { defineRule } from "../rule.js";
 import { requirePositive } from "../shared/columns.js";
 import { aspectsOfFile, readFiles, reportProblems } from "../shared/problems.js";
+
+const FORMATS = formatsWhere(({ problems }) => problems?.includes("missing-field"));
 
 export const recordFields = defineRule({
   id: "structure/record-fields",
   description: "Each record has the fields of its type and era, and a size above 0.",
   hint: "A script that rewrote the JSON may have dropped the field, or turned a 64-bit integer into a float or a string.",
-  formats: FORMATS_WITH_DEFINITIONS,
+  formats: FORMATS,
   check(context) {
-    for (const file of readFiles(context, FORMATS_WITH_DEFINITIONS))
+    for (const file of readFiles(context, FORMATS))
       reportProblems(context, file, "missing-field", { undermines: aspectsOfFile(context, file) });
     for (const table of context.tables(...RECORD_DOMAINS)) {
       if (!table.column("record_size")) context.examine(table.length);

@@ -9,7 +9,7 @@ export const ordered = defineRule({
   description: "Each record starts after time 0 and ends no earlier than it starts.",
   hint: "The runtime sometimes gives the profiler no time, or a wrong one. Leave such a record out of any sum of durations.",
   undermines: ["durations", "order"],
-  needs: [...TRACED_DOMAINS, "counter_collection", "slice"],
+  needs: [...TRACED_DOMAINS, "counter_collection", "other_record", "slice"],
   check(context) {
     for (const table of context.tables()) {
       const [starts, ends] = [table.column("start"), table.column("end")];

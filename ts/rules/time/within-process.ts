@@ -11,7 +11,7 @@ export const withinProcess = defineRule({
   hint: "If the GPU's and the CPU's clocks are known to differ, set the option toleranceNs.",
   undermines: ["durations", "order"],
   options: clockOptions,
-  needs: [...TRACED_DOMAINS, "counter_collection"],
+  needs: [...TRACED_DOMAINS, "counter_collection", "other_record"],
   formats: FORMATS_WITH_DEFINITIONS,
   check(context) {
     const { toleranceNs } = context.options;

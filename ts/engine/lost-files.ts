@@ -1,0 +1,20 @@
+import type { Discovery } from "../readers/discover.js";
+import type { JobCheck } from "./offered-rule.js";
+import { Outcome } from "./outcome.js";
+import type { PlannedRule } from "./run-rule.js";
+
+const HINT =
+  "Whatever was recorded there has not been checked. Restore it, or name only the paths that matter.";
+
+/** What belongs to no run is the job's to report, under the rule on unreadable files and with its settings. */
+export function lostFilesCheck(lost: Discovery["lost"], guard: PlannedRule | undefined): JobCheck[] {
+  if (!guard || lost.length === 0) return [];
+  const conclude = () => {
+    const outcome = new Outcome({ ...guard, rule: { ...guard.rule, hint: HINT } });
+    outcome.examine(lost.length);
+    for (const { file, reason, severity } of lost)
+      outcome.report({ message: reason, at: { file }, severity });
+    return outcome.result();
+  };
+  return [{ id: guard.rule.id, conclude }];
+}

@@ -1,0 +1,51 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, dirname, isAbsolute, join } from "node:path";
+import { messageOf } from "../support/errors.js";
+import type { Candidate, Input } from "./reader.js";
+
+/** A list of ten thousand databases is shorter. */
+const MAX_INDEX_BYTES = 1024 * 1024;
+
+/** The file in which `rocpd package` lists its databases. */
+export function isPackageIndex({ name, baseName, head }: Candidate): boolean {
+  if (baseName === "index.yaml" && dirname(name).endsWith(".rpdb")) return true;
+  if (!/\.ya?ml$/i.test(baseName)) return false;
+  return /rocprofiler-sdk["']?:[\s{]*["']?rocpd["']?:|rocpd_package_version/.test(head().toString("latin1"));
+}
+
+/** The files that a pattern names; or itself, if it is no pattern or names none. */
+function expand(pattern: string, folder: string): string[] {
+  if (!/[*?]/.test(pattern)) return [pattern];
+  const [above, last] = [dirname(pattern), basename(pattern)];
+  const source = last.replace(/\*+|[^\w[\]-]/g, (sign) =>
+    sign[0] === "*" ? ".*" : sign === "?" ? "." : `\\${sign}`,
+  );
+  const matches = expand(above, folder).flatMap((parent) => {
+    try {
+      const names = readdirSync(isAbsolute(parent) ? parent : join(folder, parent));
+      return names.filter((name) => new RegExp(`^${source}$`).test(name)).map((name) => join(parent, name));
+    } catch {
+      return [];
+    }
+  });
+  return matches.length > 0 ? matches : [pattern];
+}
+
+/** The databases that an index lists, whether they exist or not; or what is wrong with the index. */
+export async function membersOf(index: Input, bytes: number): Promise<Input[] | string> {
+  if (bytes > MAX_INDEX_BYTES) return `refused: the package's index is larger than ${MAX_INDEX_BYTES} bytes`;
+  const { parse } = await import("yaml");
+  let files: unknown[];
+  try {
+    const document = parse(readFileSync(index.path, "utf8"), { logLevel: "error" });
+    files = [document?.["rocprofiler-sdk"]?.rocpd?.files ?? []].flat();
+  } catch (error) {
+    return `the package's index cannot be read: ${messageOf(error).split(/:?\n/, 1)[0]}`;
+  }
+  if (files.length === 0 || files.some((file) => typeof file !== "string" || file.includes("\0")))
+    return "the package's index has no list of databases under rocprofiler-sdk, rocpd, files";
+  const beside = (path: string, file: string) => (isAbsolute(file) ? file : join(dirname(path), file));
+  return (files as string[])
+    .flatMap((pattern) => expand(pattern, dirname(index.path)))
+    .map((file) => ({ path: beside(index.path, file), name: beside(index.name, file) }));
+}
