@@ -1,5 +1,5 @@
 import type { Int } from "../model/int.js";
-import { ARITHMETIC, ORDERINGS, searcher } from "./operators.js";
+import { ARITHMETIC, NUMBER_FUNCTIONS, ORDERINGS } from "./operators.js";
 import { asType, canonical, Misuse, TYPE_NAMES, type Value, type ValueType } from "./value.js";
 
 export type Reader = (row: number) => Value;
@@ -19,6 +19,8 @@ export interface Formula {
   readonly type: ValueType;
   readonly inputs: readonly Input[];
   readonly constant?: Value;
+  /** Set if the whole formula is one comparison. */
+  readonly sides?: { left: Formula; operator: string; right: Formula };
   bind(open: (input: Input) => Reader): Reader;
 }
 
@@ -101,7 +103,6 @@ export function constantText(formula: Formula): string {
 }
 
 export function comparison(operator: string, left: Formula, right: Formula): Formula {
-  if (operator === "~") return unary("truth", demand("text", left), searcher(constantText(right)));
   const ordering = ORDERINGS[operator];
   if (ordering) return binary("truth", demand("number", left), demand("number", right), ordering);
   const wanted = operator === "==";
@@ -124,7 +125,7 @@ export function membership(subject: Formula, items: readonly Formula[]): Formula
   return unary("truth", subject, (value) => values.has(canonical(value)));
 }
 
-export function presence(of: Formula): Formula {
+function presence(of: Formula): Formula {
   return {
     text: of.text,
     type: "truth",
@@ -135,3 +136,19 @@ export function presence(of: Formula): Formula {
     },
   };
 }
+
+export interface FormulaFunction {
+  arity: number;
+  apply(...args: Formula[]): Formula;
+}
+
+/** The functions that need nothing but their arguments. */
+export const PURE_FUNCTIONS: Record<string, FormulaFunction> = {
+  has: { arity: 1, apply: presence },
+  ...Object.fromEntries(
+    Object.entries(NUMBER_FUNCTIONS).map(([name, apply]) => [
+      name,
+      { arity: 1, apply: (of: Formula) => unary("number", demand("number", of), apply) },
+    ]),
+  ),
+};

@@ -4,10 +4,7 @@ import { resolve } from "node:path";
 import { parse } from "csv-parse/sync";
 import { messageOf } from "../support/errors.js";
 import { offer } from "../support/suggest.js";
-import { count } from "../support/wording.js";
-import { AGGREGATES } from "./aggregates.js";
-import { binary, constant, constantText, demand, type Formula, presence, unary } from "./formula.js";
-import { NUMBER_FUNCTIONS } from "./operators.js";
+import { binary, constant, constantText, demand, type Formula, type FormulaFunction } from "./formula.js";
 import { Misuse, parseNumber } from "./value.js";
 
 export function sizeOfFile(path: string): number | undefined {
@@ -57,20 +54,14 @@ function cellOf(path: string, keyColumn: string, key: Formula, column: Formula):
   );
 }
 
-const ARITIES: Record<string, number> = { has: 1, abs: 1, floor: 1, ceil: 1, sha256: 1, cell: 4 };
-
-/** The function of this name, which is no aggregate. Files are relative to `folder`. */
-export function functionNamed(name: string, folder: string): (args: readonly Formula[]) => Formula {
-  if (Object.hasOwn(ARITIES, name)) return (args) => call(name, args, folder);
-  const advice = offer(name.replace(/^(avg|average)$/i, "mean"), Object.keys({ ...AGGREGATES, ...ARITIES }));
-  throw new Misuse(`there is no function "${name}"${advice}`);
-}
-
-function call(name: string, args: readonly Formula[], folder: string): Formula {
-  if (args.length !== ARITIES[name]) throw new Misuse(`${name}() takes ${count(ARITIES[name]!, "argument")}`);
-  const first = args[0]!;
-  if (name === "has") return presence(first);
-  if (name === "sha256") return constant(sha256Of(fileNamed(first, folder)), name);
-  if (name === "cell") return cellOf(fileNamed(first, folder), constantText(args[1]!), args[2]!, args[3]!);
-  return unary("number", demand("number", first), NUMBER_FUNCTIONS[name]!);
+/** The functions that read a file, whose path is relative to `folder`. */
+export function fileFunctions(folder: string): Record<string, FormulaFunction> {
+  return {
+    sha256: { arity: 1, apply: (file) => constant(sha256Of(fileNamed(file, folder)), "sha256") },
+    cell: {
+      arity: 4,
+      apply: (file, keyColumn, key, column) =>
+        cellOf(fileNamed(file, folder), constantText(keyColumn), key, column),
+    },
+  };
 }

@@ -1,7 +1,5 @@
-import { RE2JS } from "re2js";
 import { add, type Int, multiply, subtract, toInt } from "../model/int.js";
-import { messageOf } from "../support/errors.js";
-import { isWhole, Misuse } from "./value.js";
+import { isWhole } from "./value.js";
 
 type Arithmetic = (a: Int, b: Int) => Int | undefined;
 
@@ -43,28 +41,3 @@ export const NUMBER_FUNCTIONS: Record<string, (value: Int) => Int> = {
   floor: (value) => (typeof value === "bigint" ? value : Math.floor(value)),
   ceil: (value) => (typeof value === "bigint" ? value : Math.ceil(value)),
 };
-
-const MAX_REMEMBERED = 10_000;
-
-/** Searches text for a user's pattern, in linear time and once for each different text. */
-export function searcher(pattern: string): (text: string) => boolean {
-  let expression: RE2JS;
-  try {
-    expression = RE2JS.compile(pattern);
-  } catch (error) {
-    const advice = /^[*?]/.test(pattern)
-      ? "; it is a regular expression, in which .* stands for any text"
-      : "";
-    throw new Misuse(messageOf(error).replace("error parsing regexp", "bad pattern") + advice);
-  }
-  const known = new Map<string, boolean>();
-  return (text) => {
-    let found = known.get(text);
-    if (found === undefined) {
-      if (known.size === MAX_REMEMBERED) known.clear();
-      found = expression.test(text);
-      known.set(text, found);
-    }
-    return found;
-  };
-}

@@ -1,5 +1,5 @@
 import { Frame } from "../../formula/fields/frame.js";
-import { searcher } from "../../formula/operators.js";
+import { searcher } from "../../formula/search.js";
 import type { Cell } from "../../model/column.js";
 import type { Int } from "../../model/int.js";
 import type { Profile } from "../../model/profile.js";

@@ -1,4 +1,4 @@
-import { searcher } from "../../formula/operators.js";
+import { searcher } from "../../formula/search.js";
 import type { Location } from "../../model/location.js";
 import type { Finding } from "../../model/report.js";
 import type { Rule } from "../../rules/rule.js";

@@ -1,7 +1,8 @@
 import type { Selectable } from "../../formula/fields/field.js";
 import { typeOfColumn } from "../../formula/fields/fields.js";
 import { type Formula, type Input, reading } from "../../formula/formula.js";
-import { type Level, levelOf, parseFormula, type Vocabulary } from "../../formula/parse-formula.js";
+import { parseFormula, type Vocabulary } from "../../formula/parse-formula.js";
+import { type Level, levelOf } from "../../formula/parser.js";
 import { asType, Misuse, type Value } from "../../formula/value.js";
 import type { KeyPath } from "../../support/mistake.js";
 import type { UserDocument } from "../config/document.js";

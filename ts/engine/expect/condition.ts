@@ -1,5 +1,6 @@
 import { demand, type Formula } from "../../formula/formula.js";
-import { ARITHMETIC, ORDERINGS, searcher } from "../../formula/operators.js";
+import { ARITHMETIC, ORDERINGS } from "../../formula/operators.js";
+import { searcher } from "../../formula/search.js";
 import { asType, canonical, Misuse, showValue, type Value } from "../../formula/value.js";
 import type { Int } from "../../model/int.js";
 import { list, listFew } from "../../support/wording.js";
