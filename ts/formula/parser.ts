@@ -140,7 +140,9 @@ class Parser {
     const { functions } = this.language;
     if (!Object.hasOwn(functions, name)) {
       const known = Object.keys({ ...AGGREGATES, ...functions });
-      throw new Misuse(`there is no function "${name}"${offer(name.replace(/^(avg|average)$/i, "mean"), known)}`);
+      throw new Misuse(
+        `there is no function "${name}"${offer(name.replace(/^(avg|average)$/i, "mean"), known)}`,
+      );
     }
     const { arity, apply } = functions[name]!;
     const args = this.listBetween("(", ")");

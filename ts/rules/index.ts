@@ -21,10 +21,14 @@ import { positive } from "./corr/positive.js";
 import { sameThread } from "./corr/same-thread.js";
 import { allZero } from "./counters/all-zero.js";
 import { available } from "./counters/available.js";
+import { complete } from "./counters/complete.js";
+import { counts } from "./counters/counts.js";
+import { dead } from "./counters/dead.js";
 import { definitions } from "./counters/definitions.js";
 import { derived } from "./counters/derived.js";
 import { dispatchUnique as countersDispatchUnique } from "./counters/dispatch-unique.js";
 import { finite } from "./counters/finite.js";
+import { laws } from "./counters/laws.js";
 import { matchDispatch } from "./counters/match-dispatch.js";
 import { references as countersReferences } from "./counters/references.js";
 import { requested } from "./counters/requested.js";
@@ -162,6 +166,10 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   derived,
   waves,
   waveCycles,
+  counts,
+  dead,
+  laws,
+  complete,
   syntax,
   catalogueReferences,
   cycles,

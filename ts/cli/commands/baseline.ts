@@ -38,7 +38,8 @@ export function addBaselineCommand(program: Command): void {
         process.exitCode = EXIT.faultFound;
         return;
       }
-      const { expectations, runs } = result;
+      const { expectations, runs, dead } = result;
       printLines([`Wrote ${options.output} from ${count(runs, "run")}: ${list(expectations)}.`]);
+      if (dead.length > 0) printLines([`Left out, as they did not count: ${list(dead)}.`]);
     });
 }

@@ -93,6 +93,26 @@ test("ranks that differ are held to the job's totals, whatever they are called",
   expect(await failures(expectations, { 8: traced("k", "root") })).toContain("expect/runs");
 });
 
+test("a dead counter is left out, so that a run in which it counts passes", async () => {
+  const run = (cycles, waves = 16) => ({
+    a: {
+      json: {
+        counter_collection: [kernel("scale")],
+        counter_value: [
+          { parent: 0, counter: "SQ_WAVES", value: waves },
+          { parent: 0, counter: "SQ_INSTS_LDS", value: 0 },
+          { parent: 0, counter: "GRBM_COUNT", value: cycles },
+        ],
+      },
+    },
+  });
+  const expectations = baselineOf([run(0)]);
+  expect(Object.keys(expectations.counters.groups.scale.groups)).toEqual(["SQ_INSTS_LDS", "SQ_WAVES"]);
+  expect(await failures(expectations, run(5000))).toEqual([]);
+  expect(await failures(expectations, run(5000, 32))).toEqual(["expect/counters"]);
+  expect(baselineOf([{ a: counted("GRBM_COUNT", 0, 0) }])).not.toHaveProperty("counters");
+});
+
 test("each pass has its own counters", async () => {
   const passes = (second) => ({ "pmc_1/a": counted("A", 1), "pmc_2/b": second });
   const expectations = baselineOf([passes(counted("B", 50))]);
@@ -134,6 +154,7 @@ test("names that mean something in YAML stay names", async () => {
   expect(await writeBaseline([folder], { output, tolerance: 0 })).toEqual({
     expectations: ["kernels"],
     runs: 1,
+    dead: [],
   });
   expect(failedIn(await check(folder, { config: output }))).toEqual([]);
 });

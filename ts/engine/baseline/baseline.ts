@@ -1,7 +1,8 @@
 import { passOf } from "../../formula/fields/derived.js";
 import type { Profile } from "../../model/profile.js";
+import { deadCounters } from "../../rules/counters/values/verdicts.js";
 import type { Expectation } from "../expect/language.js";
-import { isLoose, ofEachRun, ofExtra, ofWholeJob, rangeOf } from "./propose.js";
+import { conditionsOf, isLoose, ofEachRun, ofExtra, ofWholeJob, rangeOf } from "./propose.js";
 import { Occurrences, Survey } from "./survey.js";
 import { COUNTERS, TOPICS, type Topic } from "./topics.js";
 
@@ -21,11 +22,11 @@ class Surveys {
     this.runs++;
   }
 
-  /** Undefined if there were no records. */
-  best(): Survey | undefined {
-    return [this.fine, this.coarse].find(
-      ({ isUsable, root }) => isUsable && root.inRuns.among(this.runs).max > 0,
-    );
+  /** Undefined if there were no records, or only those of dead counters. */
+  best(dead: readonly string[]): Survey | undefined {
+    return [this.fine, this.coarse]
+      .filter((survey) => survey.ignore(dead))
+      .find(({ isUsable, root }) => isUsable && root.inRuns.among(this.runs).max > 0);
   }
 }
 
@@ -35,8 +36,14 @@ export class Baseline {
   /** Each pass collects other counters. */
   private readonly countersByPass = new Map<number, Surveys>();
   private readonly runs = new Occurrences();
+  private readonly deadCounters = new Set<string>();
   private isAllPasses = true;
   private jobs = 0;
+
+  /** The counters that did not count in some run. Their zeros are no good state, so they are left out. */
+  get dead(): string[] {
+    return [...this.deadCounters].sort();
+  }
 
   startJob(): void {
     this.jobs++;
@@ -44,6 +51,7 @@ export class Baseline {
 
   add(profile: Profile): void {
     this.runs.add(this.jobs);
+    for (const name of deadCounters(profile)) this.deadCounters.add(name);
     for (const surveys of this.surveys) surveys.add(profile, this.jobs);
     const pass = passOf(profile);
     if (pass === undefined) {
@@ -61,7 +69,7 @@ export class Baseline {
     const expect: Record<string, Expectation> = {};
     for (const surveys of this.surveys) {
       const { name, measured, unless, isExtra } = surveys.topic;
-      const survey = surveys.best();
+      const survey = surveys.best(this.dead);
       if (!survey || (unless && unless in expect)) continue;
       if (isExtra) {
         const extra = ofExtra(survey, surveys.runs);
@@ -83,10 +91,15 @@ export class Baseline {
     if (this.countersByPass.size < 2 || !this.isAllPasses) return undefined;
     const expect: Record<string, Expectation> = {};
     for (const [pass, surveys] of this.countersByPass) {
-      const survey = surveys.best();
+      const survey = surveys.best(this.dead);
       if (!survey) continue;
-      const { select, ...assertions } = ofEachRun(survey, surveys.runs, tolerance);
-      expect[`counters-of-pass-${pass}`] = { select, where: { pass }, optional: true, ...assertions };
+      const { select, where: _, ...assertions } = ofEachRun(survey, surveys.runs, tolerance);
+      expect[`counters-of-pass-${pass}`] = {
+        select,
+        where: { pass, ...conditionsOf(survey) },
+        optional: true,
+        ...assertions,
+      };
     }
     return expect;
   }

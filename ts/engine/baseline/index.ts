@@ -16,7 +16,7 @@ export interface BaselineOptions {
   config?: string | undefined;
 }
 
-export type BaselineResult = { refused: Report } | { expectations: string[]; runs: number };
+export type BaselineResult = { refused: Report } | { expectations: string[]; runs: number; dead: string[] };
 
 /** Each folder is one job, and the files that are named form one together. */
 function jobsAt(paths: readonly string[]): string[][] {
@@ -31,11 +31,12 @@ function jobsAt(paths: readonly string[]): string[][] {
 
 const ON_ONE_LINE: unknown[] = ["where", "count", "each", "set"];
 
-function toYaml(config: Config, tolerance: number): string {
+function toYaml(config: Config, tolerance: number, dead: readonly string[]): string {
   const document = new Document(config, { aliasDuplicateObjects: false });
   document.commentBefore = [
     " Written by `rocprof-check baseline`. Check a later run with `rocprof-check check PATH --config THIS_FILE`.",
     ` Counter ranges allow ${tolerance}% around what was seen. Edit or delete whatever may vary.`,
+    ...(dead.length > 0 ? [` Left out, as they did not count: ${JSON.stringify(dead)}.`] : []),
   ].join("\n");
   visit(document, {
     Map(_, map, ancestors) {
@@ -80,6 +81,6 @@ export async function writeBaseline(
   if (expectations.length === 0)
     throw new UsageError("the runs hold no kernel, call, copy or counter to expect");
   const base = config && { extends: relative(dirname(resolve(output)), config) };
-  writeFileSync(output, toYaml({ version: 1, ...base, expect }, tolerance));
-  return { expectations, runs };
+  writeFileSync(output, toYaml({ version: 1, ...base, expect }, tolerance, baseline.dead));
+  return { expectations, runs, dead: baseline.dead };
 }

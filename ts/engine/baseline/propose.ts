@@ -46,8 +46,16 @@ function setsOf({ topic, lacking }: Survey, group: GroupFacts, runs: number): As
   );
 }
 
-function selectorOf({ topic: { domain, except } }: Survey): Expectation {
-  return { select: domain, ...(except && { where: { name: { not: { matches: except } } } }) };
+export function conditionsOf({ topic: { except }, ignored }: Survey): Record<string, Condition> {
+  return {
+    ...(except && { name: { not: { matches: except } } }),
+    ...(ignored.length > 0 && { counter: { not: [...ignored] } }),
+  };
+}
+
+function selectorOf(survey: Survey): Expectation {
+  const where = conditionsOf(survey);
+  return { select: survey.topic.domain, ...(Object.keys(where).length > 0 && { where }) };
 }
 
 /** What held in each of the runs. `tolerance` is a fraction. */
@@ -73,7 +81,9 @@ export function ofEachRun(survey: Survey, runs: number, tolerance: number): Expe
       ...(Number.isFinite(max - min) && { each: { [measured]: rangeOf({ min, max }) } }),
     };
   }
-  return { ...selectorOf(survey), ...assertionsOf(survey.root, 0) };
+  // One of several runs may have had none but dead counters.
+  const optional = runs > 1 && survey.ignored.length > 0 && { optional: true };
+  return { ...selectorOf(survey), ...optional, ...assertionsOf(survey.root, 0) };
 }
 
 /** Undefined if there are no values to list. */

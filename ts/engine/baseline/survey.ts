@@ -59,6 +59,8 @@ export class Survey {
   readonly root = new GroupFacts();
   /** The columns that some record lacked. */
   readonly lacking = new Set<string>();
+  /** The counters that it says nothing of. */
+  ignored: readonly string[] = [];
   private text = 0;
 
   constructor(readonly topic: Topic) {}
@@ -91,6 +93,19 @@ export class Survey {
         for (const name of listed) this.list(group, name, cell(name, row), run);
       }
     }
+  }
+
+  /** Forgets these counters. Returns false if nothing else was seen. */
+  ignore(counters: readonly string[]): boolean {
+    const depth = this.topic.per.indexOf("counter");
+    if (depth < 0 || counters.length === 0) return true;
+    const prune = ({ groups }: GroupFacts, level: number): boolean => {
+      for (const [key, inner] of groups)
+        if (level === depth ? counters.includes(key) : !prune(inner, level + 1)) groups.delete(key);
+      return groups.size > 0;
+    };
+    this.ignored = counters;
+    return prune(this.root, 0);
   }
 
   private groupIn({ groups }: GroupFacts, key: string): GroupFacts {

@@ -41,7 +41,7 @@ export class DispatchSink implements LegacySink {
   readonly slots: Slot[];
   readonly freeText: number;
   private readonly tables = new DispatchTables();
-  private readonly counters: { code: number; cell: ColumnWriter }[] = [];
+  private readonly counters: { name: string; code: number; cell: ColumnWriter; isEmpty: boolean }[] = [];
   private readonly xcc = holder("int");
   private last: { id: Cell | undefined; xcc: number } | undefined;
 
@@ -49,7 +49,8 @@ export class DispatchSink implements LegacySink {
   constructor(
     private readonly columns: Columns,
     counters: readonly (string | undefined)[],
-    { dialect }: Reading,
+    private readonly reading: Reading,
+    private readonly headerLine: number,
   ) {
     this.freeText = columns.indexOf("name");
     const stored = columnsOf("kernel_dispatch");
@@ -57,13 +58,13 @@ export class DispatchSink implements LegacySink {
       const counter = counters[index];
       if (counter !== undefined) {
         const cell = holder("float");
-        this.counters.push({ code: this.tables.codeOf(counter), cell });
+        this.counters.push({ name: counter, code: this.tables.codeOf(counter), cell, isEmpty: true });
         return { writer: cell, blanks: BLANKS };
       }
       if (name === "xcc") return { writer: this.xcc };
       const writer = name && stored.includes(name) ? this.tables.dispatches.writer(name) : undefined;
       if (name === "dispatch_id") return { writer };
-      const isAveraged = dialect === JOINED && (name === "start" || name === "end");
+      const isAveraged = reading.dialect === JOINED && (name === "start" || name === "end");
       return { writer, blanks: BLANKS, ...(isAveraged && { parse: parseAveragedTime }) };
     });
   }
@@ -78,9 +79,11 @@ export class DispatchSink implements LegacySink {
       if (!last || last.id !== id || xcc <= last.xcc) tables.dispatches.endRow(line);
       this.last = { id, xcc };
     }
-    for (const { code, cell } of this.counters) {
-      const value = cell.peek() as number | undefined;
-      if (value !== undefined) tables.addValue(code, value, line, xcc);
+    for (const counter of this.counters) {
+      const value = counter.cell.peek() as number | undefined;
+      if (value === undefined) continue;
+      tables.addValue(counter.code, value, line, xcc);
+      counter.isEmpty = false;
     }
   }
 
@@ -96,7 +99,20 @@ export class DispatchSink implements LegacySink {
   }
 
   finish(): TableData[] {
+    const { length, complete } = this.tables.dispatches;
+    for (const { name, isEmpty } of length > 0 && complete ? this.counters : [])
+      if (isEmpty && !this.isPastLastInstance(name))
+        this.reading.problems.add("empty-counter", name, { line: this.headerLine });
     return this.tables.finish();
+  }
+
+  /** One list of counters may ask for more channels than this GPU has. */
+  private isPastLastInstance(name: string): boolean {
+    const [base, index] = name.split("[");
+    const filled = this.counters.filter((other) => !other.isEmpty && other.name.startsWith(`${base}[`));
+    const isBefore = (other: string) =>
+      Number.parseInt(other.split("[")[1]!, 10) < Number.parseInt(index!, 10);
+    return filled.length > 0 && filled.every((other) => isBefore(other.name));
   }
 
   private peek(name: ColumnName): Cell | undefined {

@@ -227,7 +227,9 @@ describe("tables that were rewritten", () => {
       { counter: "SQ_WAVES", duration: 3001n },
       { counter: "SQ_WAVES", duration: 9224n },
     ]);
-    expect(await findingsOf({ "pmc_perf.csv": joined })).toEqual([]);
+    expect(await findingsOf({ "pmc_perf.csv": joined })).toEqual([
+      expect.stringContaining("TCC_HIT[0] has no value"),
+    ]);
     expect(await findingsOf({ "a.csv": joined.replace("162068123456789.34", "1.62068e+14") })).toEqual([
       expect.stringContaining("lost precision"),
     ]);

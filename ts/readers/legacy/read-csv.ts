@@ -101,7 +101,7 @@ function sinkFor(
   reading.dialect = dialectOf(header, columns, reading);
   const lacking = whatIsLacking(header, columns);
   if (lacking) reading.problems.add("bad-row", `the header lacks ${lacking}`, { line: header.line });
-  if (header.content === "dispatches") return new DispatchSink(columns, counters, reading);
+  if (header.content === "dispatches") return new DispatchSink(columns, counters, reading, header.line);
   if (header.content === "values") return new LongSink(columns, header.names, reading);
   if (header.content === "trace") return new TraceSink(columns, reading);
   const sink = new TableSink(header.content === "samples" ? "pc_sample" : "statistic", columns);

@@ -28,7 +28,11 @@ function checkDispatches(context: RuleContext, values: Table, counted: Table, di
     if (!names || to - from >= names.size) return undefined;
     const lacking = new Set(names);
     for (let at = from; at < to; at++) lacking.delete(values.cell("counter", at)!);
-    return `it has no ${shorten(list([...lacking], "or"))}, as other dispatches of its process do`;
+    const counters = [...lacking];
+    return {
+      message: `it has no ${shorten(list(counters, "or"))}, as other dispatches of its process do`,
+      counters,
+    };
   });
 }
 

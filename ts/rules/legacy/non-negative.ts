@@ -1,8 +1,6 @@
 import { LEGACY_FORMATS } from "../../model/format.js";
 import { defineRule } from "../rule.js";
-
-/** No hardware counter gets this far: it is what a difference below 0 becomes without a sign. */
-const WRAPPED = 2 ** 63;
+import { WRAPPED } from "../shared/counter-values.js";
 
 export const nonNegative = defineRule({
   id: "legacy/non-negative",

@@ -5,6 +5,9 @@ import type { Table } from "../../model/table.js";
 /** What two entries of one counter must agree in. */
 export const DEFINING_COLUMNS = ["name", "block", "expression", "is_constant", "is_derived"] as const;
 
+/** No hardware counter gets this far: it is what a difference below 0 becomes without a sign. */
+export const WRAPPED = 2 ** 63;
+
 /** Doubles that were summed in another order, or printed with 16 decimals, differ by about this much. */
 const SUMMING_ERROR = 1e-12;
 
@@ -36,10 +39,4 @@ export function firstChildRows(values: Table): Uint32Array {
 
 export function valuesOf(records: Table, profile: Profile): Table | undefined {
   return profile.tables("counter_value").find((values) => values.parent === records);
-}
-
-export function isAllZero(table: Table): boolean {
-  const values = table.column("value");
-  for (let row = 0; row < table.length; row++) if (values?.get(row) !== 0) return false;
-  return true;
 }

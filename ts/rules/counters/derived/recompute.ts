@@ -10,7 +10,7 @@ import {
   definitionsOf,
   NO_ARCHITECTURE,
 } from "../shared/definitions.js";
-import { BY_XCC, DispatchValues } from "../shared/dispatch-values.js";
+import { DispatchValues } from "../shared/dispatch-values.js";
 import { judgeInstances, judgeSums } from "./judges.js";
 import { CannotRecompute, GpuCounters } from "./recipe.js";
 
@@ -112,7 +112,8 @@ function whyNothing(definitions: Definitions, context: DefinitionContext, names:
 
 export async function checkDerived(context: DefinitionContext): Promise<void> {
   const { profile } = context;
-  if (profile.tables("counter_value").some((table) => table.stores("xcc"))) return context.skip(BY_XCC);
+  if (profile.tables("counter_value").some((table) => table.stores("xcc")))
+    return context.skip("each value is that of one XCC, not of the whole dispatch");
   const hasValues = (table: Table) =>
     table.column("counter") !== undefined && table.column("value") !== undefined;
   const instances = profile.preferred("counter_instance", hasValues);

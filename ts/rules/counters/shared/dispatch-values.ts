@@ -3,8 +3,6 @@ import { NO_ROW, RowIndex } from "../../../model/row-index.js";
 import type { Table } from "../../../model/table.js";
 import { isIncreasing } from "../../shared/columns.js";
 
-export const BY_XCC = "each value is that of one XCC, not of the whole dispatch";
-
 /** Together they tell one execution of a kernel from another, in a replay or a merged file too. */
 const IDENTITY = ["dispatch_id", "pid", "replay_pass", "start"] as const;
 
@@ -12,6 +10,7 @@ const IDENTITY = ["dispatch_id", "pid", "replay_pass", "start"] as const;
 export class DispatchValues {
   /** The first row of each counter, or NO_ROW if the dispatch lacks it. */
   readonly rows: Int32Array;
+  /** NaN for a counter that the dispatch lacks. */
   readonly sums: Float64Array;
   /** Filled only from a table of instances. */
   readonly instances: number[][];
@@ -27,7 +26,7 @@ export class DispatchValues {
     this.slots = table.column("counter")!.map((name) => slotOf.get(name));
     this.values = table.column("value")!;
     this.rows = new Int32Array(names.length).fill(NO_ROW);
-    this.sums = new Float64Array(names.length);
+    this.sums = new Float64Array(names.length).fill(Number.NaN);
     this.instances = table.domain === "counter_instance" ? names.map(() => []) : [];
   }
 
@@ -93,6 +92,9 @@ export class DispatchValues {
     if (this.firstRow === NO_ROW) return;
     visit(this.firstRow);
     this.firstRow = NO_ROW;
-    for (let slot = 0; slot < this.rows.length; slot++) this.rows[slot] = NO_ROW;
+    for (let slot = 0; slot < this.rows.length; slot++) {
+      this.rows[slot] = NO_ROW;
+      this.sums[slot] = Number.NaN;
+    }
   }
 }

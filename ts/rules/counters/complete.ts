@@ -1,0 +1,92 @@
+import { traitsOf } from "../../model/format.js";
+import type { Int } from "../../model/int.js";
+import { NO_ROW } from "../../model/row-index.js";
+import type { Table } from "../../model/table.js";
+import { listFew } from "../../support/wording.js";
+import { defineRule, type RuleContext } from "../rule.js";
+import { firstChildRows } from "../shared/counter-values.js";
+import { DispatchValues } from "./shared/dispatch-values.js";
+import { Rota } from "./shared/rota.js";
+import { surveyOf, valueTables } from "./values/verdicts.js";
+
+const MAX_NAMED = 6;
+
+function reportEmptyColumns(context: RuleContext): void {
+  for (const file of context.profile.files) {
+    const { count = 0, examples = [] } = file.problems["empty-counter"] ?? {};
+    for (const [index, { message: name, place }] of examples.entries()) {
+      const more = index === examples.length - 1 ? count - examples.length : 0;
+      context.report({
+        message: `the column of ${name} has no value in any row${more > 0 ? `, nor have ${more} more` : ""}`,
+        at: { file: file.name, ...place },
+        count: 1 + more,
+        counters: [name],
+        dead: true,
+      });
+    }
+  }
+}
+
+function reportGaps(context: RuleContext, table: Table): void {
+  const names = [...table.column("counter")!.distinct()];
+  const dispatch = new DispatchValues(table, names);
+  const rotas = new Map<Int | undefined, Rota>();
+  const agents = table.column("agent");
+  const has = (slot: number) => dispatch.rows[slot] !== NO_ROW;
+  dispatch.forEach((row) => {
+    const agent = agents?.get(row);
+    if (!rotas.has(agent)) rotas.set(agent, new Rota(names.length));
+    rotas.get(agent)!.add(has);
+  });
+  if (![...rotas.values()].some((rota) => rota.hasGaps)) return;
+  dispatch.forEach((row) => {
+    const counters = rotas
+      .get(agents?.get(row))!
+      .lacking(has)
+      .map((slot) => names[slot]!);
+    if (counters.length === 0) return;
+    const message = `it has no ${listFew(counters, MAX_NAMED, "or")}, as other dispatches of its GPU do`;
+    context.report({ message, at: { table: table.parent!, row: table.parentRow(row) }, counters });
+  });
+}
+
+function reportBareRecords(context: RuleContext, table: Table): void {
+  const first = firstChildRows(table);
+  const counters = [...table.column("counter")!.distinct()];
+  for (let row = 0; row < first.length - 1; row++) {
+    if (first[row] !== first[row + 1]) continue;
+    context.report({
+      message: "its record holds no counter value",
+      at: { table: table.parent!, row },
+      counters,
+    });
+  }
+}
+
+export const complete = defineRule({
+  id: "counters/complete",
+  description:
+    "No dispatch lacks a counter that its fellows have, unless groups of counters take turns, and no counter's column is empty.",
+  severity: "warning",
+  hint: "Sums and means of that counter leave dispatches out. Collect it again, and read the profiler's log for a counter that it dropped.",
+  undermines: ["counters"],
+  // A row that disagrees with the others of its dispatch looks like a dispatch of its own.
+  dependsOn: ["counters/dispatch-unique", "counters/match-dispatch", "counters/references"],
+  check(context) {
+    reportEmptyColumns(context);
+    for (const table of valueTables(context.profile)) {
+      if (!table.parent) continue;
+      if (!table.complete) {
+        context.skip("some records could not be read");
+        continue;
+      }
+      const { dispatches, zeros, nonZeros } = surveyOf(table, context.profile);
+      context.examine(dispatches);
+      // legacy/counters-complete knows the processes of those files.
+      if (traitsOf(table.file).conventions === "legacy") continue;
+      if (zeros.some((amount, slot) => amount + nonZeros[slot]! < dispatches)) reportGaps(context, table);
+      if (dispatches < table.parent.length) reportBareRecords(context, table);
+    }
+    context.skip("the run has no counter_value records");
+  },
+});

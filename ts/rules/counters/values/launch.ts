@@ -1,0 +1,73 @@
+import type { Table } from "../../../model/table.js";
+
+const AXES = ["x", "y", "z"] as const;
+
+/** The workgroups and waves that one launch of a table needs at a time. */
+export class Launch {
+  /** NaN if the launch is not known. */
+  items = Number.NaN;
+  groupSize = Number.NaN;
+  /** Exact if every workgroup is full, or else an upper bound, which is infinite if the axes are unknown. */
+  mostGroups = Number.NaN;
+  private isFull = true;
+  private readonly grid;
+  private readonly workgroup;
+  private readonly axes;
+
+  constructor(table: Table) {
+    this.grid = table.column("grid_size");
+    this.workgroup = table.column("workgroup_size");
+    const axes = AXES.map((axis) => ({
+      grid: table.column(`grid_${axis}`),
+      workgroup: table.column(`workgroup_${axis}`),
+    }));
+    this.axes = axes.every(({ grid, workgroup }) => grid && workgroup) ? axes : undefined;
+  }
+
+  get isKnown(): boolean {
+    return this.items > 0 && this.groupSize > 0;
+  }
+
+  select(row: number): void {
+    this.items = Number(this.grid?.get(row));
+    this.groupSize = Number(this.workgroup?.get(row));
+    let groups = this.axes ? 1 : Number.NaN;
+    if (this.axes)
+      for (const { grid, workgroup } of this.axes)
+        groups *= Math.ceil(Number(grid!.get(row)) / Number(workgroup!.get(row)));
+    if (Number.isNaN(groups))
+      groups = this.items % this.groupSize === 0 ? this.items / this.groupSize : Number.POSITIVE_INFINITY;
+    this.mostGroups = groups;
+    this.isFull = groups * this.groupSize === this.items;
+  }
+
+  /** For a launch that is in doubt, so that nothing more is measured against it. */
+  forget(): void {
+    this.items = Number.NaN;
+  }
+
+  mostWaves(waveSize: number): number {
+    return this.mostGroups * Math.ceil(this.groupSize / waveSize);
+  }
+
+  leastWaves(waveSize: number): number {
+    return this.isFull ? this.mostWaves(waveSize) : Math.ceil(this.items / waveSize);
+  }
+
+  fits(waves: number, waveSize: number): boolean {
+    if (waves >= this.leastWaves(waveSize) && waves <= this.mostWaves(waveSize)) return true;
+    // CSV prints the grid's size modulo 2^32.
+    const itemsPerWave = this.groupSize / Math.ceil(this.groupSize / waveSize);
+    return Math.round(waves * itemsPerWave) % 2 ** 32 === this.items;
+  }
+
+  describe(waveSizes: readonly number[]): string {
+    const needed = waveSizes.map((size) => {
+      const [least, most] = [this.leastWaves(size), this.mostWaves(size)];
+      const waves =
+        least === most ? least : Number.isFinite(most) ? `${least} to ${most}` : `at least ${least}`;
+      return `${waves} waves of ${size}`;
+    });
+    return `${this.items} work-items in groups of ${this.groupSize} make ${needed.join(" or ")}`;
+  }
+}

@@ -1,0 +1,283 @@
+import { JOINED, traitsOf } from "../../../model/format.js";
+import { describeLocation } from "../../../model/location.js";
+import type { Profile } from "../../../model/profile.js";
+import type { Row, Table } from "../../../model/table.js";
+import type { Violation } from "../../rule.js";
+import { WRAPPED } from "../../shared/counter-values.js";
+import { DispatchValues } from "../shared/dispatch-values.js";
+import { Binder, type SharePass } from "./bind.js";
+import { causesOf, describeCause } from "./blame.js";
+import type { Breach, Check } from "./check.js";
+import { faultOfCount, isWellKnown } from "./counts.js";
+import { type LawOfLife, LIFE, WAVE_CYCLES } from "./laws/life.js";
+import { blockOf, type CounterName, fitOnePass, parseName } from "./names.js";
+import { type LawOptions, lawsOf } from "./options.js";
+import { type Gpu, Setting } from "./setting.js";
+
+/** The rules that share the scan, in the order in which they get a value. One that finds it wrong takes it from the rest. */
+export type Stage = "counts" | "waves" | "wave-cycles" | "dead" | "laws";
+
+const MAX_PLACES = 4;
+
+export interface Death {
+  /** The rule that reports it. */
+  stage: Stage;
+  reason: string;
+  at: Row;
+}
+
+/** What a scan learns of a table. Its arrays go by slot. */
+export class Survey {
+  dispatches = 0;
+  readonly examined = { counts: 0, waves: 0, "wave-cycles": 0, dead: 0, laws: 0 };
+  /** The stages that may have something to report. */
+  readonly alarmed = new Set<Stage>();
+  readonly zeros: Uint32Array;
+  readonly nonZeros: Uint32Array;
+  readonly fractions: Uint32Array;
+  /** After the scan, the counters that are 0 throughout, though a law says that they cannot be. */
+  readonly dead = new Map<number, Death>();
+  readonly architectures = new Set<string | undefined>();
+
+  constructor(readonly names: readonly CounterName[]) {
+    this.zeros = new Uint32Array(names.length);
+    this.nonZeros = new Uint32Array(names.length);
+    this.fractions = new Uint32Array(names.length);
+  }
+
+  get isAllZero(): boolean {
+    return this.zeros.some(Boolean) && !this.nonZeros.some(Boolean);
+  }
+}
+
+/** A second scan, which words the violations of one stage, knowing what the first learnt. */
+export interface Hearing {
+  stage: Stage;
+  survey: Survey;
+  report(violation: Violation): void;
+}
+
+/** v1 merges its passes without a trace, but a user seldom splits what one pass can count. */
+function passesOfFile({ file }: Table, names: readonly CounterName[]): SharePass {
+  const isOnePass = !traitsOf(file).mixesPasses || (file.dialect !== JOINED && fitOnePass(names));
+  return () => isOnePass;
+}
+
+/** One pass over the values of a table, dispatch by dispatch. */
+export class Scan {
+  private readonly names: readonly CounterName[];
+  private readonly survey: Survey;
+  private readonly dispatch: DispatchValues;
+  private readonly values: Float64Array;
+  private readonly setting: Setting;
+  private readonly binder: Binder;
+  private readonly checks = new Map<Gpu, Record<"waveCycles" | "life" | "laws", Check[]>>();
+  private readonly breaches: Breach[] = [];
+  private readonly isCount: readonly boolean[];
+  private readonly isKnown: (boolean | undefined)[] = [];
+  private readonly waveSlots: readonly number[];
+  /** Ratios of the single XCCs, whose sum means nothing. */
+  private readonly unsummable: readonly number[];
+  private hearing: Hearing | undefined;
+
+  /** With `acrossPasses`, the table joins passes that have each been checked, and only what lies between them is new. */
+  constructor(
+    private readonly table: Table,
+    profile: Profile,
+    private readonly options: LawOptions,
+    private readonly acrossPasses?: SharePass,
+  ) {
+    const texts = [...table.column("counter")!.distinct()];
+    const names = texts.map(parseName);
+    const slotsWhere = (holds: (name: CounterName) => unknown) =>
+      names.flatMap((name, slot) => (holds(name) ? [slot] : []));
+    const { conventions, mixesPasses } = traitsOf(table.file);
+    const hasOwnTimes = conventions === "sdk" && !mixesPasses && !acrossPasses;
+    const isByXcc = table.stores("xcc") && table.column("xcc")!.bounds()?.max !== 0;
+    this.names = names;
+    this.survey = new Survey(names);
+    this.dispatch = new DispatchValues(table, texts);
+    this.values = this.dispatch.sums;
+    this.setting = new Setting(table, profile, hasOwnTimes, options.overheadNs);
+    this.binder = new Binder(names, this.values, this.setting, acrossPasses ?? passesOfFile(table, names));
+    this.isCount = names.map((name) => blockOf(name) !== undefined);
+    this.waveSlots = slotsWhere(({ family, instance }) => family === "SQ_WAVES" && instance === "");
+    this.unsummable = slotsWhere((name) => isByXcc && (!blockOf(name) || /_M(AX|IN)$/.test(name.family)));
+  }
+
+  run(hearing?: Hearing): Survey {
+    const { survey, setting } = this;
+    this.hearing = hearing;
+    this.dispatch.forEach((row) => {
+      survey.dispatches++;
+      setting.select(row);
+      this.judgeCounts();
+      // An empty launch runs nothing, so nothing follows from it.
+      if (setting.launch.items === 0) return;
+      const { waveCycles, life, laws } = this.checksOf(setting.gpu);
+      this.judgeWaves();
+      this.judgeLife("wave-cycles", waveCycles);
+      if (hearing) for (const slot of hearing.survey.dead.keys()) this.withdraw(slot);
+      this.judgeLife("dead", life);
+      this.judgeLaws(laws);
+    });
+    for (const slot of survey.dead.keys()) if (survey.nonZeros[slot]! > 0) survey.dead.delete(slot);
+    return survey;
+  }
+
+  private checksOf(gpu: Gpu) {
+    let checks = this.checks.get(gpu);
+    if (!checks) {
+      const { binder } = this;
+      const { architecture } = gpu;
+      checks = {
+        waveCycles: binder.checksOf(WAVE_CYCLES, architecture),
+        life: binder.checksOf(LIFE, architecture),
+        laws: [...binder.checksOf(lawsOf(this.options), architecture), ...binder.checksOfSpellings()],
+      };
+      this.checks.set(gpu, checks);
+      this.survey.architectures.add(architecture);
+    }
+    return checks;
+  }
+
+  private judgeCounts(): void {
+    const { values, isCount, survey } = this;
+    const { zeros, nonZeros } = survey;
+    let examined = 0;
+    for (let slot = 0; slot < values.length; slot++) {
+      const value = values[slot]!;
+      if (Number.isNaN(value)) continue;
+      examined++;
+      if (value === 0) zeros[slot]!++;
+      else nonZeros[slot]!++;
+      if (value < 0 || value >= WRAPPED || (isCount[slot] && value !== Math.floor(value)))
+        this.doubtCount(slot);
+    }
+    survey.examined.counts += examined;
+    for (const slot of this.unsummable) this.withdraw(slot);
+  }
+
+  private doubtCount(slot: number): void {
+    const { hearing, survey, table } = this;
+    const [name, value] = [this.names[slot]!, this.values[slot]!];
+    this.isKnown[slot] ??= isWellKnown(name);
+    const isFraction = value > 0 && value < WRAPPED;
+    if (isFraction) survey.fractions[slot]!++;
+    // counters/finite and legacy/non-negative have these.
+    const isReported =
+      Number.isFinite(value) && (isFraction || traitsOf(table.file).conventions !== "legacy");
+    // A team's own counter may be a ratio, and then most of its values have fractions.
+    const isRatio = () => !hearing || 2 * hearing.survey.fractions[slot]! >= hearing.survey.nonZeros[slot]!;
+    if (isFraction && !this.isKnown[slot] && isRatio()) {
+      survey.alarmed.add("counts");
+      return;
+    }
+    if (isReported && this.isHeard("counts"))
+      this.report([slot], faultOfCount(name, value, this.isKnown[slot], table.file));
+    this.withdraw(slot);
+  }
+
+  private judgeWaves(): void {
+    const { launch, gpu } = this.setting;
+    if (!launch.isKnown) return;
+    let isLaunchInDoubt = false;
+    for (const slot of this.waveSlots) {
+      const waves = this.values[slot]!;
+      if (Number.isNaN(waves)) continue;
+      this.survey.examined.waves++;
+      if (launch.fits(waves, 64) || launch.fits(waves, gpu.waveSizes[0]!)) continue;
+      if (waves === 0) this.suspect(slot, "waves", "every kernel runs a wave");
+      else isLaunchInDoubt = true;
+      if (this.isHeard("waves"))
+        this.report([slot], {
+          message: `${waves} waves do not fit the grid: ${launch.describe(gpu.waveSizes)}`,
+        });
+      this.withdraw(slot);
+    }
+    if (isLaunchInDoubt) launch.forget();
+  }
+
+  private judgeLife(stage: Stage, checks: readonly Check[]): void {
+    for (const { check, leftSlots } of this.breachesOf(stage, checks)) {
+      const { law, when, parts } = check.binding;
+      // An earlier law has taken them.
+      if (leftSlots.some((slot) => Number.isNaN(this.values[slot]))) continue;
+      const witnesses = when?.slots ?? [];
+      const reason = [
+        ...witnesses.map((slot) => `${this.names[slot]!.text} is ${this.values[slot]}`),
+        law.reason,
+      ];
+      for (const slot of leftSlots) this.suspect(slot, stage, reason.join(" and "));
+      if ((law as LawOfLife).isOfWholeRun || parts) continue;
+      if (this.isHeard(stage))
+        this.report(leftSlots, { message: `is 0, though ${reason.join(" and ")}` }, witnesses);
+      this.withdraw(leftSlots[0]!);
+    }
+  }
+
+  private judgeLaws(checks: readonly Check[]): void {
+    const breaches = this.breachesOf("laws", checks);
+    if (breaches.length === 0 || !this.isHeard("laws")) return;
+    for (const cause of causesOf(breaches, checks, this.values)) {
+      const bindings = cause.breaches.map(({ check }) => check.binding);
+      if (this.acrossPasses && !bindings.every(({ isAcrossPasses }) => isAcrossPasses)) continue;
+      const isError = bindings.some(({ law }) => law.severity === "error");
+      const violation: Violation = {
+        message: describeCause(cause, this.names, this.values, this.setting.duration),
+        severity: isError ? "error" : "warning",
+        ...(cause.suspectsDuration && { undermines: ["counters", "durations"] }),
+      };
+      this.report(cause.suspects, violation, [...cause.breaches[0]!.leftSlots, ...bindings[0]!.right.slots]);
+    }
+  }
+
+  private breachesOf(stage: Stage, checks: readonly Check[]): readonly Breach[] {
+    const { breaches } = this;
+    if (breaches.length > 0) breaches.length = 0;
+    if (checks.length === 0) return breaches;
+    let examined = 0;
+    for (const check of checks) {
+      const compared = check.judge(breaches);
+      if (!this.acrossPasses || check.binding.isAcrossPasses) examined += compared;
+    }
+    this.survey.examined[stage] += examined;
+    return breaches;
+  }
+
+  /** Notes that the stage has something to say, and tells whether this scan is to word it. */
+  private isHeard(stage: Stage): boolean {
+    this.survey.alarmed.add(stage);
+    return this.hearing?.stage === stage;
+  }
+
+  private suspect(slot: number, stage: Stage, reason: string): void {
+    const { dead } = this.survey;
+    if (!dead.has(slot)) dead.set(slot, { stage, reason, at: this.rowOf(slot) });
+  }
+
+  private withdraw(slot: number): void {
+    this.values[slot] = Number.NaN;
+  }
+
+  private rowOf(slot: number): Row {
+    return { table: this.table, row: this.dispatch.rows[slot]! };
+  }
+
+  private report(slots: readonly number[], violation: Violation, witnesses: readonly number[] = []): void {
+    const { survey, report } = this.hearing!;
+    // In the files of rocprof v1 and v2, they all stand on one line.
+    const places = new Map<string, Row>();
+    for (const slot of [...slots, ...witnesses].slice(0, MAX_PLACES)) {
+      const at = this.rowOf(slot);
+      const place = describeLocation(this.table.locate(at.row));
+      if (!places.has(place)) places.set(place, at);
+    }
+    report({
+      ...violation,
+      at: [...places.values()],
+      counters: slots.map((slot) => this.names[slot]!.text),
+      ...(slots.every((slot) => survey.dead.has(slot)) && { dead: true }),
+    });
+  }
+}
