@@ -174,6 +174,7 @@ export class ColumnWriter {
   private noteUsedCodes(rows: number): void {
     const { staged, used } = this;
     while (used.length < this.pool.values.length) used.push(false);
+    if (used.length < rows && !used.includes(false)) return;
     for (let row = 0; row < rows; row++) if (staged[row]! >= 0) used[staged[row]! | 0] = true;
   }
 }

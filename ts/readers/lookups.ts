@@ -20,7 +20,8 @@ export function lookupOf(
   const values = table && storedColumn(table, to);
   if (!keys || !values) return lookup;
   for (let row = 0; row < keys.length; row++) {
-    const [key, value] = [keys.get(row), values.get(row)];
+    const key = keys.get(row);
+    const value = values.get(row);
     if (key !== undefined && value !== undefined && !lookup.has(key)) lookup.set(key, value);
   }
   return lookup;

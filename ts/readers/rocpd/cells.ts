@@ -38,9 +38,15 @@ export class RowCopier {
   }
 
   copy(row: SqlRow): void {
-    for (const { key, writer, isUnsigned } of this.slots) {
+    const { slots } = this;
+    for (let index = 0; index < slots.length; index++) {
+      const { key, writer, isUnsigned } = slots[index]!;
       const value = row[key];
       if (value == null) continue;
+      if (typeof value === "number" && value >= 0 && Number.isSafeInteger(value) && writer.type === "int") {
+        writer.setSmall(value);
+        continue;
+      }
       const cell = writer.type === "text" ? asText(value) : isUnsigned ? asUnsigned(value) : asInt(value);
       if (cell !== undefined) writer.set(cell);
       // Written as a literal, a value from 2^63 up is rounded to a real number.
