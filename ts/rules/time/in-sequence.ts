@@ -8,6 +8,7 @@ import type { Table } from "../../model/table.js";
 import { showDuration } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { CallFinder, ISSUING_APIS, isIssuingApi } from "../shared/calls.js";
+import { numbersIn } from "../shared/columns.js";
 import { conflict } from "../shared/conflict.js";
 import { idOrder, inFileOrder } from "../shared/id-order.js";
 import { agentColumn, type Lanes, lanesOf, sortLanes } from "../shared/lanes.js";
@@ -22,7 +23,7 @@ const options = z.strictObject({
   ),
   anyThreadNs: tolerance(
     1e9,
-    "The same for records that name no thread, as threads that share a stream can overtake each other.",
+    "The same for records that may be of two threads, as threads that share a stream can overtake each other.",
   ),
 });
 
@@ -36,14 +37,15 @@ interface Sequence {
   idOf(row: number): number;
   /** An order in which to walk the rows that mostly has those of a lane by id. */
   rowAt(position: number): number;
+  /** How far a record may start before the one ahead of it, at least and for a given pair. */
   slack: number;
+  slackOf?(ahead: number, row: number): number;
 }
 
 /** Inside a marker range, work can take the range's id, which is older than that of the work before it. */
-function callOrder(table: Table, profile: Profile): (row: number) => number {
+function callOrder(table: Table, calls: CallFinder): (row: number) => number {
   const ids = table.column("correlation_id")!;
   const idOf = distancesFrom(ids, 0);
-  const calls = new CallFinder(profile, table, ids);
   const hasRanges = !isIssuingApi(table) && calls.tables.some(({ domain }) => domain === "marker_api");
   if (!hasRanges && ids.bounds()!.min > 0) return idOf;
   const isRange = calls.read(({ domain }) => (domain === "marker_api" ? () => 1 : undefined));
@@ -54,14 +56,23 @@ function* sequencesOf(
   profile: Profile,
   { toleranceNs, anyThreadNs }: z.infer<typeof options>,
 ): Iterable<Sequence> {
-  const byCall = (table: Table, lane: string, ...names: ColumnName[]): Sequence => ({
-    table,
-    lanes: lanesOf(table, ...names, "thread"),
-    lane,
-    idOf: callOrder(table, profile),
-    rowAt: inFileOrder,
-    slack: table.column("thread") ? toleranceNs : anyThreadNs,
-  });
+  const byCall = (table: Table, lane: string, ...names: ColumnName[]): Sequence => {
+    const calls = new CallFinder(profile, table, table.column("correlation_id")!);
+    const lanes = lanesOf(table, ...names, "thread");
+    const sequence = {
+      table,
+      lanes,
+      lane,
+      idOf: callOrder(table, calls),
+      rowAt: inFileOrder,
+      slack: toleranceNs,
+    };
+    if (table.column("thread")) return sequence;
+    if (!calls.tables.some(isIssuingApi)) return { ...sequence, slack: anyThreadNs };
+    const callerOf = calls.read((api) => numbersIn(api, "thread"));
+    const threadOf = (row: number) => callerOf(calls.numberOf(row));
+    return { ...sequence, slackOf: (a, b) => (threadOf(a) === threadOf(b) ? toleranceNs : anyThreadNs) };
+  };
   for (const table of dispatchesWith(profile, "queue", "start", "end")) {
     const ids = table.column("dispatch_id");
     if (ids) {
@@ -98,23 +109,36 @@ function mayStep({ table, lanes: { count, laneOf }, idOf, rowAt, slack }: Sequen
     if (Number.isNaN(id + time)) continue;
     if (id >= ids[lane]! && starts[lane]! - time > slack) return true;
     if (id < ids[lane]! && (!mayBeUnsorted || time - starts[lane]! > slack)) return true;
+    starts[lane] = id === ids[lane] ? Math.max(time, starts[lane]!) : time;
     ids[lane] = id;
-    starts[lane] = time;
   }
   return false;
 }
 
-function reportSteps(context: RuleContext, { table, lanes, lane, idOf, rowAt, slack }: Sequence): void {
+function reportSteps(
+  context: RuleContext,
+  { table, lanes, lane, idOf, rowAt, slack, slackOf }: Sequence,
+): void {
   const { start } = timesOf(table);
   const rows = sortLanes(lanes, (row) => idOf(row) || 0, rowAt).filter(
     (row) => !Number.isNaN(idOf(row) + start(row)),
   );
+  // Records of one id, such as a graph's kernels, have no order among themselves. A stray one goes to their edge.
+  for (let first = 0, next = 1; next <= rows.length; next++) {
+    const [a, b] = [rows[first]!, rows[next]];
+    if (b !== undefined && idOf(a) === idOf(b) && lanes.laneOf[a] === lanes.laneOf[b]) continue;
+    if (next - first > 1) rows.subarray(first, next).sort((x, y) => start(x) - start(y));
+    first = next;
+  }
   const neighbour = (position: number, offset: number) =>
     lanes.laneOf[rows[position + offset] ?? NO_ROW] === lanes.laneOf[rows[position]!]
       ? rows[position + offset]
       : undefined;
   const isOrdered = (a: number | undefined, b: number | undefined) =>
-    a === undefined || b === undefined || idOf(a) === idOf(b) || start(a) - start(b) <= slack;
+    a === undefined ||
+    b === undefined ||
+    idOf(a) === idOf(b) ||
+    start(a) - start(b) <= (slackOf?.(a, b) ?? slack);
   for (let position = 1; position < rows.length; position++) {
     const [ahead, row] = [neighbour(position, -1), rows[position]!];
     if (isOrdered(ahead, row)) continue;

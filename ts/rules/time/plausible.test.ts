@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { runRule, withDefaultOptions } from "../../engine/run-rule.js";
 import { syntheticProfile } from "../../engine/synthetic-profile.js";
 import { CPU, GPU } from "../../testing/agents.js";
+import { scratchFolder } from "../../testing/environment.js";
 import { describeRule } from "../../vitest/describe-rule.js";
 import { beforeWait } from "./before-wait.js";
 import { callsNest } from "./calls-nest.js";
@@ -47,8 +48,21 @@ describeRule(takesTime, {
     { name: "marks", records: { marker_api: spans([5, 5]) }, reason: "has no" },
     {
       name: "whole microseconds",
-      formats: { "legacy-csv": kernels([0, 2000], [3000, 3000]) },
-      reason: "fields",
+      path: () => {
+        const kernel = (ts, dur) => ({
+          ph: "X",
+          cat: "kernel",
+          name: "k",
+          pid: 0,
+          tid: 1,
+          ts,
+          dur,
+          args: {},
+        });
+        const trace = { schemaVersion: 1, roctracer_version: 4.1, traceEvents: [kernel(5, 2), kernel(8, 0)] };
+        return scratchFolder({ "a.pt.trace.json": JSON.stringify(trace) });
+      },
+      reason: "rounded",
     },
   ],
 });
@@ -188,6 +202,17 @@ describeRule(inSequence, {
     },
     { name: "a late first kernel", records: startingAt(50, 1, 2), findings: [/^dispatch 1: /] },
     { name: "an early last kernel", records: startingAt(10, 11, 1), findings: [/^dispatch 3: /] },
+    {
+      name: "one kernel of a graph, whose thread only its call names",
+      records: {
+        hip_api: spans([0, 1], [2, 3]),
+        kernel_dispatch: startingAt(1, 50, 3, 4, 5).kernel_dispatch.map(({ start, end }, row) => ({
+          ...{ start, end, queue: 1 },
+          correlation_id: row < 3 ? 1 : 2,
+        })),
+      },
+      findings: [{ message: "46 ms after", at: { line: 2 } }],
+    },
     {
       name: "a call",
       records: { hip_api: spans([5 * MS, 6 * MS], [7 * MS, 8 * MS], [0, 9], [9 * MS, 10 * MS]) },

@@ -1,23 +1,10 @@
 import * as z from "zod/mini";
 import { traitsOf } from "../../model/format.js";
-import type { Table } from "../../model/table.js";
 import { defineRule } from "../rule.js";
 import { OverlapRepair } from "../shared/overlap-repair.js";
 import { DISPATCH_DOMAINS, dispatchesWith, tablesWith } from "../shared/tables.js";
 import { TIME_ERRORS, timesOf } from "../shared/times.js";
 import { tolerance } from "../shared/tolerance.js";
-
-/** Older Chrome traces have whole microseconds only, and a short kernel's duration is cut to 0. */
-function isRounded(table: Table): boolean {
-  if (traitsOf(table.file).conventions === "sdk") return false;
-  const { start, end } = timesOf(table);
-  let hasDuration = false;
-  for (let row = 0; row < table.length; row++) {
-    if (start(row) % 1000 || end(row) % 1000) return false;
-    hasDuration ||= end(row) > start(row);
-  }
-  return hasDuration;
-}
 
 export const takesTime = defineRule({
   id: "time/takes-time",
@@ -40,7 +27,11 @@ export const takesTime = defineRule({
       ...tablesWith(profile, "memory_copy", "start", "end"),
     ]) {
       const { start, end } = timesOf(table);
-      if (isRounded(table)) continue;
+      // Such a file cuts a short kernel's duration to 0.
+      if ((traitsOf(table.file).timeResolution ?? 1) > 1) {
+        context.skip("its times are rounded");
+        continue;
+      }
       const isRepaired = traitsOf(table.file).movesOverlaps && table.domain === "kernel_dispatch";
       const repair = isRepaired ? new OverlapRepair(table) : undefined;
       context.scan(table, (row) => {
