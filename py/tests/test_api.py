@@ -83,6 +83,15 @@ def test_integers_of_a_table_stay_exact(tmp_path):
     assert (int(frame["start"][0]), int(frame["end"][0])) == (BEYOND_DOUBLE, 2**64 - 1)
 
 
+def test_a_frame_has_the_worked_out_columns_and_the_counters():
+    run = rocprof_check.open_run(GOOD)
+    kernels = run.frame("kernel_dispatch").set_index("dispatch_id")
+    waves = run.frame("counter_value").query("counter == 'SQ_WAVES'")
+    assert list(kernels["SQ_WAVES"][waves["dispatch_id"]]) == list(waves["value"])
+    assert kernels["grid"].str.fullmatch(r"\d+x\d+x\d+").all()
+    assert kernels["iteration"].min() == 1
+
+
 def test_a_gap_in_a_column_rounds_nothing(corpus):
     frame = rocprof_check.open_run(corpus / "writer/long-uptime").frame("memory_allocation")
     assert str(frame["agent"].dtype) == "Int64" and frame["agent"].isna().any()

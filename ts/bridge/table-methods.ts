@@ -3,7 +3,7 @@ import { knownDomain } from "../model/domains/index.js";
 import { describeLocation } from "../model/location.js";
 import type { Profile } from "../model/profile.js";
 import { UsageError } from "../support/errors.js";
-import { typesOf, writeColumns } from "./columns.js";
+import { withFields, writeColumns } from "./columns.js";
 import { fileCache } from "./file-cache.js";
 import { Found } from "./params.js";
 import { method } from "./rpc.js";
@@ -26,7 +26,7 @@ export const tableMethods = {
       const profile = await fileCache.read(run, { domains: [domain] }, onProgress);
       const tables = profile.preferred(domain);
       if (tables.length === 0) refuseDamage(profile);
-      return writeColumns(file, typesOf(domain, tables), tables);
+      return writeColumns(file, ...withFields(profile, domain, tables));
     },
   ),
 

@@ -8,7 +8,7 @@ export type Reader = (row: number) => Value;
 export interface Input {
   readonly text: string;
   readonly type: ValueType;
-  readonly aggregate?: { name: string; of: Formula | undefined };
+  readonly aggregate?: { name: string; of: Formula | undefined; percent: number };
   /** Under `has()`, where its absence is an answer and no fault. */
   readonly isProbed?: boolean;
 }
@@ -19,6 +19,8 @@ export interface Formula {
   readonly type: ValueType;
   readonly inputs: readonly Input[];
   readonly constant?: Value;
+  /** What `and` or `or` joins. */
+  readonly parts?: readonly Formula[];
   /** Set if the whole formula is one comparison. */
   readonly sides?: { left: Formula; operator: string; right: Formula };
   bind(open: (input: Input) => Reader): Reader;
@@ -89,12 +91,25 @@ export function arithmetic(operator: string, left: Formula, right: Formula): For
 /** `true or missing` is true, and `false and missing` is false. */
 export function logical(operator: string, left: Formula, right: Formula): Formula {
   const decisive = operator === "or";
-  return pair("truth", demand("truth", left), demand("truth", right), (readLeft, readRight) => (row) => {
-    const a = readLeft(row);
-    if (a === decisive) return a;
-    const b = readRight(row);
-    return b === decisive || a !== undefined ? b : undefined;
-  });
+  const joined = pair(
+    "truth",
+    demand("truth", left),
+    demand("truth", right),
+    (readLeft, readRight) => (row) => {
+      const a = readLeft(row);
+      if (a === decisive) return a;
+      const b = readRight(row);
+      return b === decisive || a !== undefined ? b : undefined;
+    },
+  );
+  return { ...joined, parts: [left, right] };
+}
+
+/** The figures that a formula works out from its inputs, and then compares. */
+export function computedSides({ parts = [], sides }: Formula): Formula[] {
+  const compared = sides ? [sides.left, sides.right] : parts.flatMap(computedSides);
+  const computed = compared.filter(({ inputs, text }) => inputs.length > 0 && inputs[0]!.text !== text);
+  return [...new Set(computed)];
 }
 
 export function constantText(formula: Formula): string {

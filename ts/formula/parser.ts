@@ -130,10 +130,15 @@ class Parser {
     this.level = "record";
     const [of, ...more] = this.listBetween("(", ")");
     this.level = "group";
-    if (more.length > 0 || (!of && name !== "count")) throw new Misuse(`${name}() takes 1 argument`);
-    const { takes } = AGGREGATES[name]!;
+    const { takes, takesPercent, picksByOrder } = AGGREGATES[name]!;
+    const percent = takesPercent ? more.shift()?.constant : 0;
+    if (typeof percent !== "number" || percent < 0 || percent > 100)
+      throw new Misuse(`${name}() takes a column and a number from 0 to 100`);
+    if (more.length > 0 || (!of && name !== "count"))
+      throw new Misuse(`${name}() takes ${takesPercent ? "2 arguments" : "1 argument"}`);
     if (of && takes) demand(takes, of);
-    return reading({ text: this.textFrom(start), type: "number", aggregate: { name, of } });
+    const type = picksByOrder ? of!.type : "number";
+    return reading({ text: this.textFrom(start), type, aggregate: { name, of, percent } });
   }
 
   private apply(name: string): Formula {

@@ -3,7 +3,7 @@ import { basename, dirname, normalize } from "node:path";
 import { SDK_FORMATS } from "../model/format.js";
 import { messageOf, UsageError } from "../support/errors.js";
 import { readHead, whyNotItself } from "../support/head.js";
-import { parseCsvName } from "./csv/kinds.js";
+import { parseCsvName } from "./csv/names.js";
 import { type PathInput, resolveInputs } from "./inputs.js";
 import { judgeUnclaimed, THREAD_TRACE_FOLDER, type Unread } from "./not-read.js";
 import { isPackageIndex, membersOf } from "./package-index.js";

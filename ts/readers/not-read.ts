@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { SDK_FORMATS, traitsOf } from "../model/format.js";
 import type { Severity } from "../model/report.js";
-import { parseCsvName } from "./csv/kinds.js";
+import { parseCsvName } from "./csv/names.js";
 import type { Candidate } from "./reader.js";
 import { READERS } from "./registry.js";
 import type { Entry } from "./walk.js";

@@ -1,6 +1,7 @@
+import { AGGREGATES } from "../../formula/aggregates.js";
 import type { Selectable } from "../../formula/fields/field.js";
 import { typeOfColumn } from "../../formula/fields/fields.js";
-import { type Formula, type Input, reading } from "../../formula/formula.js";
+import { computedSides, type Formula, type Input, reading } from "../../formula/formula.js";
 import { parseFormula, type Vocabulary } from "../../formula/parse-formula.js";
 import { type Level, levelOf } from "../../formula/parser.js";
 import { asType, Misuse, type Value } from "../../formula/value.js";
@@ -59,6 +60,9 @@ class Compiler {
       this.columns.push(
         ...formula.inputs.flatMap((input) => (input.aggregate ? (input.aggregate.of?.inputs ?? []) : input)),
       );
+      this.isOrdered ||= formula.inputs.some(
+        ({ aggregate }) => aggregate && AGGREGATES[aggregate.name]!.picksByOrder,
+      );
       this.parsed.set(level + source, formula);
     }
     return formula;
@@ -75,7 +79,8 @@ class Compiler {
       const subject = this.formula(part, level, partPath);
       if (subject.type !== "truth") throw this.document.error(partPath, `compare ${part} with something`);
       const inputs = new Map(subject.inputs.map((input) => [input.text, input]));
-      return [{ subject, matcher: TRUE, shown: [...inputs.values()].map(reading), expected: subject.text }];
+      const shown = [...inputs.values()].map(reading);
+      return [{ subject, matcher: TRUE, shown, computed: computedSides(subject), expected: subject.text }];
     });
   }
 
@@ -169,8 +174,11 @@ export function compile(given: Expectation, document: UserDocument, path: KeyPat
     given.order === undefined ? undefined : compiler.formula(given.order, "record", [...path, "order"]);
   const { columns, isOrdered } = compiler;
   const isOfJob = (given.scope ?? (domains.includes("run") ? "job" : "run")) === "job";
-  if (order && !isOrdered) throw document.error([...path, "order"], 'it needs "sequence"');
+  if (order && !isOrdered) throw document.error([...path, "order"], 'it needs "sequence", first() or last()');
   if (isOfJob && isOrdered)
-    throw document.error(path, "the runs of a job have no order, so it cannot have a sequence");
+    throw document.error(
+      path,
+      "the runs of a job have no order, so it cannot have a sequence, first() or last()",
+    );
   return { given, domains, where, block, columns, isOrdered, order, isOfJob };
 }

@@ -152,6 +152,20 @@ const CASES = {
     (bad) => kernels(...named("a", "b", "c", ...(bad ? ["a"] : []))),
     'name "a": count() is 2, but 1 for name "b"',
   ],
+  "steady-after-warm-up": [
+    (bad) => ({
+      marker_api: [{ name: "warm-up", start: 1, end: 99 }],
+      ...kernels(
+        ...[
+          [2, 90],
+          [100, 110],
+          [110, 120],
+          [120, bad ? 190 : 131],
+        ].map(([start, end]) => ({ name: "k", start, end })),
+      ),
+    }),
+    "but 2 * median(duration) is 20",
+  ],
   geometry: [
     (bad) =>
       kernels({

@@ -5,7 +5,7 @@ import type { Row } from "../../model/table.js";
 import type { Violation } from "../../rules/rule.js";
 import { count } from "../../support/wording.js";
 import type { Block } from "./compile.js";
-import { splitByTrait, Trait } from "./same.js";
+import { Likeness } from "./same.js";
 import type { Complaints, Tally } from "./tallies.js";
 
 export interface Audience {
@@ -16,68 +16,51 @@ export interface Audience {
   report(violation: Violation): void;
 }
 
-function about(label: string, message: string): string {
-  return label ? `${label}: ${message}` : message;
-}
-
-/** The records that agree in a block's `per` columns. */
-class Group implements Complaints {
-  size = 0;
-  readonly tallies: Tally[];
-  readonly traits: Trait[];
-  inner: Grouping | undefined;
-
-  constructor(
-    block: Block,
-    readonly label: string,
-    private readonly first: Location | undefined,
-    private readonly audience: Audience,
-  ) {
-    this.traits = block.same.map((formula) => new Trait(formula));
-    this.tallies = [...block.checks.map((check) => check(this)), ...this.traits];
-  }
-
-  ofRecord(message: string, at: Row | Location): void {
-    this.audience.report({ message, at });
-  }
-
-  ofGroup(message: string): void {
-    this.audience.report({ message: about(this.label, message), at: this.first ?? [] });
-  }
-}
-
-/** Deals records into the groups of a block as they come, and judges the groups at the end. */
-export class Grouping {
-  private readonly groups = new Map<Value, Group>();
+/**
+ * Deals records into the groups of a block as they come, and judges the groups at the end.
+ * A group is only a number, as there may be one for each of a million names.
+ */
+export class Grouping implements Complaints {
+  private readonly numbers = new Map<Value, number>();
+  /** For each `per` column, its value in each group. */
+  private readonly values: Value[][];
+  private readonly sizes: number[] = [];
+  private readonly firstPlaces: Location[] = [];
+  private readonly inner = new Map<number, Grouping>();
+  private readonly likenesses: Likeness[];
+  private readonly tallies: Tally[];
+  isEmpty = true;
 
   constructor(
     private readonly block: Block,
     private readonly audience: Audience,
     private readonly label = "",
-  ) {}
-
-  get isEmpty(): boolean {
-    return [...this.groups.values()].every(({ size }) => size === 0);
+  ) {
+    this.values = block.per.map(() => []);
+    this.likenesses = block.same.map((formula) => new Likeness(formula));
+    this.tallies = [...block.checks.map((check) => check(this)), ...this.likenesses];
   }
 
   add(frame: Frame, row: number): void {
     const group = this.open(frame, row);
-    group.size++;
-    for (const tally of group.tallies) tally.add(frame, row);
-    group.inner?.add(frame, row);
+    this.sizes[group]!++;
+    this.isEmpty = false;
+    for (const tally of this.tallies) tally.add(group, frame, row);
+    this.inner.get(group)?.add(frame, row);
   }
 
   /** The group that a row belongs to. Once opened it is judged, even if it stays empty. */
-  open(frame: Frame, row: number): Group {
-    const { block, audience } = this;
+  open(frame: Frame, row: number): number {
     const key = this.keyOf(frame, row);
-    let group = this.groups.get(key);
-    if (!group) {
-      const label = this.labelOf(block.per.map((formula) => frame.reader(formula)(row)));
-      group = new Group(block, label, frame.locate(row), audience);
-      const inner = block.groups?.get(key);
-      if (inner) group.inner = new Grouping(inner, audience, label);
-      this.groups.set(key, group);
+    let group = this.numbers.get(key);
+    if (group === undefined) {
+      group = this.sizes.push(0) - 1;
+      this.numbers.set(key, group);
+      for (const [index, formula] of this.block.per.entries())
+        this.values[index]!.push(frame.reader(formula)(row));
+      this.firstPlaces.push(frame.locate(row));
+      const inner = this.block.groups?.get(key);
+      if (inner) this.inner.set(group, new Grouping(inner, this.audience, this.labelOfGroup(group)));
     }
     return group;
   }
@@ -85,39 +68,49 @@ export class Grouping {
   /** `advice` is added to the complaint that there is no record at all. */
   finish(advice = "", at?: Location): void {
     if (this.isEmpty) {
-      this.judgeEmpty(new Group(this.block, this.label, at, this.audience), advice);
+      if (!this.block.allowsNone) this.complain(this.label, this.foundNone() + advice, at);
       return;
     }
-    for (const group of this.groups.values()) this.judge(group);
+    for (let group = 0; group < this.sizes.length; group++) this.judge(group);
     for (const [key, inner] of this.block.groups ?? []) {
-      if (!this.groups.has(key)) new Grouping(inner, this.audience, this.labelOf([key])).finish("", at);
+      if (!this.numbers.has(key)) new Grouping(inner, this.audience, this.labelOf([key])).finish("", at);
     }
-    const filled = [...this.groups.values()].filter(({ size }) => size > 0);
-    this.block.same.forEach((_, index) => {
-      const { usual, odd } = splitByTrait(filled, (group) => group.traits[index]!);
-      for (const group of odd)
-        group.ofGroup(group.traits[index]!.differenceFrom(usual[0]!.traits[index]!, usual[0]!.label));
-    });
+    for (const likeness of this.likenesses) {
+      const { usual, odd } = likeness.split([...this.sizes.keys()].filter((group) => this.sizes[group]! > 0));
+      const usualLabel = this.labelOfGroup(usual);
+      for (const group of odd) this.ofGroup(group, likeness.difference(group, usual, usualLabel));
+    }
   }
 
-  private judge(group: Group): void {
-    const { count: expected, groups, allowsOthers } = this.block;
-    if (group.size === 0) {
-      if (group.inner) group.inner.finish();
-      else if (!groups) this.judgeEmpty(group);
-      return;
-    }
-    if (groups && !group.inner && !allowsOthers) group.ofGroup(`${this.found(group.size)}, expected none`);
-    else if (expected && !expected.test(group.size))
-      group.ofGroup(`${this.found(group.size)}, expected ${expected.text}`);
-    for (const tally of group.tallies) tally.finish?.();
-    group.inner?.finish();
+  ofRecord(message: string, at: Row | Location): void {
+    this.audience.report({ message, at });
   }
 
-  private judgeEmpty(group: Group, advice = ""): void {
-    const { count: expected, allowsNone, per } = this.block;
-    const wanted = expected && per.length === 0 ? expected.text : "some";
-    if (!allowsNone) group.ofGroup(`${this.found(0)}, expected ${wanted}${advice}`);
+  ofGroup(group: number, message: string): void {
+    this.complain(this.labelOfGroup(group), message, this.firstPlaces[group]);
+  }
+
+  private complain(label: string, message: string, at: Location | undefined): void {
+    this.audience.report({ message: label ? `${label}: ${message}` : message, at: at ?? [] });
+  }
+
+  private judge(group: number): void {
+    const { count: expected, groups, allowsOthers, allowsNone } = this.block;
+    const [size, inner] = [this.sizes[group]!, this.inner.get(group)];
+    if (size > 0) {
+      if (groups && !inner && !allowsOthers) this.ofGroup(group, `${this.found(size)}, expected none`);
+      else if (expected && !expected.test(size))
+        this.ofGroup(group, `${this.found(size)}, expected ${expected.text}`);
+      for (const tally of this.tallies) tally.finish?.(group);
+    } else if (!groups && !allowsNone) {
+      this.ofGroup(group, this.foundNone());
+    }
+    inner?.finish();
+  }
+
+  private foundNone(): string {
+    const { count: expected, per } = this.block;
+    return `${this.found(0)}, expected ${expected && per.length === 0 ? expected.text : "some"}`;
   }
 
   private found(size: number): string {
@@ -129,6 +122,10 @@ export class Grouping {
     const { per } = this.block;
     if (per.length < 2) return per[0] && canonical(frame.reader(per[0])(row));
     return per.map((formula) => canonical(frame.reader(formula)(row))).join("\0");
+  }
+
+  private labelOfGroup(group: number): string {
+    return this.labelOf(this.values.map((ofColumn) => ofColumn[group]));
   }
 
   private labelOf(values: readonly Value[]): string {

@@ -195,3 +195,41 @@ test.each([
   });
   await expect(planning).rejects.toThrow(message);
 });
+
+describe("figures", () => {
+  const late = 2n ** 60n;
+  const rows = [40, 10, 20, 30].map((duration, index) => ({
+    name: `k${index}`,
+    start: late - BigInt(index),
+    end: late - BigInt(index - duration),
+  }));
+
+  test("of the distribution, and of the order in time", async () => {
+    const total = [
+      "median(duration) == 25 and percentile(duration, 100) == 40 and percentile(duration, 90) == 37",
+      "12.909 < stddev(duration) < 12.91",
+      `first(name) == 'k3' and last(duration) == 40 and percentile(start, 0) == ${late - 3n}`,
+    ];
+    expect(messagesOf(await onKernels({ total }, ...rows))).toEqual([]);
+  });
+
+  test("a failure shows what was computed", async () => {
+    expect(messagesOf(await onKernels({ total: "0 < max(duration) / min(duration) < 2" }, ...rows))).toEqual([
+      "max(duration) is 40 and min(duration) is 10, expected 0 < max(duration) / min(duration) < 2, but max(duration) / min(duration) is 4",
+    ]);
+  });
+
+  test.each([
+    ["percentile(duration) > 0", "from 0 to 100"],
+    ["percentile(duration, 101) > 0", "from 0 to 100"],
+    ["max(Scratch_Size) == 0", 'did you mean "private_segment_size"'],
+    ["max(Grid_Size_X) == 0", 'did you mean "grid_x"'],
+  ])("%s is refused", (total, advice) => expect(onKernels({ total }, ...rows)).rejects.toThrow(advice));
+
+  test("a group may have any name", async () => {
+    const groups = (count) => JSON.parse(`{"__proto__": ${count}, "constructor": 1}`);
+    const named = [{ name: "__proto__" }, { name: "constructor" }];
+    expect((await onKernels({ per: "name", groups: groups(1) }, ...named)).status).toBe("passed");
+    expect((await onKernels({ per: "name", groups: groups(2) }, ...named)).violations).toBe(1);
+  });
+});

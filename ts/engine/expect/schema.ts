@@ -17,6 +17,16 @@ function filled<T extends z.ZodMiniType<object>>(schema: T): T {
   );
 }
 
+/** zod drops the key `__proto__`, which can be a kernel's name. So it passes through zod with a space after it. */
+function keepingAnyName<T extends z.ZodMiniType<object>>(record: T) {
+  const renaming = (from: string, to: string) => (value: unknown) =>
+    Object.hasOwn(Object(value), from)
+      ? Object.fromEntries(Object.entries(value!).map(([key, part]) => [key === from ? to : key, part]))
+      : value;
+  const hidden = z.pipe(z.transform(renaming("__proto__", "__proto__ ")), record);
+  return hidden.check(z.overwrite(renaming("__proto__ ", "__proto__"))) as unknown as T;
+}
+
 const amount = z.union([z.number(), z.bigint(), z.string()]);
 const scalar = z.union([z.string(), z.number(), z.bigint(), z.boolean()]);
 
@@ -34,7 +44,7 @@ const bounds: z.ZodMiniType<Bounds> = filled(
 
 const item = z.union([scalar, bounds]);
 const condition = oneOrMore(item);
-const byColumn = <T extends z.ZodMiniType>(value: T) => filled(z.record(z.string(), value));
+const byColumn = <T extends z.ZodMiniType>(value: T) => filled(keepingAnyName(z.record(z.string(), value)));
 const test = oneOrMore(z.union([z.string(), byColumn(condition)]));
 const items = z.array(item).check(z.minLength(1));
 

@@ -1,7 +1,8 @@
 import { AGGREGATES, type Fold } from "../../formula/aggregates.js";
 import type { Frame } from "../../formula/fields/frame.js";
-import type { Formula } from "../../formula/formula.js";
+import type { Formula, Reader } from "../../formula/formula.js";
 import { canonical, showValue, type Value } from "../../formula/value.js";
+import { ValueSets } from "../../formula/value-sets.js";
 import type { Location } from "../../model/location.js";
 import type { Row } from "../../model/table.js";
 import { list } from "../../support/wording.js";
@@ -12,19 +13,21 @@ export interface Clause {
   subject: Formula;
   matcher: Matcher;
   shown: Formula[];
+  /** What the formula computes from those, and then compares. */
+  computed?: readonly Formula[];
   expected: string;
 }
 
-/** How a check speaks of a record, or of the group as a whole. */
+/** How a check speaks of a record, or of a group as a whole. */
 export interface Complaints {
   ofRecord(message: string, at: Row | Location): void;
-  ofGroup(message: string): void;
+  ofGroup(group: number, message: string): void;
 }
 
-/** One assertion on one group. It sees each record once and keeps none, so it can outlive a run. */
+/** One assertion on all groups, which are numbered. It sees each record once and keeps none, so it can outlive a run. */
 export interface Tally {
-  add(frame: Frame, row: number): void;
-  finish?(): void;
+  add(group: number, frame: Frame, row: number): void;
+  finish?(group: number): void;
 }
 
 export type Check = (complaints: Complaints) => Tally;
@@ -42,13 +45,15 @@ function stated({ text }: Formula, value: Value): string {
   return `${text} is ${showValue(value, text)}`;
 }
 
-function explain({ shown, expected }: Clause, read: (formula: Formula) => Value): string {
-  return `${list(shown.map((formula) => stated(formula, read(formula))))}, expected ${expected}`;
+function explain({ shown, computed = [], expected }: Clause, read: (formula: Formula) => Value): string {
+  const state = (formulas: readonly Formula[]) =>
+    list(formulas.map((formula) => stated(formula, read(formula))));
+  return `${state(shown)}, expected ${expected}${computed.length > 0 ? `, but ${state(computed)}` : ""}`;
 }
 
 export function eachCheck(clauses: readonly Clause[]): Check {
   return (complaints) => ({
-    add(frame, row) {
+    add(_, frame, row) {
       const unmet = firstUnmet(clauses, frame, row);
       if (unmet)
         complaints.ofRecord(
@@ -59,7 +64,7 @@ export function eachCheck(clauses: readonly Clause[]): Check {
   });
 }
 
-/** The aggregates in a formula, for one group. */
+/** The aggregates in a formula. */
 export class Figures implements Tally {
   private readonly folds: { text: string; of: Formula | undefined; fold: Fold }[];
 
@@ -67,28 +72,35 @@ export class Figures implements Tally {
     this.folds = inputs.map(({ text, aggregate }) => ({
       text,
       of: aggregate!.of,
-      fold: AGGREGATES[aggregate!.name]!.start(),
+      fold: AGGREGATES[aggregate!.name]!.start(aggregate!.percent),
     }));
   }
 
-  add(frame: Frame, row: number): void {
+  add(group: number, frame: Frame, row: number): void {
     for (const { of, fold } of this.folds) {
       const value = of ? frame.reader(of)(row) : true;
-      if (value !== undefined) fold.add(value);
+      if (value !== undefined) fold.add(group, value);
     }
   }
 
-  read = (formula: Formula): Value =>
-    formula.bind((input) => this.folds.find(({ text }) => text === input.text)!.fold.result)(0);
+  /** Reads a formula of these aggregates, for the group of a number. */
+  reader(formula: Formula): Reader {
+    return formula.bind((input) => this.folds.find(({ text }) => text === input.text)!.fold.result);
+  }
 }
 
 export function totalCheck(clause: Clause): Check {
   return (complaints) => {
     const figures = new Figures(clause.subject);
+    const read = figures.reader(clause.subject);
     return {
-      add: (frame, row) => figures.add(frame, row),
-      finish() {
-        if (!meets(clause, figures.read(clause.subject))) complaints.ofGroup(explain(clause, figures.read));
+      add: (group, frame, row) => figures.add(group, frame, row),
+      finish(group) {
+        if (meets(clause, read(group))) return;
+        complaints.ofGroup(
+          group,
+          explain(clause, (formula) => figures.reader(formula)(group)),
+        );
       },
     };
   };
@@ -99,52 +111,56 @@ export function setCheck(subject: Formula, items: readonly Matcher[], isExact: b
   const plain = new Map(items.map((item) => [item.only, item]));
   const patterns = items.filter(({ only }) => only === undefined);
   plain.delete(undefined);
+  const wanted = [...plain.values(), ...patterns];
   return (complaints) => {
-    const seen = new Set<Value>();
-    const unmatched = new Set([...plain.values(), ...patterns]);
+    const [seen, matched] = [new ValueSets(), new ValueSets()];
     return {
-      add(frame, row) {
-        if (!isExact && unmatched.size === 0) return;
+      add(group, frame, row) {
         const value = canonical(frame.reader(subject)(row));
-        if (seen.has(value)) return;
-        if (isExact) seen.add(value);
-        const matched = value === undefined ? [] : patterns.filter((item) => item.test(value));
-        if (plain.has(value)) matched.push(plain.get(value)!);
-        for (const item of matched) unmatched.delete(item);
-        if (!isExact || matched.length > 0) return;
+        if (isExact && !seen.add(group, value)) return;
+        const matching = value === undefined ? [] : patterns.filter((item) => item.test(value));
+        if (plain.has(value)) matching.push(plain.get(value)!);
+        for (const { text } of matching) matched.add(group, text);
+        if (!isExact || matching.length > 0) return;
         complaints.ofRecord(
           `${stated(subject, value)}, which is not in the expected set`,
           frame.subject(row),
         );
       },
-      finish() {
-        for (const { text } of unmatched)
-          complaints.ofGroup(`there is no record whose ${subject.text} is ${text}`);
+      finish(group) {
+        const found = matched.of(group);
+        for (const { text } of wanted)
+          if (!found.has(text))
+            complaints.ofGroup(group, `there is no record whose ${subject.text} is ${text}`);
       },
     };
   };
 }
 
+const DIFFERS = -1;
+
 /** Only the first difference is reported, as the rest follows from it. */
 export function sequenceCheck(subject: Formula, items: readonly Matcher[], repeats: boolean): Check {
   return (complaints) => {
-    let position = 0;
-    let differs = false;
+    const positions: number[] = [];
     return {
-      add(frame, row) {
-        if (differs) return;
+      add(group, frame, row) {
+        const position = positions[group] ?? 0;
+        if (position === DIFFERS) return;
         const item = items[repeats ? position % items.length : position];
         const value = frame.reader(subject)(row);
-        position++;
-        if (value !== undefined && item?.test(value)) return;
-        differs = true;
+        const fits = value !== undefined && item?.test(value);
+        positions[group] = fits ? position + 1 : DIFFERS;
+        if (fits) return;
         const expected = item?.text ?? "its end";
-        const message = `${stated(subject, value)} at place ${position} of the sequence, expected ${expected}`;
+        const message = `${stated(subject, value)} at place ${position + 1} of the sequence, expected ${expected}`;
         complaints.ofRecord(message, frame.subject(row));
       },
-      finish() {
-        if (differs || repeats || position >= items.length) return;
+      finish(group) {
+        const position = positions[group] ?? 0;
+        if (position === DIFFERS || repeats || position >= items.length) return;
         complaints.ofGroup(
+          group,
           `the sequence ends after ${position} of ${items.length}, expected ${items[position]!.text} next`,
         );
       },

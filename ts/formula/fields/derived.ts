@@ -8,9 +8,10 @@ import type { Profile } from "../../model/profile.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
 import { sha256Of, sizeOfFile } from "../functions.js";
 import { parseNumber } from "../value.js";
+import { callPathField } from "./call-path.js";
 import { countersField } from "./counter-fields.js";
 import type { Field, Records, Selectable } from "./field.js";
-import { callPathField } from "./links.js";
+import { RANGE_FIELDS } from "./ranges.js";
 
 type Fields = Record<string, Field>;
 
@@ -113,7 +114,7 @@ export function derivedFields(domain: Selectable, stores: (name: string) => bool
   return {
     ...Object.fromEntries(Object.entries(RUN_FIELDS).filter(([name]) => !stores(name))),
     ...(!stores("domain") && { domain: ofRun("text", (records) => records.domain) }),
-    ...(stores("correlation_id") && { call_path: callPathField }),
+    ...(stores("correlation_id") && { call_path: callPathField, ...(stores("start") && RANGE_FIELDS) }),
     ...(stores("address") && { address: fromText("number", "address", parseNumber) }),
     ...(stores("agent_label") && {
       agent_number: fromText("number", "agent_label", (label) => parseAgentLabel(label)?.number),

@@ -1,3 +1,4 @@
+import { CSV_KINDS } from "../../model/csv-kinds.js";
 import { columnsOf, columnType, isDomain } from "../../model/domains/index.js";
 import { didYouMean } from "../../support/suggest.js";
 import { list } from "../../support/wording.js";
@@ -11,7 +12,7 @@ const MAX_LINKS = 8;
 const known = new Map<Selectable, Map<string, Field>>();
 
 /** The stored and derived columns of a domain. */
-function fieldsOf(domain: Selectable): ReadonlyMap<string, Field> {
+export function fieldsOf(domain: Selectable): ReadonlyMap<string, Field> {
   let fields = known.get(domain);
   if (!fields) {
     const stored = new Map<string, Field>();
@@ -39,22 +40,15 @@ export function fieldOf(domain: Selectable, name: string): Field | undefined {
   return target && linkedField(link, rest.join("."), target.type);
 }
 
-/** The names that rocprofv3's own files have for some columns. */
-const ALSO_KNOWN_AS: Record<string, string> = {
-  kernel_name: "name",
-  function: "name",
-  message: "name",
-  direction: "operation",
-  counter_name: "counter",
-  counter_value: "value",
-  start_timestamp: "start",
-  end_timestamp: "end",
-  process_id: "pid",
-};
+/** The columns by the names that rocprofv3's CSV files have for them, in lower case. */
+const BY_CSV_NAME = new Map([
+  ...CSV_KINDS.flatMap(({ required, optional }) => Object.entries({ ...required, ...optional })),
+  ["message", "name"],
+]);
 
 function suggestion(domains: readonly Selectable[], name: string): string {
   const lower = name.toLowerCase();
-  const renamed = Object.hasOwn(ALSO_KNOWN_AS, lower) ? ALSO_KNOWN_AS[lower]! : lower.replace(/_id$/, "");
+  const renamed = BY_CSV_NAME.get(lower)?.replace(/_label$/, "") ?? lower.replace(/_id$/, "");
   const names = domains.flatMap((domain) => [
     ...fieldsOf(domain).keys(),
     ...[...linksOf(domain)].flatMap(([link, { domain }]) =>
@@ -66,7 +60,7 @@ function suggestion(domains: readonly Selectable[], name: string): string {
 
 /** Throws `Misuse` unless one of the domains has the column. */
 export function typeOfColumn(domains: readonly Selectable[], name: string): ValueType {
-  const isRenamed = Object.hasOwn(ALSO_KNOWN_AS, name.toLowerCase()) || /[a-z]_Id$/.test(name);
+  const isRenamed = BY_CSV_NAME.has(name.toLowerCase()) || /[a-z]_Id$/.test(name);
   for (const domain of domains) {
     const field = fieldOf(domain, name);
     if (field && !(isRenamed && isCounter(domain, name))) return field.type;

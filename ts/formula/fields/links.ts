@@ -3,9 +3,10 @@ import { API_DOMAINS, type ColumnName, columnsOf, type Domain, isDomain } from "
 import { compareInts, subtract } from "../../model/int.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
 import type { Table } from "../../model/table.js";
+import { bisect } from "../../support/bisect.js";
 import type { Field, Records, Selectable } from "./field.js";
 
-interface Join {
+export interface Join {
   readonly target: Table;
   rowOf(row: number): number;
 }
@@ -35,8 +36,8 @@ function byKey(domains: readonly Domain[], own: ColumnName, foreign: ColumnName)
 }
 
 const toAgent = (own: ColumnName) => byKey(["agent"], own, "logical_node_id");
-const causingCall = byKey(API_DOMAINS, "correlation_id", "correlation_id");
-const enclosingCall = byKey(API_DOMAINS, "ancestor_id", "correlation_id");
+export const causingCall = byKey(API_DOMAINS, "correlation_id", "correlation_id");
+export const enclosingCall = byKey(API_DOMAINS, "ancestor_id", "correlation_id");
 
 /** The period in which a record starts or, if there is none, the nearest. */
 const toWindow: Link = {
@@ -55,12 +56,7 @@ const toWindow: Link = {
     function rowOf(row: number): number {
       const time = times!.get(row);
       if (time === undefined) return NO_ROW;
-      let [low, high] = [0, periods.length];
-      while (low < high) {
-        const middle = (low + high) >>> 1;
-        if (periods[middle]!.start <= time) low = middle + 1;
-        else high = middle;
-      }
+      const low = bisect(0, periods.length, (index) => periods[index]!.start <= time);
       const [begun, next] = [periods[low - 1], periods[low]];
       if (!begun || !next) return (begun ?? next)?.row ?? NO_ROW;
       return subtract(time, begun.end ?? time) <= subtract(next.start, time) ? begun.row : next.row;
@@ -69,7 +65,7 @@ const toWindow: Link = {
   },
 };
 
-function callLink(domain: Selectable): Link {
+export function callLink(domain: Selectable): Link {
   return API_DOMAINS.includes(domain as Domain) ? enclosingCall : causingCall;
 }
 
@@ -107,29 +103,3 @@ export function linkedField(link: Link, name: string, type: Field["type"]): Fiel
     },
   };
 }
-
-/** Bounds the walk through a file whose ancestors form a circle. */
-const MAX_CALL_DEPTH = 64;
-
-/** The calls that led to a record, the outermost first: `hipMemcpyAsync > hsa_amd_memory_async_copy`. */
-export const callPathField: Field = {
-  type: "text",
-  isJoined: true,
-  open(records) {
-    const first = callLink(records.domain).joins(records);
-    if (first.length === 0) return undefined;
-    const outwards = new Map(
-      first.map(({ target }) => [target, enclosingCall.joins(records.beside(target))]),
-    );
-    function pathOf(joins: readonly Join[], row: number, depth: number): string | undefined {
-      for (const { target, rowOf } of depth < MAX_CALL_DEPTH ? joins : []) {
-        const found = rowOf(row);
-        if (found === NO_ROW) continue;
-        const outer = pathOf(outwards.get(target) ?? [], found, depth + 1);
-        return `${outer ? `${outer} > ` : ""}${target.cell("name", found)}`;
-      }
-      return undefined;
-    }
-    return computedColumn(records.length, (row) => pathOf(first, row, 0));
-  },
-};

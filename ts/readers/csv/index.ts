@@ -1,7 +1,7 @@
 import { type Candidate, type Reader, withoutExtension } from "../reader.js";
 import { byteOrderMarkLength } from "../text-bytes.js";
-import { parseCsvName } from "./kinds.js";
 import { findKnownHeader, widthIfReworded } from "./known-header.js";
+import { parseCsvName } from "./names.js";
 import { findOtherHeader } from "./other-kinds.js";
 import { readCsv } from "./read.js";
 

@@ -1,6 +1,6 @@
+import { CSV_KINDS, type CsvKind } from "../../model/csv-kinds.js";
 import { byteOrderMarkLength } from "../text-bytes.js";
 import { findHeader, type Header } from "./header.js";
-import { CSV_KINDS, type CsvKind } from "./kinds.js";
 import { splitRow } from "./split.js";
 
 /** A header with a smaller share of a kind's required columns is not of that kind at all. */

@@ -1,7 +1,7 @@
+import type { CsvKind } from "../../model/csv-kinds.js";
 import { domainOfKind } from "../../model/kinds.js";
 import { byteOrderMarkLength } from "../text-bytes.js";
 import { findHeader } from "./header.js";
-import type { CsvKind } from "./kinds.js";
 import type { KnownHeader } from "./known-header.js";
 import { splitRow } from "./split.js";
 

@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import type { CsvKind } from "../../model/csv-kinds.js";
 import { API_DOMAINS, type Domain } from "../../model/domains/index.js";
 import { CONVERTED, ROCM_6_2 } from "../../model/format.js";
 import { domainOfKind } from "../../model/kinds.js";
@@ -12,8 +13,8 @@ import { baseNameOf, DamagedFile, type Reading } from "../reader.js";
 import { textStart } from "../text-bytes.js";
 import { allowNulls, convertedColumns, isConverted, splitConverted } from "./converted.js";
 import { type Header, MAX_LINES_ABOVE } from "./header.js";
-import { type CsvKind, parseCsvName } from "./kinds.js";
 import { findKnownHeader, type KnownHeader, widthIfReworded } from "./known-header.js";
+import { parseCsvName } from "./names.js";
 import { findOtherHeader } from "./other-kinds.js";
 import { RowScanner } from "./rows.js";
 import { type Columns, MixedCallSink, sinkOf, TableSink } from "./sinks.js";

@@ -1,4 +1,4 @@
-import { parseCsvName } from "../csv/kinds.js";
+import { parseCsvName } from "../csv/names.js";
 import type { Candidate, Reader } from "../reader.js";
 import { byteOrderMarkLength } from "../text-bytes.js";
 import { findLegacyHeader } from "./csv-header.js";

@@ -1,7 +1,5 @@
-import type { ColumnName, Domain } from "../../model/domains/index.js";
-import { TRACED } from "../../model/domains/index.js";
-import { AGENT_PROPERTIES } from "../../model/domains/rocprofv3.js";
-import { prefixBefore } from "../reader.js";
+import type { ColumnName, Domain } from "./domains/index.js";
+import { AGENT_PROPERTIES } from "./domains/rocprofv3.js";
 
 /** One kind of CSV file, in all its eras. Header names are in lower case. */
 export interface CsvKind {
@@ -172,36 +170,3 @@ export const CSV_KINDS: readonly CsvKind[] = [
     optional: { ...Object.fromEntries(agentColumns.map((name) => [name, name])), domain: "pci_domain" },
   },
 ];
-
-/** What a file's name says that it holds. */
-export interface CsvName {
-  prefix: string;
-  /** Of its records or, for statistics, of the records that they sum up. */
-  domain: Domain | undefined;
-}
-
-const SUFFIXES: readonly [string, Domain | undefined][] = [
-  ...TRACED.flatMap(([domain, { csvName = domain }]): [string, Domain][] => [
-    [`${csvName}_trace.csv`, domain],
-    [`${csvName}_stats.csv`, domain],
-  ]),
-  // ROCm 6.2 leaves out the `_api`.
-  ["hip_stats.csv", "hip_api"],
-  ["hsa_stats.csv", "hsa_api"],
-  ["marker_stats.csv", "marker_api"],
-  ["domain_stats.csv", "domain_statistic"],
-  ["counter_collection.csv", "counter_collection"],
-  ["counter_collection_trace.csv", "counter_collection"],
-  ["regions_trace.csv", undefined],
-  ["pc_sampling_host_trap.csv", "pc_sample_host_trap"],
-  ["pc_sampling_stochastic.csv", "pc_sample_stochastic"],
-  ["agent_info.csv", "agent"],
-];
-
-export function parseCsvName(baseName: string): CsvName | undefined {
-  for (const [suffix, domain] of SUFFIXES) {
-    const prefix = prefixBefore(baseName, suffix);
-    if (prefix !== undefined) return { prefix, domain };
-  }
-  return undefined;
-}
