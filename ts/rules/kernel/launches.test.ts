@@ -182,7 +182,20 @@ const spans = (...rows) => ({ kernel_dispatch: rows.map(([start, end]) => ({ sta
 const SLIGHT = spans([1000, 1e6], [1e6 - 600, 2e6]);
 
 describeRule(overlap, {
-  valid: [{ name: "too slight to move a sum", records: SLIGHT }],
+  valid: [
+    { name: "too slight to move a sum", records: SLIGHT },
+    {
+      name: "a counter file that was sorted by counter",
+      records: {
+        counter_collection: [1, 2, 1, 2].map((id) => ({
+          dispatch_id: id,
+          queue: 1,
+          start: id * 1e6,
+          end: id * 1e6 + 5e5,
+        })),
+      },
+    },
+  ],
   invalid: [
     { name: "slight, with no share allowed", records: SLIGHT, options: { share: 0 }, findings: ["600 ns"] },
     {

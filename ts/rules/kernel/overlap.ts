@@ -3,6 +3,7 @@ import { describeRecord } from "../../model/describe.js";
 import type { Table } from "../../model/table.js";
 import { count, percent } from "../../support/wording.js";
 import { defineRule, type RuleContext, type Violation } from "../rule.js";
+import { numbersIn } from "../shared/columns.js";
 import { conflict } from "../shared/conflict.js";
 import { queueOrder } from "../shared/queues.js";
 import { dispatchesWith } from "../shared/tables.js";
@@ -38,12 +39,17 @@ function forEachOverlap(table: Table, visit: (overlap: Overlap) => void): number
   const { rows, queueOf } = queueOrder(table);
   const { start, end } = timesOf(table);
   let [total, ahead, busyUntil] = [0, 0, Number.NaN];
+  const idOf = numbersIn(table, "dispatch_id");
+  const isSameDispatch = (a: number, b: number) => idOf !== undefined && idOf(a) === idOf(b);
   let open: Overlap | undefined;
   for (let position = 0; position < rows.length; position++) {
     const row = rows[position]!;
     const from = start(row);
     const to = end(row);
     if (!(from <= to)) continue;
+    // A counter file that was sorted by counter has a record of each dispatch for each counter.
+    if (from < busyUntil && table.domain === "counter_collection" && isSameDispatch(row, rows[position - 1]!))
+      continue;
     total += to - from;
     if (queueOf[row] !== queueOf[ahead]) busyUntil = Number.NaN;
     if (from < busyUntil) {

@@ -1,9 +1,18 @@
 import { RECORD_DOMAINS } from "../../model/domains/index.js";
 import { whyUnread } from "../../model/file.js";
 import { formatsWhere, traitsOf } from "../../model/format.js";
+import type { Profile } from "../../model/profile.js";
+import { liesBesideThreadTrace } from "../../readers/thread-trace.js";
 import { defineRule } from "../rule.js";
 
 const TRACE_FORMATS = formatsWhere(({ conventions }) => conventions);
+
+function hasThreadTrace(profile: Profile): boolean {
+  return (
+    profile.tables("saved_file").some((table) => table.column("type")?.distinct().has("thread_trace")) ||
+    profile.files.some((file) => traitsOf(file).conventions === "sdk" && liesBesideThreadTrace(file.path))
+  );
+}
 
 export const hasRecords = defineRule({
   id: "structure/has-records",
@@ -15,8 +24,7 @@ export const hasRecords = defineRule({
     const files = context.profile.files.filter((file) => TRACE_FORMATS.includes(file.format));
     const hasAny = context.profile.tables(...RECORD_DOMAINS).length > 0;
     if (!hasAny && files.some(whyUnread)) return;
-    const saved = context.profile.tables("saved_file");
-    if (!hasAny && saved.some((table) => table.column("type")?.distinct().has("thread_trace"))) {
+    if (!hasAny && hasThreadTrace(context.profile)) {
       context.skip("this is a thread-trace run, whose records are in .att files, which are not checked");
       return;
     }

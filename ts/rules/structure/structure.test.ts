@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { scratchFolder } from "../../testing/environment.js";
 import { editedRun } from "../../testing/runs.js";
 import { describeRule } from "../../vitest/describe-rule.js";
 import { csvShape } from "./csv-shape.js";
@@ -57,6 +59,15 @@ describeRule(hasRecords, {
     {
       name: "a thread trace",
       records: { saved_file: [{ type: "thread_trace", name: "a.att" }] },
+      reason: "thread-trace run",
+    },
+    {
+      name: "a thread trace beside a list of agents",
+      path: () =>
+        scratchFolder({
+          "out_agent_info.csv": readFileSync("fixtures/samples/good/out_agent_info.csv"),
+          "out_7_shader_engine_0_1.att": "x",
+        }),
       reason: "thread-trace run",
     },
   ],
