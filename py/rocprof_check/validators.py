@@ -81,6 +81,10 @@ def validate_perfetto(
     counter_names: Sequence[str] = (),
     print: bool = False,
     strict: bool = False,
+    exact_labels: bool = False,
+    counter_names_presence_only: bool = False,
+    check_counter_pairing: bool = False,
+    flow_events: Sequence[str] = (),
 ) -> Validation:
     """Compares a trace's slices, annotations and counter tracks with what is expected of them."""
     return _validate("perfetto", locals())

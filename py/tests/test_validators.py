@@ -1,5 +1,7 @@
 import json
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -38,6 +40,28 @@ def test_a_trace_is_judged():
     assert validate_perfetto(trace, counter_names=["COPY BYTES"], key_names=["absent"], key_counts=[0])
     wrong = validate_perfetto(trace, categories=["hip_api"], label_substrings=["hip"], counts=[0], depths=[0])
     assert wrong.stdout[0].startswith("Fail: Mismatched count")
+
+
+def test_the_later_flags_are_keywords():
+    trace = GOOD / "out_results.pftrace"
+    pairs = {"counter_names": ["COPY"], "counter_names_presence_only": True}
+    assert validate_perfetto(trace, labels=["hipLaunchKernel"], flow_events=["hsa_"], **pairs)
+    assert not validate_perfetto(trace, flow_events=["absent"], check_counter_pairing=True, exact_labels=True)
+
+
+IN_PLACE_OF_THE_SCRIPT = """
+import os, sys
+
+command = [sys.executable, "-m", "rocprof_check", "validate-perfetto", "--exact-labels"]
+os.execv(sys.executable, command + sys.argv[1:])
+"""
+
+
+@pytest.mark.parametrize(("label", "status"), [("hipLaunchKernel", 0), ("hipLaunch", 1)])
+def test_python_starts_it_in_place_of_upstreams_script(label, status):
+    flags = ["-i", GOOD / "out_results.pftrace", "-l", label, "-p"]
+    ran = subprocess.run([sys.executable, "-c", IN_PLACE_OF_THE_SCRIPT, *flags], capture_output=True)
+    assert (ran.returncode, ran.stdout.endswith(b".pftrace validated\n")) == (status, status == 0)
 
 
 def test_text_in_place_of_a_list_is_refused():

@@ -11,7 +11,7 @@ export interface FileData extends ProfileFile {
 }
 
 /** What readers can be asked for. `shown_trace` makes a trace's `content` its tables as Perfetto shows them. @internal */
-export type Demand = Domain | "shown_trace";
+export type Demand = Domain | "shown_trace" | "flows";
 
 /** One format's account of a run: a JSON file, a trace, or all its CSV files together. @internal */
 export class Source {

@@ -40,6 +40,7 @@ export const ON_DEMAND_DOMAINS: readonly Demand[] = [
   "slice_argument",
   "operation",
   "shown_trace",
+  "flows",
 ];
 
 export interface ReadOptions {

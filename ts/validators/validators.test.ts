@@ -70,6 +70,18 @@ describe("perfetto", () => {
       rows(main, ["solve", 2, 1], ["x", 1, 1]),
       "No row for x (count 1, depth 1): the data has 2 rows for 3 labels",
     ],
+    [{ ...rows(["ai", 1, 0]), exactLabels: true }, "Mismatched prefix: main vs. ai"],
+    [{ ...rows(main), exactLabels: true }, undefined],
+    [{ labels: ["solve", "main"], strict: true }, undefined],
+    [{ labels: ["solve"], strict: true }, "Surplus row main: no label names it"],
+    [{ labels: ["olv"] }, "No slice found for expected label 'olv'"],
+    [{ labelSubstrings: ["olv", "", "absent"], counts: [2, 3, 0] }, undefined],
+    [{ labels: ["solve"], counts: [1] }, "Mismatched count for expected label 'solve': got 2, expected 1"],
+    [{ counterNames: ["Page Faults"], counterNamesPresenceOnly: true }, undefined],
+    [
+      { counterNames: ["q"], counterNamesPresenceOnly: true },
+      "No counter tracks matching 'q' found in the traces",
+    ],
     [{ ...rows(main), categories: [""] }, "Data is empty but labels are not"],
     [{ keyNames: ["corr_id", "absent"], keyCounts: [2, 0], strict: true }, undefined],
     [{ keyNames: ["corr_id"], keyCounts: [3] }, "Number of entries with corr_id = 2 (expected: 3)"],
@@ -81,6 +93,62 @@ describe("perfetto", () => {
     const validation = await judge(options);
     expect([messages(validation), validation.exitCode]).toEqual(failure ? [[failure], 1] : [[], 0]);
     expect(validation.stdout.at(-1)).toMatch(failure ? /^Failure validating \S+$/ : /^\S+ validated$/);
+  });
+
+  test("without depths, a name's slices add up over all depths, and the counts must fit the labels", async () => {
+    const path = written(systemTrace(around("f", 0, 9, slice("f", 1, 2))));
+    expect((await validatePerfetto(path, { labels: ["f"], counts: [2] })).ok).toBe(true);
+    await expect(validatePerfetto(path, { labels: ["f"], counts: [1, 1] })).rejects.toThrow(
+      "one count per label",
+    );
+  });
+
+  test("each counter track is paired on its own, and its last sample is the latest", async () => {
+    const track = (name: string, ...samples: number[][]) =>
+      samples.map(([time, value]) => ({ type: "counter" as const, track: name, time: time!, value }));
+    const events = [
+      ...track("W0", [9, 0], [1, 5]),
+      ...track("W1", [1, 5]),
+      ...track("W2", [9, 4], [1, 0]),
+      ...track("other", [1, 1]),
+    ];
+    const validation = await validatePerfetto(written(systemTrace(events)), {
+      counterNames: ["W"],
+      checkCounterPairing: true,
+    });
+    expect(messages(validation)).toEqual([
+      "Counter track 'W1' has 1 entries (expected even number for paired start/end)",
+      "Counter track 'W2' last value is 4.0 (expected 0 for end marker)",
+    ]);
+  });
+
+  test("a flow leaves a slice if a later one has its id, unless it ended there", async () => {
+    const events = [
+      ...slice("wait", 50, 60, { flows: [1] }),
+      ...slice("record", 10, 20, { flows: [1, 7] }),
+      ...slice("launch", 21, 22, { flows: [2] }),
+      ...slice("kernel", 30, 40, { flows: [-2] }),
+      ...slice("reuse", 70, 80, { flows: [2] }),
+    ];
+    const flowEvents = ["RECORD", "launch", "wait", "kernel", "reuse"];
+    expect(messages(await validatePerfetto(written(systemTrace(events)), { flowEvents }))).toEqual(
+      flowEvents.slice(2).map((name) => `flows out of ${name} not found in the traces`),
+    );
+  });
+
+  corpusTest("in real traces, a flow leads from the innermost traced call to its kernel", async () => {
+    const launches = {
+      "rocprof-sys/omnitrace-2024/perfetto-trace-180637.proto": "hipLaunchKernel",
+      "writer/transpose/out_results.pftrace": "hsa_signal_store_screlease",
+    };
+    for (const [path, launch] of Object.entries(launches)) {
+      const validation = await validatePerfetto(corpusPath(path), {
+        flowEvents: [launch, "hipDeviceSynchronize"],
+      });
+      expect(messages(validation), path).toEqual([
+        "flows out of hipDeviceSynchronize not found in the traces",
+      ]);
+    }
   });
 
   test("an empty trace fails one expected label", async () => {

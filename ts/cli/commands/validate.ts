@@ -53,6 +53,13 @@ export function addValidateCommands(program: Command): void {
     .option("--key-names [key...]", "annotations to count")
     .option("--key-counts [n...]", "how many slices have each key", integers)
     .option("--counter-names [name...]", "counter tracks whose samples must sum to more than 0")
+    .option("--counter-names-presence-only", "demand only that those tracks exist")
+    .option(
+      "--check-counter-pairing",
+      "demand that each of those tracks has pairs of samples, and ends with 0",
+    )
+    .option("--flow-events [name...]", "slices that a flow must leave")
+    .option("--exact-labels", "--labels are whole names, as in upstream's script of 2026")
     .option("-t, --trace_processor_shell <path>", "ignored: no trace processor is needed");
 
   withRowOptions(

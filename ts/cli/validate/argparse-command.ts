@@ -50,7 +50,8 @@ export class ArgparseCommand extends Command {
       return option ? [option, arg.slice(2)] : [];
     }
     const meant = this.options.filter(({ long }) => long!.startsWith(flag));
-    if (meant.length > 1)
+    // A flag may be cut short although a longer one starts with all of it.
+    if (meant.some(({ long }) => !long!.startsWith(meant[0]!.long!)))
       this.error(`error: '${flag}' could be ${meant.map(({ long }) => long).join(" or ")}`);
     return meant[0] ? [meant[0], value] : [];
   }

@@ -39,6 +39,7 @@ test.each<[string, string[], object]>([
     ["-i", "a", "b", "-v", "x", "y", "10", "-.5", "1", "-n0"],
     { input: ["a", "b"], validate: ["x", "y", "10", "-.5", "1"], numPoints: 0 },
   ],
+  ["perfetto", ["-ix", "--counter-n", "a"], { counterNames: ["a"] }],
   ["rocpd", ["-db", "x", "-r", "a", "b"], { database: "x", validationRules: ["a", "b"] }],
 ])("validate-%s %j", (name, args, options) => {
   expect(parsed(name, ...args)).toMatchObject(options);
@@ -56,7 +57,7 @@ test.each([
 
 test.each([
   ["validate-perfetto", 2, "required option"],
-  ["validate-perfetto -i x -l a", 1, "The same number of labels"],
+  ["validate-perfetto -i x -l a -d 0", 1, "The same number of labels"],
   ["validate-causal -i x -v a b c", 1, "groups of five"],
   ["validate-rocpd", 64, "not provided"],
 ])("%s exits with %i", (command, status, message) => {

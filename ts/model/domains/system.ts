@@ -34,6 +34,8 @@ export const recordDomains = {
     depth: "int",
     /** The end that its writer gave it, where that is not the one that Perfetto shows. */
     written_end: "int",
+    /** How many flow arrows leave it. Read only for `validate/perfetto`. */
+    flows_out: "int",
   },
   /** A row of timemory's flat layout. `indent` is what was written before its name to show the depth. */
   timemory_row: { ...callPath, indent: "text" },

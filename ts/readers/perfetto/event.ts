@@ -22,6 +22,9 @@ const EVENT = {
   counter: tag(30, VARINT),
   doubleCounter: tag(44, FIXED64),
   flow: tag(47, FIXED64),
+  endingFlow: tag(48, FIXED64),
+  oldFlow: tag(36, VARINT),
+  oldEndingFlow: tag(42, VARINT),
 };
 
 const ANNOTATION = {
@@ -53,6 +56,8 @@ export class TraceEvent {
   hasFlow = false;
   flowLow = 0;
   flowHigh = 0;
+  /** Every flow that it is part of. Undefined unless flows were asked for. */
+  flows: { id: string; ends: boolean }[] | undefined = undefined;
   /** How many entries of the three arrays below are this event's. */
   annotations = 0;
   readonly names: string[] = [];
@@ -67,6 +72,7 @@ export class TraceEvent {
     this.sequence = sequence;
     this.track = sequence.defaultTrack;
     this.hasFlow = false;
+    if (this.flows) this.flows = [];
     while (cursor.pos < end) {
       if (cursor.bytes[cursor.pos] === EVENT.annotation && this.decodePlainAnnotations(cursor, end, sequence))
         continue;
@@ -82,6 +88,8 @@ export class TraceEvent {
         this.category = sequence.categories.get(value) ?? this.lack("category", value);
       else if (key === EVENT.nameId) this.name = sequence.eventNames.get(value) ?? this.lack("name", value);
       else if (key === EVENT.counter) this.value = Number(cursor.signed());
+      else if (key === EVENT.oldFlow || key === EVENT.oldEndingFlow)
+        this.noteFlow(cursor, key === EVENT.oldEndingFlow);
     }
     cursor.close(end);
   }
@@ -122,6 +130,10 @@ export class TraceEvent {
       this.hasFlow = true;
       this.flowLow = cursor.low;
       this.flowHigh = cursor.high;
+      this.noteFlow(cursor, false);
+    } else if (key === EVENT.endingFlow) {
+      cursor.fixed64();
+      this.noteFlow(cursor, true);
     } else if (key === EVENT.doubleCounter) {
       this.value = cursor.double();
     } else if (key === EVENT.name) {
@@ -169,6 +181,10 @@ export class TraceEvent {
     this.names[index] = name;
     this.values[index] = value;
     this.isDouble[index] = isDouble;
+  }
+
+  private noteFlow({ low, high }: ProtoCursor, ends: boolean): void {
+    this.flows?.push({ id: `${high >>> 0}:${low >>> 0}`, ends });
   }
 
   private lack(what: string, id: number): undefined {

@@ -65,7 +65,9 @@ export class PacketDecoder {
   constructor(
     private readonly handler: TraceHandler,
     private readonly reading: Reading,
-  ) {}
+  ) {
+    if (reading.options.domains.includes("flows")) this.event.flows = [];
+  }
 
   async decodeAll(window: ByteWindow): Promise<void> {
     this.storedBytes = window.storedBytes;

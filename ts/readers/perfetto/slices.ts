@@ -5,6 +5,7 @@ import { addColumn, TableBuilder } from "../../model/table-builder.js";
 import { quote } from "../../support/wording.js";
 import type { Reading } from "../reader.js";
 import { INSTANT, type TraceEvent } from "./event.js";
+import { Flows } from "./flows.js";
 import { SliceArguments } from "./slice-arguments.js";
 import type { Track } from "./state.js";
 import { TrackEdges } from "./track-edges.js";
@@ -31,9 +32,11 @@ export class OtherSlices {
   private readonly instants: number[] = [];
   private readonly tracks = new Map<Track | undefined, TrackEdges>();
   private readonly arguments: SliceArguments | undefined;
+  private readonly flows: Flows | undefined;
 
   constructor(private readonly reading: Reading) {
     this.arguments = reading.options.domains.includes("slice_argument") ? new SliceArguments() : undefined;
+    this.flows = reading.options.domains.includes("flows") ? new Flows() : undefined;
   }
 
   begin(event: TraceEvent): void {
@@ -93,6 +96,8 @@ export class OtherSlices {
       endOf[row] === NEVER ? undefined : timeOf(endOf[row] === AT_ONCE ? row : ~endOf[row]!),
     );
     if (writtenEnds.size > 0) addColumn(table, "written_end", (row) => writtenEnds.get(row));
+    const arrows = this.flows?.countOutgoing(sliceOf);
+    if (arrows) addColumn(table, "flows_out", (row) => arrows.get(row));
     this.noteOpenSlices(table, endOf);
     this.noteStrayEnds(ends, sliceOf, isOfRocprofv3);
     return this.arguments ? [table, this.arguments.finish(sliceOf)] : [table];
@@ -106,6 +111,7 @@ export class OtherSlices {
     }
     track.add(edge, event);
     this.arguments?.add(edge, event);
+    this.flows?.add(edge, event);
   }
 
   private noteOpenSlices(table: TableData, endOf: Int32Array): void {

@@ -16,6 +16,10 @@ export const perfettoOptions = z.strictObject({
   keyNames: texts,
   keyCounts: integers,
   counterNames: texts,
+  counterNamesPresenceOnly: flag,
+  checkCounterPairing: flag,
+  flowEvents: texts,
+  exactLabels: flag,
 });
 
 export const timemoryOptions = z.strictObject({ ...rows, metric: z.string() });

@@ -1,51 +1,14 @@
 import * as z from "zod/mini";
-import { compareInts, type Int } from "../../model/int.js";
-import { type FileData, Profile } from "../../model/profile.js";
-import type { Row, Table } from "../../model/table.js";
-import { defineRule, type RuleContext, type Violation } from "../rule.js";
+import type { ProfileFile } from "../../model/file.js";
+import type { Profile } from "../../model/profile.js";
+import type { Row } from "../../model/table.js";
+import { defineRule, type RuleContext } from "../rule.js";
 import { readFiles } from "../shared/problems.js";
+import { shownTrace } from "../shared/shown-trace.js";
+import { judgeCounters } from "./counter-tracks.js";
 import { expecting, type PerfettoOptions, perfettoOptions } from "./options.js";
-import { compareRows, expectedRows, type FoundRow, figureMismatch, type Mismatch } from "./rows.js";
-
-/** What was measured for one expectation. If that does not hold, it is a violation. */
-interface Verdict extends Violation {
-  holds?: boolean;
-  key?: { name: string; expected: number; found: Row[] };
-  counter?: { name: string; sum: number | undefined };
-}
-
-interface Tally extends FoundRow {
-  count: number;
-  start: Int;
-  /** Of its first slice in the file, which settles a tie. */
-  ordinal: number;
-}
-
-function byFirstSlice(a: Tally, b: Tally): number {
-  return compareInts(a.start, b.start) || a.ordinal - b.ordinal;
-}
-
-/** Slices per name and depth: the names in the order in which they first start, and so the depths of a name. */
-function tallySlices(tables: readonly Table[], categories: readonly string[]): FoundRow[] {
-  const byName = new Map<string, Map<number, Tally>>();
-  let ordinal = 0;
-  for (const table of tables) {
-    const isKept = table.column("category")?.map((category) => categories.includes(category));
-    const [names, depths, starts] = [table.column("name"), table.column("depth")!, table.column("start")!];
-    for (let row = 0; row < table.length; row++, ordinal++) {
-      if (categories.length > 0 && !isKept?.get(row)) continue;
-      const [label, depth, start] = [names?.get(row) ?? "", depths.get(row) as number, starts.get(row)!];
-      const byDepth = byName.get(label) ?? byName.set(label, new Map()).get(label)!;
-      const tally = byDepth.get(depth);
-      const count = (tally?.count ?? 0) + 1;
-      if (tally && tally.start <= start) tally.count = count;
-      else byDepth.set(depth, { label, depth, count, start, ordinal, at: { table, row } });
-    }
-  }
-  return Array.from(byName.values(), (byDepth) => [...byDepth.values()].sort(byFirstSlice))
-    .sort((a, b) => byFirstSlice(a[0]!, b[0]!))
-    .flat();
-}
+import { judgeRows, labelsOf, tallySlices } from "./slice-rows.js";
+import { isLike, type Verdict } from "./verdict.js";
 
 /** One annotation for each slice that has the key. Perfetto spells `.`, `[` and `]` in a key as `_`. */
 function annotationsNamed(profile: Profile, key: string): Row[] {
@@ -60,71 +23,47 @@ function annotationsNamed(profile: Profile, key: string): Row[] {
   });
 }
 
-/** SQL's `LIKE '%pattern%'`. */
-function isLike(pattern: string, text: string): boolean {
-  let from = 0;
-  return pattern.split("%").every((part) => {
-    const search = new RegExp(part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll("_", "."), "gis");
-    search.lastIndex = from;
-    const isFound = search.test(text);
-    from = search.lastIndex;
-    return isFound;
-  });
-}
-
-/** Undefined if no track has such a name. */
-function sumOfCounter(profile: Profile, pattern: string): number | undefined {
-  let sum: number | undefined;
-  for (const table of profile.tables("track_sample")) {
-    const isMatch = table.column("track")?.map((track) => isLike(pattern, track));
-    const values = table.column("value")!;
-    for (let row = 0; row < table.length; row++)
-      if (isMatch?.get(row)) sum = (sum ?? 0) + (values.get(row) || 0);
-  }
-  return sum;
-}
-
-export function judgeTrace({ options, examine, report }: RuleContext<PerfettoOptions>, file: FileData) {
-  const { labels = [], keyNames = [], keyCounts = [], counterNames = [], strict = false } = options;
-  const trace = new Profile("", [
-    { ...file, processes: (file.content ?? file.processes) as FileData["processes"] },
-  ]);
-  const expected = expectedRows(options);
-  const others = keyNames.length + counterNames.length;
-  const mismatch: Mismatch = (row, wanted) => {
-    if (!row.label.includes(wanted.label))
-      return `Mismatched prefix: ${row.label} does not contain ${wanted.label}`;
-    if (strict && labels.length > 0 && row.label !== wanted.label)
-      return `Mismatched prefix: ${row.label} vs. ${wanted.label}`;
-    return figureMismatch(row, wanted);
-  };
-  const rows = tallySlices(trace.tables("slice"), options.categories ?? []);
-  // Who asks only for keys or counters says nothing about rows.
-  const refusesSurplus = strict && (expected.length > 0 || others === 0);
-  const verdicts: Verdict[] = compareRows(rows, expected, mismatch, refusesSurplus);
-  keyNames.slice(0, keyCounts.length).forEach((name, index) => {
+function judgeKeys(trace: Profile, { keyNames = [], keyCounts = [] }: PerfettoOptions): Verdict[] {
+  const verdicts = keyNames.slice(0, keyCounts.length).map((name, index): Verdict => {
     const key = { name, expected: keyCounts[index]!, found: annotationsNamed(trace, name) };
     const [first] = key.found;
     const message = `Number of entries with ${name} = ${key.found.length} (expected: ${key.expected})`;
-    verdicts.push({
-      message,
-      at: first?.table.locate(first.row),
-      holds: key.found.length === key.expected,
-      key,
-    });
+    return { message, at: first?.table.locate(first.row), holds: key.found.length === key.expected, key };
   });
-  const sizes = `${keyNames.length} vs. ${keyCounts.length}`;
-  if (keyNames.length !== keyCounts.length)
-    verdicts.push({ message: `Key names and key counts differ in number: ${sizes}` });
-  for (const name of counterNames) {
-    const counter = { name, sum: sumOfCounter(trace, name) };
-    verdicts.push({
-      message: `Counter ${name} is not found in the traces`,
-      holds: counter.sum! > 0,
-      counter,
-    });
-  }
-  examine(expected.length + others);
+  const message = `Key names and key counts differ in number: ${keyNames.length} vs. ${keyCounts.length}`;
+  return [...verdicts, { message, holds: keyNames.length === keyCounts.length }];
+}
+
+function judgeFlows(trace: Profile, pattern: string): Verdict {
+  const holds = trace.tables("slice").some((table) => {
+    const [isNamed, arrows] = [
+      table.column("name")?.map((name) => isLike(pattern, name)),
+      table.column("flows_out"),
+    ];
+    for (let row = 0; arrows && row < table.length; row++)
+      if (arrows.get(row) && isNamed?.get(row)) return true;
+    return false;
+  });
+  return { message: `flows out of ${pattern} not found in the traces`, holds };
+}
+
+export function judgeTrace({ options, examine, report }: RuleContext<PerfettoOptions>, file: ProfileFile) {
+  const { categories = [], keyNames = [], counterNames = [], flowEvents = [] } = options;
+  const trace = shownTrace(file);
+  const rows = tallySlices(trace.tables("slice"), categories);
+  const [labels, others] = [
+    labelsOf(options).length,
+    keyNames.length + counterNames.length + flowEvents.length,
+  ];
+  // Who asks only for keys, counters or flows says nothing about rows.
+  const strict = options.strict && (labels > 0 || others === 0);
+  const verdicts: Verdict[] = [
+    ...judgeRows(rows, { ...options, strict }),
+    ...judgeKeys(trace, options),
+    ...judgeCounters(trace, options),
+    ...flowEvents.map((pattern) => judgeFlows(trace, pattern)),
+  ];
+  examine(labels + others);
   for (const { message, at = { file: file.name }, holds } of verdicts) if (!holds) report({ message, at });
   return { rows, verdicts };
 }
@@ -132,13 +71,17 @@ export function judgeTrace({ options, examine, report }: RuleContext<PerfettoOpt
 export const perfetto = defineRule<PerfettoOptions>({
   id: "validate/perfetto",
   description:
-    "A trace has the expected slices, annotations and counter tracks, as `validate-perfetto` judges them.",
+    "A trace has the expected slices, annotations, counter tracks and flows, as `validate-perfetto` judges them.",
   options: z
     .omit(perfettoOptions, { print: true })
-    .check(expecting("labels", "labelSubstrings", "keyNames", "counterNames")),
+    .check(expecting("labels", "labelSubstrings", "keyNames", "counterNames", "flowEvents")),
   formats: ["perfetto"],
-  reads: ({ keyNames }) => (keyNames?.length ? ["shown_trace", "slice_argument"] : ["shown_trace"]),
+  reads: ({ keyNames, flowEvents }) => [
+    "shown_trace",
+    ...(keyNames?.length ? (["slice_argument"] as const) : []),
+    ...(flowEvents?.length ? (["flows"] as const) : []),
+  ],
   check(context) {
-    for (const file of readFiles(context, ["perfetto"])) judgeTrace(context, file as FileData);
+    for (const file of readFiles(context, ["perfetto"])) judgeTrace(context, file);
   },
 });

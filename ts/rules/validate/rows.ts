@@ -20,11 +20,7 @@ export interface FoundRow extends LabelledRow {
 
 export type Mismatch = (found: LabelledRow, expected: LabelledRow) => string | undefined;
 
-export function expectedRows(options: PerfettoOptions): LabelledRow[] {
-  const { labels: names = [], labelSubstrings = [], counts = [], depths = [] } = options;
-  if (names.length > 0 && labelSubstrings.length > 0)
-    throw new UsageError("Cannot specify both expected labels and expected label substrings");
-  const labels = [...names, ...labelSubstrings];
+export function expectedRows({ labels = [], counts = [], depths = [] }: PerfettoOptions): LabelledRow[] {
   if (labels.length !== counts.length || labels.length !== depths.length) {
     const given = `${count(labels.length, "label")}, ${count(counts.length, "count")}, ${count(depths.length, "depth")}`;
     throw new UsageError(`The same number of labels, counts, and depths must be specified: ${given}`);
