@@ -31,6 +31,8 @@ class CheckOptions(TypedDict, total=False):
     expect: Mapping[str, Any]
     """Expectations by name, as under `expect` in a config."""
     catalogue: StrPath | Sequence[StrPath]
+    layout: str
+    """A ROCm release, such as "7.1", whose every column and section the files must have."""
     overview: bool
     """Also gather what the HTML report's timeline and chart need."""
 

@@ -19,6 +19,8 @@ export interface OfferedRule extends PlannedRule {
   isOff?: boolean;
   /** It was given in the call's own options, so it runs even if `rules` names only others. */
   isInline?: boolean;
+  /** A setting turned it on, and only skipping it leaves it out. */
+  isDemanded?: boolean;
   /** Set if it judges the runs together, and not each run. */
   acrossRuns?(planned: PlannedRule): JobCheck;
 }

@@ -21,6 +21,8 @@ export interface CheckOptions {
   catalogue?: string | readonly string[];
   /** How the runs relate, where no `pmc_N` or `pass_N` folder and no rocprofiler-compute workload shows it. */
   runsAre?: Relation;
+  /** A ROCm release, such as "7.1": the files must have every column and section that it writes. */
+  layout?: string;
   /** Adds to each run's report the data for the timelines and the chart of the HTML report. */
   overview?: boolean;
 }
@@ -29,6 +31,7 @@ export interface CheckOptions {
 const KINDS = {
   "text or a list of texts": (value: unknown) => [value].flat().every((item) => typeof item === "string"),
   "passes, ranks or repeats": (value: unknown) => RELATIONS.includes(value as Relation),
+  text: (value: unknown) => typeof value === "string",
   "true or false": (value: unknown) => typeof value === "boolean",
   "a path or keys with values": (value: unknown) => typeof value === "string" || typeof value === "object",
   "keys with values": (value: unknown) => typeof value === "object",
@@ -43,6 +46,7 @@ const OPTIONS: Record<keyof CheckOptions, keyof typeof KINDS> = {
   expect: "keys with values",
   catalogue: "text or a list of texts",
   runsAre: "passes, ranks or repeats",
+  layout: "text",
   overview: "true or false",
 };
 

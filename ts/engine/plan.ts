@@ -35,6 +35,7 @@ export async function loadSettings(options: CheckOptions): Promise<Settings> {
   const { config, expect, require, catalogue } = options;
   if (
     config == null &&
+    options.layout == null &&
     [expect, require, catalogue].every((given) => Object.keys(given ?? {}).length === 0)
   ) {
     return {
@@ -55,7 +56,7 @@ export async function makePlan(options: CheckOptions): Promise<Plan> {
     .filter(({ rule, isOff, required }) => !skipped.has(rule.id) && (required || !isOff));
   const choosesInline = enabled.some(({ rule, isInline }) => isInline && chosen.has(rule.id));
   const selected = enabled.filter(
-    ({ rule, isInline }) => chosen.has(rule.id) || (isInline && !choosesInline),
+    ({ rule, isInline, isDemanded }) => chosen.has(rule.id) || isDemanded || (isInline && !choosesInline),
   );
   if (selected.length === 0) throw new UsageError("no rule is left to run: each is skipped or turned off");
   const available = new Map(enabled.filter(isOfRun).map((planned) => [planned.rule.id, planned]));

@@ -2,6 +2,7 @@ import { logicalIds } from "./agents/logical-ids.js";
 import { references as agentsReferences } from "./agents/references.js";
 import { typeResources } from "./agents/type-resources.js";
 import { fields as allocFields } from "./alloc/fields.js";
+import { freeAgent } from "./alloc/free-agent.js";
 import { cycles } from "./catalogue/cycles.js";
 import { duplicates } from "./catalogue/duplicates.js";
 import { evaluation } from "./catalogue/evaluation.js";
@@ -28,6 +29,7 @@ import { definitions } from "./counters/definitions.js";
 import { derived } from "./counters/derived.js";
 import { dispatchUnique as countersDispatchUnique } from "./counters/dispatch-unique.js";
 import { finite } from "./counters/finite.js";
+import { hasValues } from "./counters/has-values.js";
 import { laws } from "./counters/laws.js";
 import { matchDispatch } from "./counters/match-dispatch.js";
 import { references as countersReferences } from "./counters/references.js";
@@ -87,6 +89,7 @@ import { csvShape } from "./structure/csv-shape.js";
 import { encoding } from "./structure/encoding.js";
 import { hasRecords } from "./structure/has-records.js";
 import { kindOperation } from "./structure/kind-operation.js";
+import { layout } from "./structure/layout.js";
 import { processThread } from "./structure/process-thread.js";
 import { readable } from "./structure/readable.js";
 import { recordFields } from "./structure/record-fields.js";
@@ -115,6 +118,7 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   hasRecords,
   encoding,
   sections,
+  layout,
   recordFields,
   csvShape,
   kindOperation,
@@ -154,9 +158,11 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   directionCall,
   speed,
   allocFields,
+  freeAgent,
   scratchFields,
   definitions,
   countersReferences,
+  hasValues,
   finite,
   allZero,
   countersDispatchUnique,

@@ -48,6 +48,10 @@ export function addCheckCommand(program: Command): void {
     .option("--config <file>", "a YAML or JSON file of settings and expectations")
     .option("--catalogue <file>", "the profiler's counter catalogue; repeat it for extra counters", collect)
     .addOption(runsAreOption())
+    .option(
+      "--layout <release>",
+      "demand every column and section that this ROCm release writes, such as 7.1",
+    )
     .option("--strict", "fail on warnings too")
     .addOption(new Option("-q, --quiet", "print only what fails the check").conflicts("verbose"))
     .option("-v, --verbose", "also print the reason for each verdict, and each rule that was not applicable");

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { RELATIONS, type Relation } from "../../model/passes/names.js";
 import type { Rule } from "../../rules/rule.js";
+import { releaseSchema } from "../../rules/structure/releases.js";
 import type { Expectation } from "../expect/language.js";
 import { expectationsSchema, oneOrMore } from "../expect/schema.js";
 import { type PythonChecks, pythonChecksSchema } from "./python-checks.js";
@@ -37,6 +38,8 @@ export interface Config {
   expect?: Readonly<Record<string, Expectation>> | undefined;
   catalogue?: string | readonly string[] | undefined;
   runsAre?: Relation | undefined;
+  /** A ROCm release, such as "7.1", whose every column and section the files must have. */
+  layout?: string | number | undefined;
   /** TypeScript or JavaScript files that export rules or, in code, the rules themselves. */
   plugins?: string | readonly (string | Rule)[] | undefined;
   python?: PythonChecks | undefined;
@@ -76,6 +79,10 @@ export const configFileSchema = z.strictObject({
   expect: section(expectationsSchema, "What the profile should hold, by name."),
   catalogue: section(oneOrMore(text), "The counter catalogue, and then any files of extra counters."),
   runsAre: section(z.enum(RELATIONS), "How the runs relate, where their layout does not show it."),
+  layout: section(
+    releaseSchema,
+    "A ROCm release, such as 7.1, whose every column and section the files must have.",
+  ),
   plugins: section(z.union([text, z.array(text)]), "TypeScript or JavaScript files that export rules."),
   python: section(pythonChecksSchema, "Python files or functions to run as rules."),
 });

@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { knownDomain } from "../../model/domains/index.js";
 import { BUILT_IN_RULES } from "../../rules/index.js";
+import { layout } from "../../rules/structure/layout.js";
+import { releaseSchema } from "../../rules/structure/releases.js";
 import { UsageError } from "../../support/errors.js";
 import { expectationRule } from "../expect/index.js";
 import { expectationsSchema } from "../expect/schema.js";
@@ -53,6 +55,14 @@ function cataloguesOf(
   });
 }
 
+/** Turns `structure/layout` on, if a release is named. */
+function demandLayout(offered: readonly OfferedRule[], given: Config["layout"]): void {
+  if (given == null) return;
+  const release = new UserDocument("", undefined).parsePart(releaseSchema, given, ["layout"]);
+  const entry = offered.find(({ rule }) => rule === layout)!;
+  Object.assign(entry, { options: { release }, lacksOptions: false, isOff: false, isDemanded: true });
+}
+
 /** The rules, as the config and the call's own options leave them. Throws `UsageError`. */
 export async function settingsOf(options: CheckOptions): Promise<Settings> {
   const layers = readLayers(options.config);
@@ -74,6 +84,7 @@ export async function settingsOf(options: CheckOptions): Promise<Settings> {
     ),
     ofCall: cataloguesOf(options.catalogue, ".", (problem) => new UsageError(`catalogue: ${problem}`)),
   });
+  demandLayout(offered, options.layout ?? layers.findLast((layer) => layer.config.layout)?.config.layout);
   const acceptances = new Acceptances(layers, offered);
   for (const entry of offered) entry.accepts = acceptances.forRule(entry.rule.id);
   const off = offered.filter(({ isOff }) => isOff).map(({ rule }) => rule.id);
