@@ -37,7 +37,7 @@ def load(name, path, **others):
 
 
 def test_the_whole_surface_is_there():
-    assert (len(FIXTURES), len(set(OPTIONS))) == (50, 49)
+    assert (len(FIXTURES), len(set(OPTIONS))) == (52, 50)
 
 
 @pytest.mark.parametrize("trace", TRACE_PROCESSOR)

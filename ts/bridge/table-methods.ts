@@ -2,12 +2,14 @@ import * as z from "zod/mini";
 import { knownDomain } from "../model/domains/index.js";
 import { describeLocation } from "../model/location.js";
 import type { Profile } from "../model/profile.js";
+import { shownTrace } from "../rules/shared/shown-trace.js";
 import { UsageError } from "../support/errors.js";
 import { withFields, writeColumns } from "./columns.js";
 import { fileCache } from "./file-cache.js";
 import { Found } from "./params.js";
 import { method } from "./rpc.js";
 import { SLICE_TYPES, sliceRows } from "./slices.js";
+import { traceTable } from "./trace-tables.js";
 
 /** Throws for a file that could not be read, as an empty table would look like a run without records. */
 function refuseDamage({ files }: Profile): void {
@@ -17,6 +19,14 @@ function refuseDamage({ files }: Profile): void {
       throw new UsageError(`${describeLocation({ file: name, ...damage.place })}: ${damage.message}`);
   }
 }
+
+const readTrace: typeof fileCache.read = async (run, options, onProgress) => {
+  if (run.files.some(({ format }) => format !== "perfetto"))
+    throw new UsageError(`${run.files[0]!.name} is not a Perfetto trace`);
+  const profile = await fileCache.read(run, options, onProgress);
+  refuseDamage(profile);
+  return profile;
+};
 
 export const tableMethods = {
   table: method(
@@ -30,12 +40,15 @@ export const tableMethods = {
     },
   ),
 
-  slices: method({ run: Found, file: z.string() }, async ({ run, file }, onProgress) => {
-    if (run.files.some(({ format }) => format !== "perfetto")) {
-      throw new UsageError(`${run.files[0]!.name} is not a Perfetto trace`);
-    }
-    const profile = await fileCache.read(run, { domains: [] }, onProgress);
-    refuseDamage(profile);
-    return writeColumns(file, SLICE_TYPES, [sliceRows(profile)]);
-  }),
+  slices: method({ run: Found, file: z.string() }, async ({ run, file }, onProgress) =>
+    writeColumns(file, SLICE_TYPES, [sliceRows(await readTrace(run, { domains: [] }, onProgress))]),
+  ),
+
+  traceTable: method(
+    { run: Found, table: z.enum(["slice", "args", "samples"]), file: z.string() },
+    async ({ run, table, file }, onProgress) => {
+      const { files } = await readTrace(run, { domains: ["shown_trace", "slice_argument"] }, onProgress);
+      return writeColumns(file, ...traceTable(shownTrace(files[0]!), table));
+    },
+  ),
 };

@@ -11,7 +11,7 @@ export const upstreamMethods = {
     {
       run: Found,
       options: Options,
-      format: z.enum(["perfetto", "otf2", "rocpd"]),
+      format: z.enum(["perfetto", "otf2", "rocpd", "csv"]),
       categories: z.array(z.string()),
     },
     async ({ run, options, format, categories }, onProgress) =>

@@ -10,8 +10,12 @@ import { references as catalogueReferences } from "./catalogue/references.js";
 import { sharedEvents } from "./catalogue/shared-events.js";
 import { syntax } from "./catalogue/syntax.js";
 import { allAgents } from "./compat/all-agents.js";
+import { argumentAnnotations } from "./compat/argument-annotations.js";
 import { categoryCounts } from "./compat/category-counts.js";
+import { counterTracks } from "./compat/counter-tracks.js";
+import { eventAnnotations } from "./compat/event-annotations.js";
 import { execMask } from "./compat/exec-mask.js";
+import { systemTree } from "./compat/system-tree.js";
 import { directionAgents } from "./copy/direction-agents.js";
 import { directionCall } from "./copy/direction-call.js";
 import { speed } from "./copy/speed.js";
@@ -226,4 +230,8 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   categoryCounts,
   execMask,
   allAgents,
+  argumentAnnotations,
+  eventAnnotations,
+  counterTracks,
+  systemTree,
 ];

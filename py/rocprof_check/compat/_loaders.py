@@ -70,6 +70,8 @@ FIXTURES: dict[str, Fixture] = {
     "json_input_data": Fixture("--json-input", _JSON, load_dotdict),
     "pftrace_data": Fixture("--pftrace-input", "results.pftrace", lambda at: PerfettoReader(at).read()[0]),
     "otf2_data": Fixture("--otf2-input", "results.otf2", lambda path: OTF2Reader(path).read()[0]),
+    "pftrace_reader": Fixture("--pftrace-input", "results.pftrace", PerfettoReader),
+    "otf2_system_tree_node_data": Fixture("--otf2-sys-tree-input", None, lambda at: OTF2Reader(at).read()[0]),
     "rocpd_data": Fixture("--rocpd-input", "results.db", lambda path: RocpdReader(path).read()[0]),
     "agent_info_input_data": Fixture("--agent-input", "agent_info.csv", load_rows),
     "hip_input_data": Fixture("--hip-input", "hip_api_trace.csv", _rows_if_present),

@@ -86,10 +86,13 @@ class OTF2Reader:
             if not os.path.isfile(path):
                 raise UsageError(f"{path}: no such file")
             traces.append(otf2.reader.Reader(path))
+            definitions = traces[-1].definitions.system_tree_node_domains
+            domains = {entry.system_tree_node: entry.system_tree_node_domain for entry in definitions}
             for location, region in _regions(traces[-1]):
                 place = [location.group.system_tree_parent, location.group, location]
-                rows.append(place + [getattr(region, member) for member in _REGION_COLUMNS.values()])
-        frame = pd.DataFrame(rows, columns=[*_PLACE_COLUMNS, *_REGION_COLUMNS])
+                members = [getattr(region, member) for member in _REGION_COLUMNS.values()]
+                rows.append([*place, *members, domains.get(place[0])])
+        frame = pd.DataFrame(rows, columns=[*_PLACE_COLUMNS, *_REGION_COLUMNS, "system_tree_node_domain"])
         frame.attrs[TRACE_FILES] = self.filename
         return frame, traces
 

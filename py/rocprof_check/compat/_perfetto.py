@@ -11,6 +11,7 @@ from .._errors import UsageError
 from .._loading import TRACE_FILES, StrPath
 from .._sources import path_input
 from .._tables import fetch_columns
+from ._queries import query_trace
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -75,7 +76,14 @@ class PerfettoReader:
         return self.create_graph()
 
     def query_tp(self, query: str, index_name: object = None) -> pd.DataFrame:
-        raise UsageError("query_tp needs Perfetto's trace processor; filter the frame of read() instead")
+        frames = [query_trace(path, query) for path in self.filename]
+        import pandas as pd
+
+        for index, frame in enumerate(frames):
+            name = index_name(index) if callable(index_name) else "tp_index"
+            if name and name not in frame:
+                frame.insert(0, name, index)
+        return pd.concat(frames)
 
     def _chosen_categories(self) -> list[str]:
         present = self.df_categories

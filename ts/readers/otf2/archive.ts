@@ -28,6 +28,31 @@ export interface Archive {
   regions: [ref: number, name: number][];
   clocks: [offset: Exact, length: Exact][];
   locations: ArchiveLocation[];
+  groups: [ref: number, node: number][];
+  nodes: [ref: number, name: number, className: number][];
+  domains: [node: number, domain: number][];
+}
+
+/** A machine or a device. An OTF2 file's `content` is those that have events. */
+export interface SystemNode {
+  name: string;
+  className: string;
+  isAccelerator: boolean;
+}
+
+const ACCELERATOR_DEVICE = 7;
+
+export function busyNodes({ strings, locations, groups, nodes, domains }: Archive): SystemNode[] {
+  const [texts, nodeOf] = [new Map(strings), new Map(groups)];
+  const busy = new Set(locations.filter(({ copied }) => copied > 0).map(({ group }) => nodeOf.get(group)));
+  const accelerators = new Map(domains.filter(([, domain]) => domain === ACCELERATOR_DEVICE));
+  return nodes
+    .filter(([ref]) => busy.has(ref))
+    .map(([ref, name, className]) => ({
+      name: texts.get(name) ?? "",
+      className: texts.get(className) ?? "",
+      isAccelerator: accelerators.has(ref),
+    }));
 }
 
 type Dump =

@@ -30,12 +30,16 @@ def _lenient_strings() -> Iterator[None]:
 
 
 def _read_definitions(otf2: Any, reader: Any) -> dict[str, Any]:
-    found: dict[str, Any] = {kind: [] for kind in ("strings", "regions", "attributes", "locations", "clocks")}
+    kinds = ("strings", "regions", "attributes", "locations", "clocks", "groups", "nodes", "domains")
+    found: dict[str, Any] = {kind: [] for kind in kinds}
     # The binding keeps a callback alive only as long as its function lives.
     handlers = {
         "String": lambda _, ref, text: found["strings"].append([ref, text]),
         "Region": lambda _, ref, name, *rest: found["regions"].append([ref, name]),
         "Attribute": lambda _, ref, name, *rest: found["attributes"].append([ref, name]),
+        "LocationGroup": lambda _, ref, name, kind, node, *rest: found["groups"].append([ref, node]),
+        "SystemTreeNode": lambda _, ref, name, kind, parent: found["nodes"].append([ref, name, kind]),
+        "SystemTreeNodeDomain": lambda _, node, domain: found["domains"].append([node, domain.value]),
         "ClockProperties": lambda _, resolution, offset, length, *rest: found["clocks"].append(
             [offset, length]
         ),

@@ -8,7 +8,7 @@ import type { TableData } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
 import { quote } from "../../support/wording.js";
 import type { Reading } from "../reader.js";
-import { type Archive, dumpArchive } from "./archive.js";
+import { type Archive, busyNodes, dumpArchive } from "./archive.js";
 import { type Pair, pairEvents, readEvents } from "./events.js";
 
 const CATEGORIES: readonly string[] = traitsOf({ format: "otf2" }).keeps!;
@@ -125,6 +125,7 @@ export function readOtf2(reading: Reading): Promise<TableData[][]> {
       const archive = await dumpArchive(reading, path);
       reading.onProgress(statSync(reading.input.path).size);
       if (!archive) return [];
+      reading.content = busyNodes(archive);
       const descriptor = openSync(path, "r");
       try {
         return tablesOf(archive, descriptor, reading);

@@ -1,8 +1,8 @@
 // What rocprofv3's files have gained since ROCm 6.2. The readers demand the rest of every release.
 import * as z from "zod/mini";
+import { CSV_KINDS } from "../../model/csv-kinds.js";
 import { API_DOMAINS, type ColumnName, type Domain } from "../../model/domains/index.js";
 import type { Format } from "../../model/format.js";
-import { CSV_KINDS } from "../../readers/csv/kinds.js";
 
 const RELEASE = /^\d+\.\d+(\.\d+)?$/;
 

@@ -6,6 +6,7 @@ import type { Profile } from "../../model/profile.js";
 import type { RunReport } from "../../model/report.js";
 import { allAgents } from "../../rules/compat/all-agents.js";
 import { execMask } from "../../rules/compat/exec-mask.js";
+import { layout } from "../../rules/structure/layout.js";
 
 export interface SampleCheck {
   workload: "exec-mask" | "all-agents" | "gfx9";
@@ -23,6 +24,7 @@ export async function checkSamples(
 ): Promise<RunReport> {
   const plan = await makePlan({ ...options, rules: "pcs/*" });
   const general = plan.selected.filter(({ rule }) => rule.id.startsWith("pcs/"));
+  const demanded = plan.selected.filter(({ rule }) => rule === layout);
   const isForGfx9 = ({ rule }: PlannedRule) => GFX9_RULES.includes(rule.id);
   if (workload === "gfx9") {
     // A CSV file has no arbiter bits, but without the other two nothing would have been checked.
@@ -38,5 +40,5 @@ export async function checkSamples(
     plan.available.set(rule.id, planned);
     plan.selected = [...general.filter((planned) => !isForGfx9(planned)), planned];
   }
-  return checkProfile(profile, plan);
+  return checkProfile(profile, { ...plan, selected: [...demanded, ...plan.selected] });
 }
