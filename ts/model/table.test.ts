@@ -8,7 +8,6 @@ import { add, type Int, low32, multiply, subtract, toInt } from "./int.js";
 import { NO_ROW, RowIndex } from "./row-index.js";
 import { storedColumn } from "./table.js";
 import { TableBuilder } from "./table-builder.js";
-import { TextPool } from "./text-pool.js";
 
 const seeded = { seed: 7, numRuns: 200 };
 const around = (centre: bigint, reach: bigint) => fc.bigInt(centre - reach, centre + reach);
@@ -72,12 +71,6 @@ test("appending a table stores the same bytes as adding its rows", () => {
     }),
     { ...seeded, numRuns: 30 },
   );
-});
-
-test("long texts that differ in one character get codes of their own, and keep them", () => {
-  const texts = Array.from({ length: 300 }, (_, at) => `${"a".repeat(at)}b${"a".repeat(300 - at)}`);
-  const pool = new TextPool();
-  expect([...texts, ...texts].map((text) => pool.codeOf(text))).toEqual([...texts.keys(), ...texts.keys()]);
 });
 
 test("stretches of bytes are the same just when all their bytes are, also where they spell NaN or a zero", () => {

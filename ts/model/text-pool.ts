@@ -13,19 +13,10 @@ export class TextPool {
   /** Of the text last given to `codeOfBytes`, if its bytes were worth keeping. */
   lastSpelling: Spelling | undefined = undefined;
   private readonly codes = new Map<string, number>();
-  /** A Map hashes every character, which is slow for C++ names. So they go there only if a sample does not tell them apart. */
-  private readonly firstWithSample = new Map<number, number>();
   /** A cache from the hash of raw bytes to their code; a collision only costs a decoding. */
   private cached: (Spelling | undefined)[] = [];
 
   codeOf(text: string): number {
-    if (text.length > SAMPLES * 4) {
-      const sample = hashSample(text);
-      const first = this.firstWithSample.get(sample);
-      if (first === undefined) this.firstWithSample.set(sample, this.values.length);
-      if (first === undefined) return this.values.push(text) - 1;
-      if (this.values[first] === text) return first;
-    }
     let code = this.codes.get(text);
     if (code === undefined) {
       code = this.values.push(text) - 1;
@@ -57,15 +48,6 @@ const CACHE_SLOTS = 4096;
 /** Most columns have a handful of values, and a small file has hundreds of columns. */
 const FEW = 4;
 const FEW_SLOTS = 64;
-
-const SAMPLES = 32;
-
-function hashSample(text: string): number {
-  const step = Math.floor(text.length / SAMPLES);
-  let hash = text.length;
-  for (let at = text.length - 1; at >= 0; at -= step) hash = Math.imul(hash, 31) ^ text.charCodeAt(at);
-  return hash >> 1;
-}
 
 function hashBytes(view: DataView, start: number, end: number): number {
   let hash = end - start;

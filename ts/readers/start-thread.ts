@@ -2,15 +2,16 @@ import { Worker } from "node:worker_threads";
 import { builtFile } from "../assets.js";
 import type { TableData } from "../model/table.js";
 
-/** Readers make little garbage that lives, and Node's default nursery would take 48 MB a thread. */
-const YOUNG_MB = 6;
-/** Address space that each thread reserves for its compiled code, which `ulimit -v` counts. */
-const CODE_MB = 32;
+export const THREAD_LIMITS = {
+  /** Readers make little garbage that lives, and Node's default nursery would take 48 MB a thread. */
+  maxYoungGenerationSizeMb: 6,
+  /** Address space that each thread reserves for its compiled code, which `ulimit -v` counts. */
+  codeRangeSizeMb: 32,
+};
 
 export function startThread(program: string, workerData?: unknown): Worker {
-  const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_MB, codeRangeSizeMb: CODE_MB };
   // The flags of this process, such as a test runner's loaders, are not for the thread.
-  return new Worker(builtFile(program), { workerData, execArgv: [], resourceLimits });
+  return new Worker(builtFile(program), { workerData, execArgv: [], resourceLimits: THREAD_LIMITS });
 }
 
 /** The memory of the tables' columns, to be handed over rather than copied. */

@@ -1,11 +1,14 @@
+import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { generateRun } from "../../fixtures/index.js";
-import { scratchFolder } from "../testing/environment.js";
+import { builtFile } from "../assets.js";
+import { scratchFolder, testNeeding } from "../testing/environment.js";
 import { discover } from "./discover.js";
 import { readerOfMany } from "./read-ahead.js";
 import { readFiles } from "./read-file.js";
 import { readRun } from "./read-run.js";
 import { shareOut, threadsForRuns } from "./share-out.js";
+import { THREAD_LIMITS } from "./start-thread.js";
 import { readInThread } from "./threads.js";
 
 const sized = (...megabytes: number[]) =>
@@ -32,6 +35,23 @@ test("a thread reads each format, and a damaged file, as this one does", async (
     files.reduce((sum, { bytes, format }) => sum + (format === "rocpd" ? 0 : bytes), 0),
   );
 });
+
+testNeeding(process.platform === "linux", "Linux")(
+  "four threads read databases in 4 GB of address space",
+  () => {
+    const { folder } = generateRun(scratchFolder(), { formats: ["rocpd"] });
+    const [{ files }] = discover([{ path: folder, name: folder }]).runs;
+    const script = `
+    let left = 4;
+    for (let thread = 0; thread < 4; thread++) {
+      const worker = new worker_threads.Worker(${JSON.stringify(builtFile("reader-thread.cjs"))}, { execArgv: [], resourceLimits: ${JSON.stringify(THREAD_LIMITS)} });
+      worker.postMessage(${JSON.stringify({ files, options: { domains: [] } })});
+      worker.on("message", (reply) => reply[0]?.processes.length === 1 && --left === 0 && process.exit(7));
+    }`;
+    const limited = ["-c", 'ulimit -v 4000000 && exec "$@"', "sh", process.execPath, "-e", script];
+    expect(spawnSync("sh", limited, { timeout: 20_000 }).status).toBe(7);
+  },
+);
 
 test("threads read whole runs only if there are many, and much to read", () => {
   const runs = (count: number, megabytes: number) => Array(count).fill({ files: sized(megabytes) });

@@ -21,6 +21,8 @@ const REQUIRED = [
   "callback_records",
 ];
 const ARRAYS_OF_EVERY_ERA = ["kernel_dispatch", "hip_api", "hsa_api", "marker_api", "memory_copy"];
+/** No rule reads these, and on a node of eight GPUs they are most of a megabyte. */
+const AGENT_DETAILS = ["caches", "io_links", "mem_banks"];
 const OF_NO_INTEREST = ["strings/counters", "cereal_class_version"];
 
 /** Reads the members of one process's object, in whatever order they stand. */
@@ -85,7 +87,7 @@ export class ProcessReader {
         tables.push(...readMetadata(await json.value(), pointer, reading));
         return true;
       case "agents":
-        tables.push(readAgents(await json.value(), pointer, reading));
+        tables.push(readAgents(await json.value(AGENT_DETAILS), pointer, reading));
         return true;
       case "summary":
         tables.push(...(await readSummary(json, pointer, reading)));

@@ -135,7 +135,8 @@ export class JsonScanner extends ByteCursor {
     return value;
   }
 
-  value(depth = 0): JsonValue {
+  /** The members with an `unwanted` key, at any depth, are checked and left out. */
+  value(depth = 0, unwanted?: readonly string[]): JsonValue {
     if (depth === 0) this.held = 0;
     else if (++this.held > MAX_JSON_VALUES)
       throw tooMany(MAX_JSON_VALUES, "values in one JSON record", { offset: this.window.base + this.pos });
@@ -145,12 +146,15 @@ export class JsonScanner extends ByteCursor {
     this.limitNesting(depth);
     if (byte === OPEN_ARRAY) {
       const items: JsonValue[] = [];
-      for (let more = this.open(byte); more; more = this.more(CLOSE_ARRAY)) items.push(this.value(depth + 1));
+      for (let more = this.open(byte); more; more = this.more(CLOSE_ARRAY))
+        items.push(this.value(depth + 1, unwanted));
       return items;
     }
     const members: JsonObject = Object.create(null);
     for (let more = this.open(byte); more; more = this.more(CLOSE_OBJECT)) {
-      members[this.key()] = this.value(depth + 1);
+      const key = this.key();
+      if (unwanted?.includes(key)) this.skip(depth + 1);
+      else members[key] = this.value(depth + 1, unwanted);
     }
     return members;
   }

@@ -41,8 +41,8 @@ export class JsonStream {
   }
 
   /** The next value, whole. For the small parts of a file. */
-  value(): Promise<JsonValue> {
-    return this.attempt((scanner) => scanner.value());
+  value(unwanted?: readonly string[]): Promise<JsonValue> {
+    return this.attempt((scanner) => scanner.value(0, unwanted));
   }
 
   /** `visit` must consume the member's value. */
