@@ -70,13 +70,15 @@ export const launchesDispatched = defineRule({
   yieldsTo: ["kernel/dispatch-complete"],
   check(context) {
     const { profile } = context;
-    context.skip("no call that launches a kernel was traced");
+    context.skip("no call that launches a kernel was traced, or the run has counters and no kernel trace");
     for (const table of tablesWith(profile, "hip_api", "name")) {
       const isSdk = traitsOf(table.file).conventions === "sdk";
       const kernels = isSdk
         ? profile.companion(table, "kernel_dispatch")
         : profile.sourceOf(table).table("kernel_dispatch");
       if (kernels?.complete === false || !(isSdk || kernels)) continue;
+      // A run that collects counters has their records in place of a kernel trace, and only of the chosen kernels.
+      if (!kernels && profile.companion(table, "counter_collection")) continue;
       const launches = withoutCaptured(table, rowsNamed(table, LAUNCH));
       const orphans =
         kernels && !profile.companion(table, "hsa_api")

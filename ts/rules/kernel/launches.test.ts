@@ -232,6 +232,13 @@ describeRule(launchesDispatched, {
       findings: [{ message: "1 launch has no dispatch", at: { line: 3 } }],
     },
   ],
+  notApplicable: [
+    {
+      name: "counters alone",
+      records: { hip_api: calls(LAUNCH), counter_collection: launchedBy(1) },
+      reason: "counters",
+    },
+  ],
 });
 
 test.each([

@@ -3,6 +3,7 @@ import type { ColumnName } from "../../model/domains/index.js";
 import type { Int } from "../../model/int.js";
 import type { Profile } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
+import { bisect } from "../../support/bisect.js";
 import { agentColumn } from "./lanes.js";
 import { type Times, timesOf } from "./times.js";
 
@@ -32,14 +33,8 @@ class Calls {
     const { starts } = this;
     const isStill =
       (next === rows.length || starts[next]! > time) && (next === 0 || starts[next - 1]! <= time);
-    let low = isStill ? next : 0;
-    for (let high = isStill ? next : rows.length; low < high; ) {
-      const middle = (low + high) >>> 1;
-      if (starts[middle]! > time) high = middle;
-      else low = middle + 1;
-    }
-    this.next = low;
-    return low < rows.length ? rows[low] : undefined;
+    if (!isStill) this.next = bisect(0, rows.length, (position) => starts[position]! <= time);
+    return this.next < rows.length ? rows[this.next] : undefined;
   }
 }
 
