@@ -6,6 +6,7 @@ export const logicalIds = defineRule({
   id: "agents/logical-ids",
   description: "The logical node ids of n agents are exactly 0 to n - 1.",
   hint: "A row of the list of agents was lost or doubled, as when files are filtered or joined.",
+  undermines: [],
   needs: ["agent"],
   formats: SDK_FORMATS,
   check(context) {

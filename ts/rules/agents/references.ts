@@ -36,6 +36,7 @@ export const references = defineRule({
   description:
     "Every agent that a record names exists, and those of kernels, counters and scratch memory are GPUs.",
   hint: "The list of agents may be from another machine, or from a run with other visible devices.",
+  undermines: [],
   needs: [...ON_GPU, "memory_copy", "memory_allocation"],
   formats: SDK_FORMATS,
   check(context) {

@@ -11,6 +11,7 @@ export const typeResources = defineRule({
   id: "agents/type-resources",
   description: "A CPU has cores and no SIMDs or waves; a GPU has SIMDs and waves, and no cores.",
   hint: "The driver's topology is wrong, or the columns are shifted. Compare with `rocminfo`.",
+  undermines: [],
   needs: ["agent"],
   formats: SDK_FORMATS,
   check(context) {

@@ -7,6 +7,7 @@ export const fields = defineRule({
   id: "alloc/fields",
   description: "An address is hexadecimal, an allocation names an agent, and a free has size 0.",
   hint: "The columns of this file have changed between releases, and some wrote rows that do not fit their header.",
+  undermines: [],
   needs: ["memory_allocation"],
   formats: SDK_FORMATS,
   check(context) {

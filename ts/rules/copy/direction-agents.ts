@@ -7,6 +7,7 @@ export const directionAgents = defineRule({
   id: "copy/direction-agents",
   description: "HOST and DEVICE in a copy's direction agree with the types of its source and destination.",
   hint: "The list of agents may be from another machine, or source and destination are swapped.",
+  undermines: [],
   needs: ["memory_copy"],
   formats: SDK_FORMATS,
   check(context) {

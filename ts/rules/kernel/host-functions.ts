@@ -8,6 +8,7 @@ export const hostFunctions = defineRule({
   description:
     "Each host function names an existing kernel and code object, and has that kernel's truncated name.",
   hint: "The tables of symbols and of host functions may be from different runs.",
+  undermines: [],
   needs: ["host_function"],
   formats: ["json"],
   check(context) {

@@ -4,6 +4,7 @@ export const renameResolves = defineRule({
   id: "kernel/rename-resolves",
   description: "With `--kernel-rename`, each external correlation id other than 0 has a label.",
   hint: "A script that rewrote the JSON may have dropped its table of labels.",
+  undermines: [],
   needs: ["kernel_dispatch", "counter_collection"],
   formats: ["json"],
   check(context) {

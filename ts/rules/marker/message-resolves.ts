@@ -5,6 +5,7 @@ export const messageResolves = defineRule({
   id: "marker/message-resolves",
   description: "Every mark and range has its message in `strings.marker_api`.",
   hint: "A script that rewrote the JSON may have dropped or renumbered its strings.",
+  undermines: [],
   needs: ["marker_api"],
   formats: ["json"],
   dependsOn: ["structure/sections"],

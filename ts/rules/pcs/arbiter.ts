@@ -52,6 +52,7 @@ export const arbiter = defineRule({
   description:
     "On gfx9, the arbiter's bits in a stochastic sample agree with each other and with what the sampled wave did.",
   hint: "The sample was decoded for another architecture, or the hardware reported it wrongly.",
+  undermines: [],
   options: architectureOptions,
   needs: ["pc_sample_stochastic"],
   formats: ["json"],

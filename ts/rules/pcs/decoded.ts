@@ -39,6 +39,7 @@ export const decoded = defineRule({
   id: "pcs/decoded",
   description: "A PC sample has an instruction and a comment exactly when its code object is known.",
   hint: "The profiler decodes a sample only while its code object is loaded.",
+  undermines: [],
   needs: SAMPLE_DOMAINS,
   check(context) {
     for (const table of context.tables())

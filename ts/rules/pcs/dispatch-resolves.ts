@@ -6,6 +6,7 @@ export const dispatchResolves = defineRule({
   id: "pcs/dispatch-resolves",
   description: "With a kernel trace, a PC sample's dispatch id is 0 or that of a kernel record.",
   hint: "A kernel that was still running at exit, or at the edge of a collection period, has samples but no record.",
+  undermines: [],
   needs: SAMPLE_DOMAINS,
   dependsOn: ["cross/same-run"],
   check(context) {

@@ -13,6 +13,7 @@ export const hardwareIds = defineRule({
   id: "pcs/hardware-ids",
   description: "A PC sample's chiplet, SIMD and wave slot exist on its agent.",
   hint: "The sample was decoded for another architecture, or the list of agents is from another machine.",
+  undermines: [],
   needs: SAMPLE_DOMAINS,
   formats: ["json"],
   check(context) {

@@ -8,6 +8,7 @@ export const instructionClass = defineRule({
   description:
     "On gfx9, a stochastic sample's type, or the reason why it was not issued, fits its instruction.",
   hint: "The sample's address may have been matched with the wrong instruction.",
+  undermines: [],
   options: architectureOptions,
   needs: ["pc_sample_stochastic"],
   check(context) {

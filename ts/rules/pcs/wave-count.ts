@@ -7,6 +7,7 @@ export const waveCount = defineRule({
   id: "pcs/wave-count",
   description: "On gfx9, a stochastic sample counts at most 32 waves on its compute unit.",
   hint: "The sample was decoded for another architecture.",
+  undermines: [],
   options: architectureOptions,
   needs: ["pc_sample_stochastic"],
   check(context) {

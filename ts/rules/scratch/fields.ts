@@ -7,6 +7,7 @@ export const fields = defineRule({
   id: "scratch/fields",
   description: "The queue id is above 0 and, where a size is recorded, a free has 0 and an allocation more.",
   hint: "The file was edited after the run, or the profiler has a defect.",
+  undermines: [],
   needs: ["scratch_memory"],
   formats: SDK_FORMATS,
   check(context) {

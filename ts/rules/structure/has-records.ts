@@ -19,6 +19,7 @@ export const hasRecords = defineRule({
   description: "The run has at least one trace or counter record.",
   severity: "warning",
   hint: "Ask the profiler for something to record, such as --kernel-trace or --pmc, and see that the program used the GPU.",
+  undermines: [],
   formats: TRACE_FORMATS,
   check(context) {
     const files = context.profile.files.filter((file) => TRACE_FORMATS.includes(file.format));
