@@ -72,3 +72,18 @@ test("converted CSV files are compared with JSON, and all calls are regions", as
   writeFileSync(path, readFileSync(path, "utf8").replace(/^.*"HSA_.*\n/gm, ""));
   expect((await compared()).join()).toMatch(/hsa/i);
 });
+
+test("a kernel that the converter renamed after a marker passes, although no marker is compared", async () => {
+  const [folder, settings] = [scratchFolder(), { formats: ["json"], kernels: 3 }];
+  generateRun(folder, settings);
+  writeConvertedCsv(join(folder, "out_"), [workloadOf(settings)], "python");
+  const [json, csv] = ["out_results.json", "out_kernel_trace.csv"].map((name) => join(folder, name));
+  const run = await openRun(json);
+  const [[kernel], [message]] = [await run.records("kernel_dispatch"), await run.records("marker_message")];
+  const original = readFileSync(csv, "utf8");
+  const renamed = async (name) => {
+    writeFileSync(csv, original.replace(kernel.name, name));
+    return (await compareFormats(await (await openRun([json, csv])).read(), "csv", ["kernel"], {})).ok;
+  };
+  expect([await renamed(message.text), await renamed("no marker's")]).toEqual([true, false]);
+});

@@ -2,9 +2,11 @@ import type { Profile } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
 import type { CellsAgree } from "./allowance.js";
 
+/** The table of messages is still there when a comparison leaves the markers themselves out. */
 export function markerMessages(profile: Profile): Set<string> {
+  const tables = profile.tables("marker_api", "marker_message");
   return new Set(
-    profile.tables("marker_api").flatMap((markers) => [...(markers.column("name")?.distinct() ?? [])]),
+    tables.flatMap((table) => [...((table.column("name") ?? table.column("text"))?.distinct() ?? [])]),
   );
 }
 
