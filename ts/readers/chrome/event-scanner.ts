@@ -148,6 +148,8 @@ export class EventScanner {
       }
       if (next === undefined) return member === members.opening;
       member = next;
+      // The gap may have been learnt with less white space after its colon.
+      scanner.peek();
       const { action, field } = member;
       if (action === ACTIONS.skip) skipValue(scanner);
       else if (action === ACTIONS.text) field.readText(scanner);
