@@ -3,7 +3,7 @@ import { check } from "../engine/check.js";
 import { inspect } from "../engine/inspect.js";
 import { openRun, Run } from "../engine/run.js";
 import type { Report, RuleResult, RunReport } from "../model/report.js";
-import { findRuns } from "../readers/discover.js";
+import { findWholeRuns } from "../readers/discover.js";
 import { writeReport } from "../reporters/files.js";
 import { formatReport, knownFormat } from "../reporters/index.js";
 import { formatClosing, formatResult, formatRun } from "../reporters/text.js";
@@ -18,7 +18,7 @@ export const checkMethods = {
 
   inspect: method({ inputs: Inputs }, ({ inputs }) => inspect(inputs)),
 
-  findRuns: method({ inputs: Inputs }, ({ inputs }) => findRuns(inputs)),
+  findRuns: method({ inputs: Inputs }, async ({ inputs }) => ({ runs: await findWholeRuns(inputs) })),
 
   // biome-ignore lint/complexity/useLiteralKeys: the member is private
   findRun: method({ inputs: Inputs }, async ({ inputs }) => (await openRun(inputs))["found"]),

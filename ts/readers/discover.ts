@@ -6,8 +6,7 @@ import { readHead, whyNotItself } from "../support/head.js";
 import { parseCsvName } from "./csv/names.js";
 import { type PathInput, resolveInputs } from "./inputs.js";
 import { judgeUnclaimed, THREAD_TRACE_FOLDER, type Unread } from "./not-read.js";
-import { isPackageIndex, membersOf } from "./package-index.js";
-import { baseNameOf, type FoundFile, type FoundRun, type Input } from "./reader.js";
+import { baseNameOf, type Candidate, type FoundFile, type FoundRun, type Input } from "./reader.js";
 import { READERS } from "./registry.js";
 import { candidateOf, RunCollector } from "./run-collector.js";
 import { type Entry, inNaturalOrder, statOrNothing, walk } from "./walk.js";
@@ -42,6 +41,13 @@ function whyUnclaimed(path: string, stats: Stats): string {
 
 const MAY_BE_RENAMED = /\.(csv|json|pb)(\.gz)?$/i;
 const SDK_READERS = READERS.filter(({ format }) => SDK_FORMATS.includes(format));
+
+/** The file in which `rocpd package` lists its databases. */
+function isPackageIndex({ name, baseName, head }: Candidate): boolean {
+  if (baseName === "index.yaml" && dirname(name).endsWith(".rpdb")) return true;
+  if (!/\.ya?ml$/i.test(baseName)) return false;
+  return /rocprofiler-sdk["']?:[\s{]*["']?rocpd["']?:|rocpd_package_version/.test(head().toString("latin1"));
+}
 
 const NO_OUTPUT = "no profiler output was found there";
 
@@ -82,7 +88,8 @@ class Finder {
 
   async openPackages(): Promise<void> {
     for (const index of this.indexes.splice(0)) {
-      const members = await membersOf(index, index.stats?.size ?? 0);
+      const { membersOf } = await import("./package-members.js");
+      const members = membersOf(index, index.stats?.size ?? 0);
       if (typeof members === "string")
         this.unread.push({ file: index.name, reason: members, severity: "error" });
       else

@@ -95,8 +95,11 @@ export class Environment {
     // The last line of a key in base64 ends in `=`, and so looks like a variable without a value.
     if (this.builder.length >= MAX_VARIABLES || /^=*$/.test(value) || valueType(name) === "credential")
       return;
+    const type = valueType(value);
+    // Among a program's own settings, only what is secret is worth a row.
+    if (name !== name.toUpperCase() && !looksLikeCredential(name, type)) return;
     this.pointers.push(this.pointer);
     this.above.push(-1);
-    this.builder.addRow({ name, type: valueType(value) }, this.position);
+    this.builder.addRow({ name, type }, this.position);
   }
 }

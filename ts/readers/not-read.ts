@@ -31,6 +31,11 @@ const BY_CONTENT: readonly [name: RegExp, content: RegExp, what: string][] = [
     "the database of rocprof v1, which repeats its CSV and JSON",
   ],
   [/\.(rpd|db)$/i, /^SQLite format 3.*CREATE TABLE[^(]*"?rocpd_(api|op)\b/s, "a database of the RPD tracer"],
+  [
+    /_trace\.csv$/i,
+    /^(?=[^\n]*\b(kind|domain)\b)[^\n]*start.timestamp[^\n]*\n./i,
+    "a trace whose kind of record is not known",
+  ],
   [/\.csv$/i, /^[^\n]*Calls"?,"?DURATION \(nsec\)/, "a table of `rocpd summary` in CSV"],
 ];
 
@@ -69,7 +74,12 @@ function whatItIs(candidate: Candidate): string | undefined {
 
 /** The format that it would be read as, if the user named it. */
 function labelByContent(candidate: Candidate): string | undefined {
-  if (!MAY_BE_RENAMED.test(candidate.baseName) || candidate.head().length === 0) return undefined;
+  if (
+    !MAY_BE_RENAMED.test(candidate.baseName) ||
+    UNFINISHED.test(candidate.baseName) ||
+    candidate.head().length === 0
+  )
+    return undefined;
   const reader = READERS.find(
     ({ format, claim }) =>
       (SDK_FORMATS.includes(format) || format === "pytorch") &&
@@ -92,7 +102,9 @@ function judgeUnopened({ name, stats, failure }: Entry, baseName: string): Unrea
 export function judgeUnclaimed(entry: Entry, candidate: Candidate): Unread | undefined {
   const { name: file, path, stats } = entry;
   const { baseName } = candidate;
-  const what = whatItIs(candidate);
+  const label = stats?.isFile() ? labelByContent(candidate) : undefined;
+  const renamed = label && `a profile (${label}) under a name that is no run's; give its path to check it`;
+  const what = renamed ?? whatItIs(candidate);
   if (what) return { file, reason: `not read: ${what}` };
   if (!stats?.isFile()) return judgeUnopened(entry, baseName);
   const stem = (text: string) => text.replace(/\.\w+$/, "");
@@ -103,11 +115,5 @@ export function judgeUnclaimed(entry: Entry, candidate: Candidate): Unread | und
     const reason = `not read: ${isPacked ? "only gzip is unpacked" : "its writer has not finished it"}`;
     return { file, reason, ...(!existsSync(stem(path)) && { severity: "warning" }) };
   }
-  const label = labelByContent(candidate);
-  return label
-    ? {
-        file,
-        reason: `not read: it looks like ${label} output, but has the name of no run's file; name it to check it`,
-      }
-    : undefined;
+  return undefined;
 }

@@ -21,7 +21,11 @@ test.each([
   ["my_app_ompt_trace.csv", OTHER_KIND_CSV],
   ["my_app_some_newer_api_trace.csv", OTHER_KIND_CSV.replaceAll('"OMPT"', '"ROCSHMEM_API_EXT"')],
 ])("%s joins its run, and gets the rules on time and ids", async (name, text) => {
-  const { ok, runs } = await check(withCsv(name, text), { strict: true });
+  const { ok, runs } = await check(withCsv(name, text));
+  // Its times are far from those of the run.
+  expect(runs[0].results.filter(({ status }) => status === "warned")).toMatchObject([
+    { rule: "time/within-run" },
+  ]);
   expect([ok, runs.length, runs[0].files.map((file) => basename(file))]).toEqual([
     true,
     1,

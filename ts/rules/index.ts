@@ -60,6 +60,7 @@ import { duration } from "./legacy/duration.js";
 import { durationFits } from "./legacy/duration-fits.js";
 import { hostTimes } from "./legacy/host-times.js";
 import { nonNegative } from "./legacy/non-negative.js";
+import { traceAgrees } from "./legacy/trace-agrees.js";
 import { messageResolves } from "./marker/message-resolves.js";
 import { complete as passesComplete } from "./passes/complete.js";
 import { delivered } from "./passes/delivered.js";
@@ -220,6 +221,7 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   duration,
   durationFits,
   hostTimes,
+  traceAgrees,
   nesting,
   childrenFit,
   graphSize,

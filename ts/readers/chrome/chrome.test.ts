@@ -100,6 +100,7 @@ describe("a PyTorch trace", () => {
 
   test.each([
     ["time/ordered", "before it starts", (event) => Object.assign(event, { dur: "<-3.5>" })],
+    ["kernel/launch-fits", "allows 1024", ({ args }) => Object.assign(args, { block: [2048, 1, 1] })],
     ["structure/record-fields", "dur is missing", (event) => Object.assign(event, { dur: null })],
     ["structure/record-fields", "ph is missing", (event) => Object.assign(event, { ph: undefined })],
     ["time/ordered", "never taken", (event) => Object.assign(event, { cat: "newer_kind", ts: 0 })],
@@ -210,6 +211,37 @@ describe("the trace of rocprof v1", () => {
     expect(await complaints(scratchFolder(files))).toEqual([]);
     files["results.json"] = v1Trace([...V1_EVENTS, v1Event(1, "CopyHostToDevice", 500_000, 27_000)]);
     expect(await complaints(scratchFolder(files))).toMatchObject([{ rule: "stats/match-records" }]);
+  });
+
+  test("holds the kernels of its CSV", async () => {
+    const kernel = (at) => {
+      const { args } = v1Event(6, "", at, 9000);
+      return v1Event(6, "k.kd", at, 9000, {
+        KernelName: "k.kd",
+        "gpu-id": "0",
+        DispatchNs: args.BeginNs,
+        CompleteNs: args.EndNs,
+      });
+    };
+    const kernels = [kernel(0), kernel(20_000)];
+    const columns = [
+      "KernelName",
+      "gpu-id",
+      "pid",
+      "DispatchNs",
+      "BeginNs",
+      "EndNs",
+      "CompleteNs",
+      "DurationNs",
+    ];
+    const rows = kernels.map(({ args }, index) => [index, ...columns.map((name) => args[name])]);
+    const csv = `${[["Index", ...columns], ...rows].join("\n")}\n`;
+    const withTrace = (events) =>
+      complaints(scratchFolder({ "results.csv": csv, "results.json": v1Trace(events) }));
+    expect(await withTrace(kernels)).toEqual([]);
+    expect(await withTrace(kernels.slice(0, 1))).toMatchObject([
+      { rule: "legacy/trace-agrees", findings: [{ locations: [{ line: 3 }, {}] }] },
+    ]);
   });
 
   test("the fragment that a run without a trace leaves is no fault, unless it is cut", async () => {

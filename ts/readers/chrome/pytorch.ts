@@ -236,7 +236,11 @@ export async function readPytorch(reading: Reading): Promise<TableData[][]> {
     addMappedText(calls, "operation", "name", (name) => name);
     forgetIdsIfMerged(tables, calls, reading);
   }
-  if (copies) addMappedText(copies, "operation", "name", copyOperation);
+  if (copies) {
+    // A copy goes by its direction, as in the other formats.
+    addMappedText(copies, "operation", "name", copyOperation);
+    delete copies.columns.name;
+  }
   const agents = kernels && storedColumn(kernels, "agent");
   if (agents) {
     const labels = new Map([...agents.distinct()].map((id) => [id, String(id)]));

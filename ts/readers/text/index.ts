@@ -26,7 +26,7 @@ export const periodsReader: Reader = {
   read: async (reading) => (await import("./periods.js")).readPeriods(reading),
 };
 
-const ROCPD_TITLE = /(^|\s|^\W{3})\w{1,60}_SUMMARY(_BY_RANK)?:\s+(ProcessID\s+Hostname\s+)?Name\s+Calls\s/i;
+const ROCPD_TITLE = /_SUMMARY(_BY_RANK)?:[^\r\n]{0,9}[\r\n]+[^\r\n]*\(nsec\)/i;
 
 /** What `rocpd summary` prints, saved under any name. Its remarks may come first. */
 export const rocpdSummaryReader: Reader = {

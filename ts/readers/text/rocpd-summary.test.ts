@@ -21,6 +21,8 @@ test.each([
     "with a byte-order mark and CRLF",
     `\ufeff${ROCPD_SUMMARY.replace(/^.*?(?=KERNELS)/s, "").replaceAll("\n", "\r\n")}`,
   ],
+  ["copied from a web page", ROCPD_SUMMARY.replaceAll(" ", "\u00a0")],
+  ["with colour codes", ROCPD_SUMMARY.replace(/.+/g, "\x1b[1m$&\x1b[0m")],
   ["with tabs and empty rows", ROCPD_SUMMARY.replace(/ {2,}/g, "\t").replaceAll("\n", "\n\n")],
 ])("it passes %s, and joins the run of its folder", async (_, text) => {
   const folder = scratchFolder({ "summary.txt": text });

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { Cell } from "../../model/column.js";
 import type { ColumnName } from "../../model/domains/index.js";
 import type { TableData } from "../../model/table.js";
@@ -88,7 +89,8 @@ function isRow(words: readonly string[]): boolean {
 export async function readRocpdSummary(reading: Reading): Promise<TableData[][]> {
   const sections: Section[] = [];
   let open: Section | undefined;
-  await eachLine(reading, (text, line, isCut) => {
+  await eachLine(reading, (written, line, isCut) => {
+    const text = stripVTControlCharacters(written);
     const title = TITLE.exec(text);
     const words = text.trim().split(/\s+/);
     if (title) {

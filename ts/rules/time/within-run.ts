@@ -9,7 +9,7 @@ import { lanesOf } from "../shared/lanes.js";
 import { TIME_ERRORS, type Times, timesOf } from "../shared/times.js";
 import { tolerance } from "../shared/tolerance.js";
 
-const DOMAINS = [...TRACED_DOMAINS, "counter_collection"] as const;
+const DOMAINS = [...TRACED_DOMAINS, "counter_collection", "other_record"] as const;
 
 const options = z.strictObject({
   idleNs: tolerance(

@@ -1,17 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
+import { parse } from "yaml";
 import { messageOf } from "../support/errors.js";
-import type { Candidate, Input } from "./reader.js";
+import type { Input } from "./reader.js";
 
 /** A list of ten thousand databases is shorter. */
 const MAX_INDEX_BYTES = 1024 * 1024;
-
-/** The file in which `rocpd package` lists its databases. */
-export function isPackageIndex({ name, baseName, head }: Candidate): boolean {
-  if (baseName === "index.yaml" && dirname(name).endsWith(".rpdb")) return true;
-  if (!/\.ya?ml$/i.test(baseName)) return false;
-  return /rocprofiler-sdk["']?:[\s{]*["']?rocpd["']?:|rocpd_package_version/.test(head().toString("latin1"));
-}
 
 /** The files that a pattern names; or itself, if it is no pattern or names none. */
 function expand(pattern: string, folder: string): string[] {
@@ -32,9 +26,8 @@ function expand(pattern: string, folder: string): string[] {
 }
 
 /** The databases that an index lists, whether they exist or not; or what is wrong with the index. */
-export async function membersOf(index: Input, bytes: number): Promise<Input[] | string> {
+export function membersOf(index: Input, bytes: number): Input[] | string {
   if (bytes > MAX_INDEX_BYTES) return `refused: the package's index is larger than ${MAX_INDEX_BYTES} bytes`;
-  const { parse } = await import("yaml");
   let files: unknown[];
   try {
     const document = parse(readFileSync(index.path, "utf8"), { logLevel: "error" });
