@@ -1,4 +1,5 @@
 import type { Int } from "../../../model/int.js";
+import { bisect } from "../../../support/bisect.js";
 import { Cell } from "./cell.js";
 import { Page, type PageFile } from "./page-file.js";
 import type { Stretch, Tree } from "./survey.js";
@@ -68,7 +69,7 @@ export class Cursor {
   }
 
   private search(rowid: Int, cells: number): void {
-    this.open(firstWhere(cells, (index) => this.open(index) >= rowid));
+    this.open(bisect(0, cells, (index) => this.open(index) < rowid));
   }
 
   private open(index: number): Int {
@@ -87,16 +88,5 @@ export class Cursor {
 }
 
 function stretchOf(stretches: readonly Stretch[], rowid: Int): number {
-  return firstWhere(stretches.length, (index) => stretches[index]!.last >= rowid);
-}
-
-/** The first index below `length` from which on `test` holds, or `length`. */
-function firstWhere(length: number, test: (index: number) => boolean): number {
-  let low = 0;
-  for (let high = length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if (test(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
+  return bisect(0, stretches.length, (index) => stretches[index]!.last < rowid);
 }

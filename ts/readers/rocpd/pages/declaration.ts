@@ -8,6 +8,9 @@ export const ROWID = -1;
 /** The place of a column that SQLite computes when it is asked for. It reads as NULL. */
 const NOT_STORED = 2 ** 16;
 
+/** Columns and constraints. SQLite allows 2,000 columns. */
+const MAX_DEFINITIONS = 4000;
+
 export interface DeclaredColumn {
   name: string;
   /** Its place in a record, or `ROWID`. */
@@ -78,8 +81,9 @@ function after(tokens: readonly Token[], ...words: string[]): Token[] | undefine
 }
 
 /** Only a constant can be the default of a column that is added to existing rows. */
-function constantOf(token: Token | undefined, type: string): SqlValue {
-  if (token?.text === "(") return constantOf(token.parts[0]![0], type);
+function constantOf(given: Token | undefined, type: string): SqlValue {
+  let token = given;
+  while (token?.text === "(") token = token.parts[0]![0];
   if (!token || token.word === "NULL") return null;
   if (token.word === "TRUE" || token.word === "FALSE") return Number(token.word === "TRUE");
   const text = unquoted(token.text);
@@ -112,7 +116,7 @@ function parseColumn([name, ...rest]: Token[]) {
 export function parseTable(sql: string, name: string): Declaration | undefined {
   const [, kind, named, body, ...options] = tokensOf(sql);
   if (kind?.word !== "TABLE" || body?.text !== "(" || body.parts.some((part) => part.length === 0)) return;
-  if (unquoted(named!.word) !== name.toUpperCase()) return;
+  if (unquoted(named!.word) !== name.toUpperCase() || body.parts.length > MAX_DEFINITIONS) return;
   const isConstraint = (part: Token[]) => TABLE_CONSTRAINT.test(part[0]!.word);
   const parsed = body.parts.filter((part) => !isConstraint(part)).map(parseColumn);
   const keyNames = after(body.parts.filter(isConstraint).flat(), "PRIMARY", "KEY")?.[0]?.parts;

@@ -58,7 +58,7 @@ function readSchema(survey: Survey): Entry[] {
       cursor.cell.value(column)?.toString(),
     );
     const row = entries.length + 1;
-    entries.push({ type: `${type}`, name: `${name}`, table: `${table}`, root: Number(root), sql, row });
+    entries.push({ type: `${type}`, name: `${name}`, table: `${table}`, root: Number(root ?? 0), sql, row });
   }
   return entries;
 }
