@@ -4,6 +4,7 @@ The checks run in a Node child, which is started on first use. PYTEST_DONT_REWRI
 """
 
 from ._checker import Checker, CheckOptions, Run
+from ._config_types import Config, Domain, Expectation, RuleId
 from ._errors import BridgeError, RocprofCheckError, RocprofWarning, UsageError
 from ._report import AspectVerdict, CheckFailed, FileSummary, Finding, Location, Report, RuleResult, RunReport
 
@@ -20,12 +21,16 @@ __all__ = [
     "CheckFailed",
     "CheckOptions",
     "Checker",
+    "Config",
+    "Domain",
+    "Expectation",
     "FileSummary",
     "Finding",
     "Location",
     "Report",
     "RocprofCheckError",
     "RocprofWarning",
+    "RuleId",
     "RuleResult",
     "Run",
     "RunReport",

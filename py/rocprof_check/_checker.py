@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from ._bridge import bridge
+from ._config_types import Domain, RuleId
 from ._errors import RocprofWarning
 from ._loading import StrPath, origin
 from ._report import CheckFailed, FileSummary, Report, RuleResult, RunReport, report_on, view
 from ._sources import Input, Sources, path_input
+from ._spelling import GivenConfig, GivenExpectations
 from ._tables import Columns, fetch_columns
 
 if TYPE_CHECKING:
@@ -20,10 +22,10 @@ __tracebackhide__ = True
 
 
 class CheckOptions(TypedDict, total=False):
-    rules: str | Sequence[str]
+    rules: RuleId | str | Sequence[RuleId | str]
     """Ids or globs of the rules to run; by default, all."""
-    skip: str | Sequence[str]
-    require: str | Sequence[str]
+    skip: RuleId | str | Sequence[RuleId | str]
+    require: Domain | str | Sequence[Domain | str]
     """Domains that must have records."""
     strict: bool
     """A warning fails too."""
@@ -35,6 +37,13 @@ class CheckOptions(TypedDict, total=False):
     """A ROCm release, such as "7.1", whose every column and section the files must have."""
     overview: bool
     """Also gather what the HTML report's timeline and chart need."""
+
+
+class _GivenOptions(CheckOptions, total=False):
+    """The same in a call, where the keys of what is written out are checked."""
+
+    config: StrPath | GivenConfig  # type: ignore[misc]
+    expect: GivenExpectations  # type: ignore[misc]
 
 
 def find_run(inputs: Sequence[Input]) -> Any:
@@ -56,10 +65,10 @@ def enforce(report: RunReport) -> RunReport:
 class Checker:
     """The checks, with options that each call can override. pytest's `rocprof` fixture is one."""
 
-    def __init__(self, **defaults: Unpack[CheckOptions]) -> None:
+    def __init__(self, **defaults: Unpack[_GivenOptions]) -> None:
         self._defaults = defaults
 
-    def check(self, *sources: object, **options: Unpack[CheckOptions]) -> Report:
+    def check(self, *sources: object, **options: Unpack[_GivenOptions]) -> Report:
         """Checks every run at these paths or, if there is a loaded object, all as one run."""
         with Sources(self._origin) as files:
             inputs = files.inputs(sources)
@@ -69,7 +78,7 @@ class Checker:
         self._record(report.runs, report.results)
         return report
 
-    def assert_valid(self, *sources: object, **options: Unpack[CheckOptions]) -> RunReport:
+    def assert_valid(self, *sources: object, **options: Unpack[_GivenOptions]) -> RunReport:
         """Checks paths and loaded objects, as they are now, as one run. Raises `CheckFailed`."""
         with Sources(self._origin) as files:
             report = Run(self, find_run(files.inputs(sources))).check(**options)
@@ -89,7 +98,7 @@ class Checker:
         inspection = bridge.call("inspect", inputs=[path_input(path) for path in paths])
         return [view(FileSummary, file) for file in inspection["files"]]
 
-    def _options(self, options: CheckOptions) -> dict[str, object]:
+    def _options(self, options: _GivenOptions) -> dict[str, object]:
         merged = {**self._defaults, **options}
         return {name: value for name, value in merged.items() if value is not None}
 
@@ -115,19 +124,19 @@ class Run:
         self.name: str = found["name"]
         self.files: list[str] = [file["name"] for file in files]
 
-    def check(self, **options: Unpack[CheckOptions]) -> RunReport:
+    def check(self, **options: Unpack[_GivenOptions]) -> RunReport:
         report = RunReport(bridge.call("checkRun", run=self._found, options=self._checker._options(options)))
         self._checker._record([report])
         return report
 
-    def assert_valid(self, **options: Unpack[CheckOptions]) -> RunReport:
+    def assert_valid(self, **options: Unpack[_GivenOptions]) -> RunReport:
         return enforce(self.check(**options))
 
-    def rows(self, domain: str) -> list[dict[str, Any]]:
+    def rows(self, domain: Domain | str) -> list[dict[str, Any]]:
         """Each record of a domain once, from the richest format that has it. An absent cell is None."""
         return self._columns(domain).rows()
 
-    def frame(self, domain: str) -> pd.DataFrame:
+    def frame(self, domain: Domain | str) -> pd.DataFrame:
         """The same as a DataFrame. Integers are int64 or uint64, and nullable where a cell is absent."""
         return self._columns(domain).frame()
 

@@ -43,7 +43,8 @@ def members(kind):
 
 
 def describe(name, value):
-    if inspect.isclass(value):
+    # A generated class is a snapshot already.
+    if inspect.isclass(value) and not value.__module__.endswith("._config_types"):
         bases = [base.__name__ for base in value.__bases__ if base is not object and base.__name__[0] != "_"]
         yield f"class {name}({', '.join(bases)})" if bases else f"class {name}"
         yield from (f"  {member}" for member in members(value))

@@ -1,18 +1,21 @@
+import type { Domain } from "../model/domains/index.js";
 import { RELATIONS, type Relation } from "../model/passes/names.js";
 import { UsageError } from "../support/errors.js";
 import { offer } from "../support/suggest.js";
 import type { Config } from "./config/schema.js";
 import type { Expectation } from "./expect/language.js";
+import type { RuleId } from "./rule-ids.js";
+import type { Names } from "./spelling.js";
 
 export interface CheckOptions {
   /** Ids or globs of the rules to run; by default, all. */
-  rules?: string | readonly string[];
+  rules?: Names<RuleId>;
   /** Ids or globs of rules to leave out. */
-  skip?: string | readonly string[];
+  skip?: Names<RuleId>;
   /** A warning fails too. */
   strict?: boolean;
   /** Domains that must have records in every run. */
-  require?: string | readonly string[];
+  require?: Names<Domain>;
   /** The path of a YAML or JSON config file, or the same as an object. */
   config?: string | URL | Config | Readonly<Record<string, unknown>>;
   /** Expectations by name, as under `expect` in a config. Each is reported as `expect/NAME`. */

@@ -15,6 +15,7 @@ import { notApplicable } from "./outcome.js";
 import { mergeGroup, refuseUnmerged } from "./passes/open-passes.js";
 import { PassChecks } from "./passes/pass-checks.js";
 import { makePlan, neededDomains, type Plan } from "./plan.js";
+import type { Spelt } from "./spelling.js";
 
 const OF_A_JOB = "it concerns all the runs of a job, and this is one run";
 
@@ -31,6 +32,7 @@ export class Run {
     this.files = found.files.map((file) => file.name);
   }
 
+  check<const Given>(options?: Spelt<Given, CheckOptions>): Promise<RunReport>;
   async check(options: CheckOptions = {}): Promise<RunReport> {
     refuseBadOptions(options);
     const plan = await makePlan(options);

@@ -2,8 +2,10 @@
 import "vitest";
 import { expect } from "vitest";
 import { check } from "../engine/check.js";
+import type { Expectation } from "../engine/expect/language.js";
 import type { CheckOptions } from "../engine/options.js";
 import type { Run } from "../engine/run.js";
+import type { Spelt, SpeltRules, WithoutTypos } from "../engine/spelling.js";
 import { isFailure, type RuleResult } from "../model/report.js";
 import type { PathInput } from "../readers/inputs.js";
 import { allResults } from "../reporters/summary.js";
@@ -17,9 +19,14 @@ declare module "vitest" {
   // biome-ignore lint/suspicious/noExplicitAny: it must repeat vitest's declaration
   interface Assertion<T = any> {
     /** The run, or every run at a path, passes these rules (by default, all), and one of them applies. */
-    toPassRules(rules?: string | readonly string[], options?: Omit<CheckOptions, "rules">): Promise<void>;
+    toPassRules<const Rules, const Given>(
+      rules?: SpeltRules<Rules, Given>,
+      options?: Spelt<Given, Omit<CheckOptions, "rules">>,
+    ): Promise<void>;
     /** The run, or every run at a path, meets these expectations, written as under `expect` in a config. */
-    toMeetExpectations(expectations: Expectations): Promise<void>;
+    toMeetExpectations<const Given>(
+      expectations: Expectations & WithoutTypos<Given, Record<string, Expectation>>,
+    ): Promise<void>;
   }
 }
 
