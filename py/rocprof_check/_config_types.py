@@ -19,6 +19,7 @@ Domain = Literal[
     "memory_allocation",
     "scratch_memory",
     "counter_collection",
+    "other_record",
     "pc_sample_host_trap",
     "pc_sample_stochastic",
     "pc_sample",
@@ -48,6 +49,7 @@ Domain = Literal[
     "callback",
     "retirement",
     "process",
+    "environment_variable",
     "setting",
     "saved_file",
     "collection_period",
@@ -83,10 +85,14 @@ RuleId = Literal[
     "corr/same-thread",
     "counters/all-zero",
     "counters/available",
+    "counters/complete",
+    "counters/counts",
+    "counters/dead",
     "counters/definitions",
     "counters/derived",
     "counters/dispatch-unique",
     "counters/finite",
+    "counters/laws",
     "counters/match-dispatch",
     "counters/references",
     "counters/requested",
@@ -127,6 +133,7 @@ RuleId = Literal[
     "pcs/instruction-class",
     "pcs/wave-count",
     "pcs/within-dispatch",
+    "privacy/credentials",
     "scratch/fields",
     "sdk/external-is-thread",
     "sdk/phases",
@@ -177,7 +184,7 @@ class _RequiredExpectation(TypedDict):
 
 class Expectation(_RequiredExpectation, total=False):
     where: "_Test"
-    format: Literal["json", "rocpd", "csv", "perfetto", "otf2", "sdk-json", "legacy-csv", "legacy-text", "summary", "collection-periods", "timemory", "causal", "catalogue", "counter-input", "workload", "spm"]
+    format: Literal["json", "rocpd", "csv", "perfetto", "otf2", "sdk-json", "pytorch", "legacy-csv", "legacy-json", "legacy-text", "summary", "rocpd-summary", "collection-periods", "timemory", "causal", "system-metadata", "catalogue", "counter-input", "workload", "spm"]
     scope: Literal["run", "job"]
     order: str
     description: str
@@ -194,7 +201,7 @@ class Expectation(_RequiredExpectation, total=False):
     optional: bool
 
 
-_Domain = Literal["hip_api", "hsa_api", "marker_api", "rccl_api", "rocdecode_api", "rocjpeg_api", "kernel_dispatch", "memory_copy", "memory_allocation", "scratch_memory", "counter_collection", "pc_sample_host_trap", "pc_sample_stochastic", "pc_sample", "slice", "timemory_row", "timemory_node", "causal_experiment", "counter_definition", "counter_request", "spm_file", "merged_dispatch", "counter_value", "counter_instance", "slice_counter", "track_sample", "api_argument", "statistic", "domain_statistic", "agent", "counter", "code_object", "kernel_symbol", "host_function", "marker_message", "kernel_label", "operation", "callback", "retirement", "process", "setting", "saved_file", "collection_period", "slice_argument", "timemory_metric", "causal_progress", "causal_sample", "run", "file"]
+_Domain = Literal["hip_api", "hsa_api", "marker_api", "rccl_api", "rocdecode_api", "rocjpeg_api", "kernel_dispatch", "memory_copy", "memory_allocation", "scratch_memory", "counter_collection", "other_record", "pc_sample_host_trap", "pc_sample_stochastic", "pc_sample", "slice", "timemory_row", "timemory_node", "causal_experiment", "counter_definition", "counter_request", "spm_file", "merged_dispatch", "counter_value", "counter_instance", "slice_counter", "track_sample", "api_argument", "statistic", "domain_statistic", "agent", "counter", "code_object", "kernel_symbol", "host_function", "marker_message", "kernel_label", "operation", "callback", "retirement", "process", "environment_variable", "setting", "saved_file", "collection_period", "slice_argument", "timemory_metric", "causal_progress", "causal_sample", "run", "file"]
 
 
 _Test = Union[Union[str, Mapping[str, "_Condition"]], Sequence[Union[str, Mapping[str, "_Condition"]]]]

@@ -5,7 +5,7 @@ import { offer } from "../support/suggest.js";
 import type { Config } from "./config/schema.js";
 import type { Expectation } from "./expect/language.js";
 import type { RuleId } from "./rule-ids.js";
-import type { Names } from "./spelling.js";
+import type { Anything, LoadedConfig, Names } from "./spelling.js";
 
 export interface CheckOptions {
   /** Ids or globs of the rules to run; by default, all. */
@@ -17,9 +17,9 @@ export interface CheckOptions {
   /** Domains that must have records in every run. */
   require?: Names<Domain>;
   /** The path of a YAML or JSON config file, or the same as an object. */
-  config?: string | URL | Config | Readonly<Record<string, unknown>>;
+  config?: string | URL | Config | LoadedConfig;
   /** Expectations by name, as under `expect` in a config. Each is reported as `expect/NAME`. */
-  expect?: Readonly<Record<string, Expectation>> | Readonly<Record<string, unknown>>;
+  expect?: Readonly<Record<string, Expectation | Anything>>;
   /** The counter catalogue that the profiler used, and then any files of extra counters. */
   catalogue?: string | readonly string[];
   /** How the runs relate, where no `pmc_N` or `pass_N` folder and no rocprofiler-compute workload shows it. */

@@ -8,6 +8,14 @@ import type { RuleId } from "./rule-ids.js";
 /** Any text, for which an editor offers these names. */
 export type Names<Known extends string> = Known | (string & {}) | readonly (Known | (string & {}))[];
 
+/** The same as `unknown`, except that an editor still completes the other members of a union. */
+export type Anything = NonNullable<unknown> | null | undefined;
+
+/** Any keys with values. Under `rules`, an editor offers the ids. */
+export type LoadedConfig = Readonly<Record<string, Anything>> & {
+  readonly rules?: { readonly [Id in RuleId]?: unknown } | Anything;
+};
+
 /** True of `string` and of a pattern such as `${string}_api`. */
 type IsOpen<Text extends PropertyKey> = Record<never, never> extends Record<Text, true> ? true : false;
 

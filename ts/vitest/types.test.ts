@@ -43,6 +43,8 @@ check("out", { config: { python: [{ file: "a.py", fixtures: { json_data: "dict" 
 (given: Parameters<typeof check>[1], own: CheckOptions & { note?: string }) => [check("out", given), check("out", own)];
 (): Parameters<typeof check>[1] => ({ rules: "team/own", expect: loaded });
 (): ((paths: string, options: CheckOptions) => unknown) => check;
+(given: { a: unknown }, keyed: Record<string, unknown>): CheckOptions[] => [{ expect: given, config: given }, { expect: keyed, config: keyed }];
+(): Record<string, unknown> | undefined => options.expect;
 (): string | readonly string[] | undefined => options.rules;
 describeRun("out", { name: "a", part: text, reports: { html: "a.html" }, config: text, rules: "team/*" });
 expect(run).toPassRules();
