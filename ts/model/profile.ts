@@ -58,7 +58,7 @@ export class Profile {
   ) {
     this.files = files;
     const rank = (file: FileData) => FORMATS.indexOf(file.format) * 2 + Number(file.dialect === CONVERTED);
-    for (const file of files.toSorted((a, b) => rank(a) - rank(b))) {
+    for (const file of [...files].sort((a, b) => rank(a) - rank(b))) {
       for (const tables of file.processes) this.add(file, tables);
     }
     this.setMergedProcessesAside();
@@ -142,7 +142,7 @@ export class Profile {
       this.sources.filter(isConvertedCsv),
     ];
     // The process of a file that has only one decides, or else the first of the first merged file.
-    const pids = byFile.toSorted((a, b) => a.length - b.length).map(([source]) => source && pidOf(source));
+    const pids = [...byFile].sort((a, b) => a.length - b.length).map(([source]) => source && pidOf(source));
     const pid = pids.find((candidate) => candidate !== undefined);
     for (const merged of byFile.filter((sources) => sources.length > 1)) {
       const database = this.sources.find(({ format, standalone }) => format === "rocpd" && !standalone);

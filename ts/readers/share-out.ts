@@ -20,7 +20,7 @@ export function shareOut(files: readonly FoundFile[], threads = availableParalle
     files: [] as FoundFile[],
     cost: index === 0 ? 0 : THREAD_COST,
   }));
-  for (const file of files.toSorted((a, b) => costOf(b) - costOf(a))) {
+  for (const file of [...files].sort((a, b) => costOf(b) - costOf(a))) {
     const lot = lots.reduce((lightest, other) => (other.cost < lightest.cost ? other : lightest));
     lot.files.push(file);
     lot.cost += costOf(file);
