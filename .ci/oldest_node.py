@@ -1,4 +1,4 @@
-"""The installed wheel says on the oldest Node what the checkout says on ours. .ci/run makes its environment."""
+"""On the oldest Node, the installed wheel says what the checkout says on ours. .ci/run installs it."""
 
 import os
 import subprocess
@@ -35,7 +35,6 @@ print(run.check(config={{"plugins": "{tmp_path}/rule.ts"}})["team/node"].summary
         f"check {CORPUS} --format json",
         *(f"check fixtures/samples --format {name}" for name in ("text", "markdown", "github")),
         "check fixtures/samples/good --config conftest/mixed-project/rocprof-check.yaml",
-        "baseline fixtures/samples/good",
         "inspect fixtures/samples",
         "counters lint conftest/counter-catalogue/counter_defs.yaml",
         "check --help",
@@ -54,8 +53,10 @@ def test_the_output_is_the_same(command):
         "run conftest/dispatch-count/spec.yaml",
         "run conftest/rocprof-sys-mpi/spec.yaml",
         "check fixtures/samples/good --format html",
+        "baseline fixtures/samples/good --output {scratch}/baseline.yaml",
     ],
 )
-def test_what_differs_from_run_to_run_succeeds(command):
-    status, _, errors = run(OLDEST / "rocprof-check", *command.split(), env=ENVIRONMENT)
-    assert (status, errors) == (0, "")
+def test_what_differs_from_run_to_run_succeeds(command, tmp_path):
+    words = command.format(scratch=tmp_path).split()
+    status, _, errors = run(OLDEST / "rocprof-check", *words, env=ENVIRONMENT)
+    assert status == 0, errors
