@@ -65,6 +65,7 @@ RuleId = Literal[
     "agents/references",
     "agents/type-resources",
     "alloc/fields",
+    "alloc/free-agent",
     "catalogue/cycles",
     "catalogue/duplicates",
     "catalogue/evaluation",
@@ -72,8 +73,12 @@ RuleId = Literal[
     "catalogue/shared-events",
     "catalogue/syntax",
     "compat/all-agents",
+    "compat/argument-annotations",
     "compat/category-counts",
+    "compat/counter-tracks",
+    "compat/event-annotations",
     "compat/exec-mask",
+    "compat/system-tree",
     "config/unused-acceptance",
     "copy/direction-agents",
     "copy/direction-call",
@@ -92,6 +97,7 @@ RuleId = Literal[
     "counters/derived",
     "counters/dispatch-unique",
     "counters/finite",
+    "counters/has-values",
     "counters/laws",
     "counters/match-dispatch",
     "counters/references",
@@ -150,6 +156,7 @@ RuleId = Literal[
     "structure/encoding",
     "structure/has-records",
     "structure/kind-operation",
+    "structure/layout",
     "structure/process-thread",
     "structure/readable",
     "structure/record-fields",
@@ -313,6 +320,8 @@ class Config(TypedDict, total=False):
     """The counter catalogue, and then any files of extra counters."""
     runsAre: Literal["passes", "ranks", "repeats"]
     """How the runs relate, where their layout does not show it."""
+    layout: Union[str, float]
+    """A ROCm release, such as 7.1, whose every column and section the files must have."""
     plugins: Union[str, Sequence[str]]
     """TypeScript or JavaScript files that export rules."""
     python: Union[str, Sequence[Union[str, _ConfigPython]]]

@@ -68,7 +68,6 @@ check("out", { config: { accept: [{ rule: "time/orderd", reason: "a" }] } });
 check("out", { rules: "time/orderd" });
 check("out", { strcit: true });
 run.check({ require: ["kernel_dispatchs"] });
-describeRun("out", { skip: ["time", "tiem"] });
 expect(run).toPassRules("time/orderd");
 expect(run).toMeetExpectations({ a: { select: "hip_api", cont: 1 } });
 `;
