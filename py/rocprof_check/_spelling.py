@@ -1,7 +1,7 @@
 """The types of options that are either written out in a call, where a wrong key is an error, or any value.
 
-Editors complete from the `TypedDict` of a union. mypy gives a dict display the key type of its `_Display`, and
-so checks each key. A variable has its type already, and passes as a member that says nothing about keys.
+Editors complete from the `TypedDict` of a union. mypy gives a dict display the key type of its `_Display`,
+and so checks each key. A variable has its type already, and passes as a member that says nothing about keys.
 """
 
 from collections.abc import Hashable, Iterable, Sized
