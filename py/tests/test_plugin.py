@@ -213,6 +213,15 @@ def test_a_pytest_that_is_too_old_still_runs_other_projects(pytester):
     result.stderr.fnmatch_lines(["ERROR: rocprof-check needs pytest 7 or later*"])
 
 
+def test_a_run_that_may_be_lost_fails_a_strict_job(pytester):
+    shutil.copytree(GOOD, pytester.path / "out")
+    (pytester.path / "out" / "rank1").symlink_to("gone")
+    result = pytester.runpytest("--rocprof-dir=out", "--rocprof-strict", "-k", "readable")
+    result.assert_outcomes(passed=1, failed=1)
+    result.stdout.fnmatch_lines(["*a link that leads nowhere*"])
+    assert list(rocprof_check.check("out").ignored) == ["out/rank1"]
+
+
 def test_a_file_that_was_left_out_is_named(pytester):
     pytester.maketxtfile(notes="nothing")
     result = pytester.runpytest(f"--rocprof-dir={GOOD}", "--rocprof-dir=notes.txt", "-k", "time/ordered")

@@ -1,19 +1,44 @@
 /** All that is kept of a variable's value. */
 export type ValueType = "empty" | "switch" | "path" | "address" | "text" | "credential";
 
-/** Tokens whose issuers give them a prefix, private keys, and addresses with a password. */
-const CREDENTIAL_VALUE =
-  /\b(?:hf_[A-Za-z0-9]{30}|gh[pousr]_[A-Za-z0-9]{30}|github_pat_\w{20}|glpat-[\w-]{20}|sk-[\w-]{32}|xox[abprs]-[\w-]{10}|A[KS]IA[A-Z0-9]{16})[\w-]*|-----BEGIN [A-Z ]{0,20}PRIVATE KEY|(?<=:\/\/[^\s/:@]{0,100}:)[^\s/@]{1,200}(?=@)/g;
+const anyOf = (patterns: readonly RegExp[], flags = "") =>
+  new RegExp(patterns.map(({ source }) => source).join("|"), flags);
 
-const SECRET_WORD =
-  /(?:^|_)(?:[A-Z]*(?:TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|APIKEY)|SECRETS|CREDENTIALS?|JWT|(?:API|ACCESS|PRIVATE|SECRET|LICENSE|MASTER|ACCOUNT|ENCRYPTION|SIGNING|AUTH|APP|CLIENT)_?KEYS?)(?:_|\d*$)|_(?:KEY|PASS|PWD|PAT|AUTH|CONNECTION_STRING)\d*$/;
+const CREDENTIAL_VALUE = anyOf(
+  [
+    // The prefixes of Hugging Face, GitHub, GitLab, OpenAI, Slack and AWS.
+    /\b(?:hf_[A-Za-z\d]{30}|gh[pousr]_[A-Za-z\d]{30}|github_pat_\w{20}|glpat-[\w-]{20})[\w-]*/,
+    /\b(?:sk-[\w-]{32}|xox[abprs]-[\w-]{10}|A[KS]IA[A-Z\d]{16})[\w-]*/,
+    /(?<=hooks\.slack\.com\/services\/)[\w/]+/,
+    /-----BEGIN [A-Z ]{0,20}PRIVATE KEY/,
+    // The password in an address.
+    /(?<=:\/\/[^\s/:@]{0,100}:)[^\s/@]{1,200}(?=@)/,
+  ],
+  "g",
+);
 
-/** The name is about a credential, or its `token` is a language model's. */
-const HARMLESS_NAME =
-  /_(?:FILE|PATH|DIR|URL|URI|ENDPOINT|HOST|SOCK|SOCKET|NAME|ID|IDS|TYPE|MODE|METHOD|HEADER|HELPER|PROVIDER|LENGTH|LEN|SIZE|LIMIT|COUNT|TTL|TIMEOUT|EXPIRY|EXPIRATION)$|(?:^|_)(?:BOS|EOS|PAD|UNK|SEP|CLS|MASK|STOP|START|END|IMAGE|PER|FIRST|NEXT)_TOKEN|(?:^|_)(?:PUBLIC|GPG|CACHE|SORT|PRIMARY|PARTITION|INPUT|OUTPUT|LABEL|TEXT|PROMPT|METRIC|DISPATCH|PM)_KEY$|(?:^|_)(?:FORWARD|BACKWARD|COMPILER|FUSION|GRAD|FIRST|LAST)_PASS$|(?:^|_)OLD_?PWD$/;
+const SECRET_NAME = anyOf([
+  /(?:TOKEN|SECRETS?|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|JWT)(?:_|\d*$)/,
+  /(?:API|ACCESS|PRIVATE|SECRET|LICENSE|MASTER|ACCOUNT|ENCRYPTION|SIGNING|AUTH|WANDB|OPENAI)_?KEYS?(?:_|\d*$)/,
+]);
+
+/** In a shell these end the name of a credential. In a program's settings and flags they seldom do. */
+const SECRET_ENDING = /[A-Z\d]_(?:KEY|PASS|PWD|PAT|AUTH|CONNECTION_STRING)\d*$/;
+
+const HARMLESS_NAME = anyOf([
+  // It says where a credential is, or of what sort.
+  /_(?:FILE|PATH|DIR|URL|URI|ENDPOINT|HOST|SOCK|SOCKET|NAME|IDS?|TYPE|MODE|METHOD|HEADER|HELPER|PROVIDER)$/,
+  /_(?:LENGTH|LEN|SIZE|LIMIT|BUDGET|COUNT|TTL|TIMEOUT|EXPIRY|EXPIRATION)$/,
+  // The tokens of a language model.
+  /(?:^|_)(?:BOS|EOS|PAD|UNK|SEP|CLS|MASK|STOP|START|END|IMAGE|VIDEO|PER|FIRST|NEXT)_TOKEN/,
+  /TOKEN_(?:DISPATCHER|DROP|MERGING|POOL)/,
+  /(?:^|_)(?:PUBLIC|GPG|CACHE|SORT|PRIMARY|PARTITION)_KEY$|_(?:FORWARD|BACKWARD|COMPILER|FUSION)_PASS$/,
+  // A launcher or a shell makes these up for one job or session.
+  /^(?:PMI_SHARED_SECRET|STARSHIP_SESSION_KEY|OLD_PWD)$/,
+]);
 
 export function valueType(value: string): ValueType {
-  if (/^\s*(|none|null|\*+|<?redacted>?)\s*$/i.test(value)) return "empty";
+  if (/^(|none|null|\*+|<?redacted>?)$/i.test(value.trim())) return "empty";
   if (value.search(CREDENTIAL_VALUE) >= 0) return "credential";
   if (/^(true|false|yes|no|on|off|auto|-?\d{1,5})$/i.test(value)) return "switch";
   if (/^(~|\.{1,2})?\/[\w.@/:-]*$/.test(value)) return "path";
@@ -27,7 +52,7 @@ function isCredentialName(name: string): boolean {
     .replace(/([a-z])([A-Z])/g, "$1_$2")
     .replace(/[-.]/g, "_")
     .toUpperCase();
-  return SECRET_WORD.test(words) && !HARMLESS_NAME.test(words);
+  return (SECRET_NAME.test(words) || SECRET_ENDING.test(name.slice(-100))) && !HARMLESS_NAME.test(words);
 }
 
 export function looksLikeCredential(name: string, type: string | undefined): boolean {

@@ -1,14 +1,12 @@
 import { closeSync, openSync, type Stats } from "node:fs";
 import { basename, dirname, normalize } from "node:path";
-import { SDK_FORMATS } from "../model/format.js";
 import { messageOf, UsageError } from "../support/errors.js";
 import { readHead, whyNotItself } from "../support/head.js";
 import { parseCsvName } from "./csv/names.js";
 import { type PathInput, resolveInputs } from "./inputs.js";
 import { judgeUnclaimed, THREAD_TRACE_FOLDER, type Unread } from "./not-read.js";
 import { baseNameOf, type Candidate, type FoundFile, type FoundRun, type Input } from "./reader.js";
-import { READERS } from "./registry.js";
-import { candidateOf, RunCollector } from "./run-collector.js";
+import { candidateOf, RunCollector, SDK_READERS } from "./run-collector.js";
 import { type Entry, inNaturalOrder, statOrNothing, walk } from "./walk.js";
 
 import { withSystemInfo } from "./workload/layout.js";
@@ -40,7 +38,6 @@ function whyUnclaimed(path: string, stats: Stats): string {
 }
 
 const MAY_BE_RENAMED = /\.(csv|json|pb)(\.gz)?$/i;
-const SDK_READERS = READERS.filter(({ format }) => SDK_FORMATS.includes(format));
 
 /** The file in which `rocpd package` lists its databases. */
 function isPackageIndex({ name, baseName, head }: Candidate): boolean {

@@ -11,6 +11,7 @@ import { dirname, join, relative } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { generateRun } from "../../fixtures/index.js";
+import { LEGACY_FILES } from "../../fixtures/legacy.js";
 import { check } from "../engine/check.js";
 import { inspect } from "../engine/inspect.js";
 import { formatReport, REPORT_FORMATS } from "../reporters/index.js";
@@ -47,12 +48,23 @@ const reworded = (text) => text.replace(/.*/, (header) => header.replaceAll("_",
 
 describe("beside a good rank", () => {
   test.each([
-    ...["a_results.json", "a_results.db", "a_kernel_trace.csv", "results.csv", "a.pt.trace.json"].map(
-      (name) => [`rank1/${name}`, Buffer.alloc(4096), /^failed rank1.*zeros in place of its content/],
-    ),
+    ...[
+      "a_results.json",
+      "a_results.db",
+      "rocpd-7-0.db",
+      "pmc_perf_3.csv",
+      "a_kernel_trace.csv",
+      "results.csv",
+      "a.pt.trace.json",
+    ].map((name) => [`rank1/${name}`, Buffer.alloc(4096), /^failed rank1.*zeros in place of its content/]),
     ["rank1/101_kernel_trace.csv", "<html>404</html>\n", /^failed rank1.*malformed/],
     ["rank1/101_kernel_trace.csv", reworded, /^warned rank1.*not the header/],
     ["rank0/100_memory_copy_trace.csv", reworded, /^warned rank0.*not the header/],
+    [
+      "rank0/100_memory_copy_trace.csv",
+      "Dispatch_Id,Kernel_Name,GPU_ID,Start_Timestamp,End_Timestamp\n1,f,0,10,95\n",
+      /^warned rank0.*not the header/,
+    ],
     ["rank1/101_results.json.zst", "x", /^warned rank1.*only gzip/],
     ["rank1/a.pt.trace.json.tmp", "{", /^warned rank1.*not finished/],
     ["rank1/101_results.def", "x", /^warned rank1.*lost the anchor/],
@@ -106,6 +118,14 @@ describe("beside a good rank", () => {
       expect.stringMatching(/^failed r\\xe9ng.cut_results.json: truncated/),
     ]);
   });
+});
+
+test("a pass that lost its header is an error beside the other passes", async () => {
+  const folder = scratchFolder({
+    "pmc_perf_0.csv": Object.values(LEGACY_FILES)[0],
+    "pmc_perf_1.csv": "a,b\n1,2\n",
+  });
+  expect(await found(folder)).toContainEqual(expect.stringMatching(/^failed pmc_perf_1.csv: malformed/));
 });
 
 test("a file that grows while it is read is damaged", async () => {

@@ -7,9 +7,12 @@ import type { Input } from "./reader.js";
 /** A list of ten thousand databases is shorter. */
 const MAX_INDEX_BYTES = 1024 * 1024;
 
+/** Each multiplies the time that matching can take. */
+const MAX_STARS = 4;
+
 /** The files that a pattern names; or itself, if it is no pattern or names none. */
 function expand(pattern: string, folder: string): string[] {
-  if (!/[*?]/.test(pattern)) return [pattern];
+  if (!/[*?]/.test(pattern) || pattern.split(/\*+/).length > MAX_STARS + 1) return [pattern];
   const [above, last] = [dirname(pattern), basename(pattern)];
   const source = last.replace(/\*+|[^\w[\]-]/g, (sign) =>
     sign[0] === "*" ? ".*" : sign === "?" ? "." : `\\${sign}`,

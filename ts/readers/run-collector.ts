@@ -6,7 +6,6 @@ import {
   type Candidate,
   type FoundFile,
   type FoundRun,
-  type Input,
   prefixBefore,
   withoutExtension,
 } from "./reader.js";
@@ -16,6 +15,16 @@ import type { Entry } from "./walk.js";
 interface Claim {
   file: FoundFile;
   prefix: string;
+}
+
+export const SDK_READERS = READERS.filter(({ format }) => SDK_FORMATS.includes(format));
+
+/** Any table or JSON file might be rocprof v1's or v2's by its name, so only the names that the tools choose count. */
+const LEGACY_DEFAULT = /^(results(_\d+)?|(results_)?pmc_perf(_\d+)?)$/;
+const NUMBERED_PASS = /pmc_perf_\d+$/;
+
+function claimOf({ path, name, stats }: Entry, format: Format, prefix: string): Claim {
+  return { file: { path, name, bytes: stats?.size ?? 0, format }, prefix };
 }
 
 export function candidateOf({ path, name, stats }: Entry, named: boolean): Candidate {
@@ -38,7 +47,7 @@ function runKey({ file, prefix }: Claim): string {
 }
 
 /** The files of the ranks of one job differ only in their numbers. */
-const patternOf = ({ name }: Input) => baseNameOf(name).replace(/\d+/g, "0");
+const patternOf = ({ name, format }: FoundFile) => `${format} ${baseNameOf(name).replace(/\d+/g, "0")}`;
 
 /** Groups files into runs. Where a file's place depends on the others, it waits for `finish`. */
 export class RunCollector {
@@ -51,41 +60,43 @@ export class RunCollector {
 
   /** Says whether a reader takes the file for its own. */
   offer(entry: Entry, candidate: Candidate, readers = READERS): boolean {
-    const claimOf = (format: Format, prefix: string): Claim => ({
-      file: { path: entry.path, name: entry.name, bytes: entry.stats?.size ?? 0, format },
-      prefix,
-    });
     for (const reader of readers) {
       const prefix = reader.claim(candidate);
       if (prefix === undefined) continue;
-      const claim = claimOf(reader.format, prefix);
-      if (!candidate.named && reader.mayBeDigest?.(candidate)) this.digests.push(claim);
-      else if (reader.isCompanion?.(candidate)) this.companions.push(claim);
+      const claim = claimOf(entry, reader.format, prefix);
+      if (!candidate.named && reader.mayBeDigest?.(candidate)) {
+        this.digests.push(claim);
+        this.offerByName(entry, candidate, SDK_READERS);
+      } else if (reader.isCompanion?.(candidate)) this.companions.push(claim);
       else this.add(claim);
       return true;
     }
-    for (const reader of readers === READERS ? READERS : []) {
+    return readers === READERS && this.offerByName(entry, candidate, READERS);
+  }
+
+  /** Says whether the name settles it. Otherwise the other files may. */
+  private offerByName(entry: Entry, candidate: Candidate, readers: typeof READERS): boolean {
+    for (const reader of readers) {
       const prefix = reader.claimByName?.(candidate);
       if (prefix === undefined) continue;
-      const claim = claimOf(reader.format, prefix);
-      // Any table or JSON file might be rocprof v1's by its name, so only that of its default counts.
-      const hasOwnName = familyOf(reader.format) === "" || /^results(_\d+)?$/.test(prefix);
-      // A crash of the machine leaves such a file, and no user writes one.
-      if (hasOwnName && isZeros(candidate.head())) {
+      const claim = claimOf(entry, reader.format, prefix);
+      const isOfSdk = familyOf(reader.format) === "";
+      // A crash of the machine leaves zeros, and no user writes them.
+      if ((isOfSdk || LEGACY_DEFAULT.test(prefix)) && isZeros(candidate.head())) {
         this.add(claim);
         return true;
       }
       this.byNameOnly.push(claim);
-      if (familyOf(reader.format) === "") this.waiting.add(entry.name);
+      if (isOfSdk) this.waiting.add(entry.name);
     }
     return false;
   }
 
   /** For a file that is known to be one, whatever it is called or holds. */
-  addDatabase({ path, name, stats }: Entry): void {
-    const baseName = baseNameOf(name);
+  addDatabase(entry: Entry): void {
+    const baseName = baseNameOf(entry.name);
     const prefix = prefixBefore(baseName, "results.db") ?? withoutExtension(baseName);
-    this.add({ file: { path, name, bytes: stats?.size ?? 0, format: "rocpd" }, prefix });
+    this.add(claimOf(entry, "rocpd", prefix));
   }
 
   /** Whether one of these has the name of a run's file, so that the other files may yet show it to be one. */
@@ -112,13 +123,21 @@ export class RunCollector {
     for (const claim of this.digests) if (!folders.has(dirname(claim.file.name))) this.add(claim);
   }
 
-  /** However ruined, a file is output if it is named as part of a run, or as another rank's is. Else it may be any program's. */
+  /** However ruined, a file is output if it is named as part of a run, or as another rank's or pass's is. Else it may be any program's. */
   private adoptByName(): void {
-    const patterns = new Set(this.filesOfSdk().map(patternOf));
+    const patterns = new Set([...this.runs.values()].flatMap(({ files }) => files.map(patternOf)));
     const hasRecords = ({ format }: FoundFile) => SDK_FORMATS.includes(format) || format === "legacy-csv";
     for (const claim of this.byNameOnly) {
-      const isOfRank = SDK_FORMATS.includes(claim.file.format) && patterns.has(patternOf(claim.file));
-      if (isOfRank || this.runs.get(runKey(claim))?.files.some(hasRecords)) this.add(claim);
+      const { file, prefix } = claim;
+      // Many programs write a `results.json` or a `results.db`.
+      const hasTellingName = SDK_FORMATS.includes(file.format)
+        ? prefix !== "" || file.format === "csv"
+        : NUMBERED_PASS.test(prefix);
+      if (
+        (hasTellingName && patterns.has(patternOf(file))) ||
+        this.runs.get(runKey(claim))?.files.some(hasRecords)
+      )
+        this.add(claim);
     }
   }
 

@@ -40,6 +40,7 @@ const PROJECTS = /^3\.[01]\./.test(VITEST_VERSION) ? "workspace" : "projects";
 test("gives a test per run and rule, with the command's verdicts and report", () => {
   const project = userProject({
     ...FILES,
+    "out/a.att": "x",
     "profile.test.ts": `${HEAD}
 describeRun("out", { ...chosen, reports: { json: "reports/all.json", text: "all.txt" } });
 describeRun("out", { config: "config.yaml", rules: "team/slow", strict: true, name: "strict" });
@@ -61,6 +62,7 @@ describeRun("out", { reports: { pdf: "a.pdf" }, name: "format" });
     ),
     "out > out/c > team/slow": "passed",
     "out > job > expect/ranks": "passed",
+    "out > job > ignored out/a.att: not read: a thread trace": expect.stringMatching(/^(skipped|todo)/),
     "out > job > expect/too-many": expect.stringContaining("failed: FAIL expect/too-many"),
     "strict > out/c > team/slow": expect.stringContaining("failed: WARN team/slow"),
     "cut > cut/d": expect.stringContaining("failed: FAIL structure/readable"),

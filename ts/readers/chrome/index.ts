@@ -6,7 +6,7 @@ const JSON_OPENING = /^\W{0,3}\s*[[{]/;
 const KINETO_KEY =
   /"(deviceProperties|baseTimeNanoseconds|distributedInfo|hip_runtime_version|roctracer_version|rocprofiler-sdk_version)"\s*:/;
 const KINETO_EVENT =
-  /"cat"\s*:\s*"(cpu_op|user_annotation|python_function|cuda_runtime|gpu_mem(cpy|set))"|"External id"\s*:/;
+  /"cat"\s*:\s*"(cpu_op|user_annotation|python_function|cuda_runtime|gpu_mem(cpy|set))"|"cat"\s*:\s*"kernel"[^}]*"correlation"|"External id"\s*:/;
 
 /** Its first event is empty, so that a comma can stand before each of the others. */
 const V1_OPENING = /^\W{0,3}\s*\{\s*"traceEvents"\s*:\s*\[\s*\{\s*\}/;

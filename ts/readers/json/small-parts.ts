@@ -9,11 +9,12 @@ import type { JsonObject, JsonValue } from "./scanner.js";
 import type { JsonStream } from "./stream.js";
 import { asArray, asInt, asObject, asText } from "./values.js";
 
-/** The `setting` table of a `config` object. A list becomes its items, joined by commas. */
+/** The `setting` table of a `config` object. A list becomes its items, joined by commas. An environment is left out. */
 export function settingCells(config: JsonObject): { name: string; text: string }[] {
   const textOf = (value: JsonValue | undefined): string =>
     typeof value === "object" && value !== null ? Object.values(value).map(textOf).join(",") : String(value);
-  return Object.entries(config).map(([name, value]) => ({ name, text: textOf(value) }));
+  const settings = Object.entries(config).filter(([name]) => !/^env/i.test(name));
+  return settings.map(([name, value]) => ({ name, text: textOf(value) }));
 }
 
 export function readMetadata(value: JsonValue, pointer: string, reading: Reading): TableData[] {
@@ -29,8 +30,7 @@ export function readMetadata(value: JsonValue, pointer: string, reading: Reading
   process.addRow({ command: withoutCredentials(command) || undefined }, 0);
   const environment = new Environment();
   environment.addCommand(`${pointer}/command`, command);
-  for (const key of Object.keys(metadata).filter((name) => /^env\w*$/.test(name)))
-    environment.addAt(`${pointer}/${key}`, metadata[key]);
+  environment.addAt(pointer, { ...metadata, command: null });
   const settings = new TableBuilder("setting", { by: "pointer", pointer: `${pointer}/config` });
   for (const cells of settingCells(asObject(metadata.config))) settings.addRow(cells, 0);
   return [process.finish(), settings.finish(), ...environment.finish()];

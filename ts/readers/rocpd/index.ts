@@ -23,6 +23,8 @@ export const rocpdReader: Reader = {
     if (!(named || /\.(db|rocpd|sqlite3?)$/i.test(baseName)) || !isRocpd(candidate)) return undefined;
     return prefixBefore(baseName, SUFFIX) ?? withoutExtension(baseName);
   },
-  claimByName: ({ baseName }) => prefixBefore(baseName, SUFFIX),
+  claimByName: ({ baseName }) =>
+    prefixBefore(baseName, SUFFIX) ??
+    (/^rocpd-\d.*\.db$/.test(baseName) ? withoutExtension(baseName) : undefined),
   read: async (reading) => (await import("./read.js")).readRocpd(reading),
 };
