@@ -1,4 +1,4 @@
-import { JOINED, traitsOf } from "../../../model/format.js";
+import { traitsOf } from "../../../model/format.js";
 import { describeLocation } from "../../../model/location.js";
 import type { Profile } from "../../../model/profile.js";
 import type { Row, Table } from "../../../model/table.js";
@@ -59,7 +59,8 @@ export interface Hearing {
 
 /** v1 merges its passes without a trace, but a user seldom splits what one pass can count. */
 function passesOfFile({ file }: Table, names: readonly CounterName[]): SharePass {
-  const isOnePass = !traitsOf(file).mixesPasses || (file.dialect !== JOINED && fitOnePass(names));
+  const { mixesPasses, borrowsTimes } = traitsOf(file);
+  const isOnePass = !mixesPasses || (!borrowsTimes && fitOnePass(names));
   return () => isOnePass;
 }
 
@@ -91,8 +92,8 @@ export class Scan {
     const names = texts.map(parseName);
     const slotsWhere = (holds: (name: CounterName) => unknown) =>
       names.flatMap((name, slot) => (holds(name) ? [slot] : []));
-    const { conventions, mixesPasses } = traitsOf(table.file);
-    const hasOwnTimes = conventions === "sdk" && !mixesPasses && !acrossPasses;
+    // Outside a workload's folder, nothing shows that rocprofiler-compute has replaced a legacy file's times.
+    const hasOwnTimes = traitsOf(table.file).conventions === "sdk" && !acrossPasses;
     const isByXcc = table.stores("xcc") && table.column("xcc")!.bounds()?.max !== 0;
     this.names = names;
     this.survey = new Survey(names);

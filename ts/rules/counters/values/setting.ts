@@ -31,6 +31,7 @@ export interface Gpu {
   cusPerXcc: number;
   /** Undefined if the run does not say. */
   xccs: number | undefined;
+  hasSeveralXccs: boolean;
   gigahertz: number;
 }
 
@@ -38,11 +39,14 @@ function gpuOf(agent: Row | undefined): Gpu {
   const property = (name: "cu_count" | "num_xcc" | "max_engine_clk_fcompute" | "wave_front_size") =>
     Number(agent?.table.cell(name, agent.row)) || undefined;
   const [cus, xccs] = [property("cu_count"), property("num_xcc")];
+  const architecture = architectureOf(agent);
+  const hasSeveralXccs = xccs ? xccs > 1 : /^gfx9[45]/.test(architecture ?? "");
   return {
-    architecture: architectureOf(agent),
+    architecture,
+    hasSeveralXccs,
     waveSizes: property("wave_front_size") === 64 ? [64] : [32, 64],
     cus: cus ?? LARGEST.cus,
-    cusPerXcc: (xccs ?? 1) > 1 ? LARGEST.cusPerXcc : (cus ?? LARGEST.cusPerDie),
+    cusPerXcc: hasSeveralXccs ? LARGEST.cusPerXcc : (cus ?? LARGEST.cusPerDie),
     xccs,
     gigahertz: (BOOST * (property("max_engine_clk_fcompute") ?? LARGEST.megahertz)) / 1000,
   };
@@ -99,7 +103,7 @@ export class Setting {
 
   /** The longest that the counters can have been running. */
   get countingNs(): number {
-    const isSlowToStart = !this.hasOwnTimes && (this.gpu.xccs ?? 1) > 1;
+    const isSlowToStart = !this.hasOwnTimes && this.gpu.hasSeveralXccs;
     return this.workingNs + this.overheadNs * (isSlowToStart ? BORROWED_OVERHEAD_FACTOR : 1);
   }
 

@@ -31,6 +31,8 @@ const partsOf = (whole: string, each: string[], reason: string, margin: Margin):
 
 const ONE_TYPE = "each request has one memory type";
 const ONE_OPERATION = "each reads, writes or is an atomic";
+const PAIRS_AT_MOST = "the L2 gets each of the L1's requests, at best two in one line";
+const AN_INSTRUCTION = "each access comes from an instruction";
 const VALU_KINDS = ["ADD", "MUL", "FMA", "TRANS"].map((kind) => sum(`SQ_INSTS_VALU_${kind}_`, "F16 F32 F64"));
 
 /** How the counters of one dispatch relate: sums, parts of wholes, and derived counters beside their inputs. */
@@ -82,6 +84,8 @@ export const RELATIONS: Laws = {
     ONE_OPERATION,
     INSTRUCTIONS,
   ),
+  "l1-reads-arrive": law("TCP_TCC_READ_REQ <= 2 * TCC_READ", PAIRS_AT_MOST, REQUESTS),
+  "l1-writes-arrive": law("TCP_TCC_WRITE_REQ <= 2 * TCC_WRITE", PAIRS_AT_MOST, REQUESTS),
   translations: law(
     `${sum("TCP_UTCL1_TRANSLATION_", "HIT MISS")} <= TCP_UTCL1_REQUEST`,
     "a translation hits or misses, but not both",
@@ -107,6 +111,11 @@ export const RELATIONS: Laws = {
     "an access is flat or through a buffer, but not both",
     INSTRUCTIONS,
   ),
+  "accesses-issued": law("value <= SQ_INSTS_VMEM", AN_INSTRUCTION, INSTRUCTIONS, {
+    each: ["TA_TOTAL_WAVEFRONTS", "TA_FLAT_WAVEFRONTS", "TA_BUFFER_WAVEFRONTS", "TD_LOAD_WAVEFRONT"],
+  }),
+  "reads-issued": law("TA_FLAT_READ_WAVEFRONTS <= SQ_INSTS_VMEM_RD", AN_INSTRUCTION, INSTRUCTIONS),
+  "writes-issued": law("TA_FLAT_WRITE_WAVEFRONTS <= SQ_INSTS_VMEM_WR", AN_INSTRUCTION, INSTRUCTIONS),
   "data-returns": partsOf(
     "TD_LOAD_WAVEFRONT",
     ["TD_STORE_WAVEFRONT", "TD_ATOMIC_WAVEFRONT", "TD_COALESCABLE_WAVEFRONT"],
@@ -196,10 +205,14 @@ export const RELATIONS: Laws = {
   ),
   lanes: law("SQ_THREAD_CYCLES_VALU <= 64 * SQ_ACTIVE_INST_VALU", "a wave has at most 64 threads", REQUESTS),
   "vector-time": law("SQ_INSTS_VALU <= 2 * SQ_ACTIVE_INST_VALU", "an instruction takes time", INSTRUCTIONS),
-  "instruction-time": partsOf(
-    "SQ_ACTIVE_INST_ANY",
-    ["VALU", "SCA", "MISC", "FLAT", "LDS", "VMEM"].map((kind) => `SQ_ACTIVE_INST_${kind}`),
-    "it is the time of some of the instructions",
+  "instruction-time": law(
+    `${sum("SQ_ACTIVE_INST_", "VALU SCA MISC FLAT VMEM")} <= SQ_ACTIVE_INST_ANY`,
+    "each instruction is of one kind",
+    REQUESTS,
+  ),
+  "lds-time": law(
+    "SQ_ACTIVE_INST_LDS <= SQ_ACTIVE_INST_ANY",
+    "some of the instructions are for LDS",
     REQUESTS,
   ),
 
@@ -242,6 +255,18 @@ export const RELATIONS: Laws = {
     ["SQ_WAVE_CYCLES"],
     "no CU holds more than 40 waves",
     CYCLES,
+  ),
+  "sequencer-clocks": partsOf(
+    "32 * GRBM_COUNT",
+    ["SQ_CYCLES", "TCC_CYCLE"],
+    "an XCC has at most 32 of these units",
+    CYCLES,
+  ),
+  "one-clock": law(
+    "value >= GRBM_COUNT",
+    "each XCC has such a unit, which runs on its clock",
+    { ...CYCLES, slack: 20_000 },
+    { each: ["SQ_CYCLES", "TCC_CYCLE"] },
   ),
   "sequencers-busy": law("SQ_BUSY_CYCLES <= SQ_CYCLES", "a sequencer is busy in some of its cycles", CLOCKS),
   "dispatchers-busy": law("SPI_CSN_BUSY <= SPI_CSN_WINDOW_VALID", "it is busy in some of its cycles", CLOCKS),
