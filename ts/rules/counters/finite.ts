@@ -1,4 +1,5 @@
 import { defineRule } from "../rule.js";
+import { surveyOf, valueTables } from "./values/verdicts.js";
 
 export const finite = defineRule({
   id: "counters/finite",
@@ -7,9 +8,18 @@ export const finite = defineRule({
   undermines: ["counters"],
   needs: ["counter_value", "slice_counter"],
   check(context) {
+    const { profile } = context;
     for (const table of context.tables()) {
       const values = table.column("value");
       if (!values) continue;
+      if (
+        valueTables(profile).includes(table) &&
+        !table.column("counter")!.hasGaps() &&
+        surveyOf(table, profile).isFinite
+      ) {
+        context.examine(table.length);
+        continue;
+      }
       context.scan(table, (row) =>
         Number.isFinite(values.get(row) ?? 0) ? undefined : `the value is ${values.get(row)}`,
       );

@@ -10,8 +10,6 @@ const IDENTITY = ["dispatch_id", "pid", "replay_pass", "start"] as const;
 export class DispatchValues {
   /** The first row of each counter, or NO_ROW if the dispatch lacks it. */
   readonly rows: Int32Array;
-  /** NaN for a counter that the dispatch lacks. */
-  readonly sums: Float64Array;
   /** Filled only from a table of instances. */
   readonly instances: number[][];
   private readonly slots: Column<number>;
@@ -21,12 +19,14 @@ export class DispatchValues {
   constructor(
     readonly table: Table,
     readonly names: readonly string[],
+    /** NaN for a counter that the dispatch lacks. */
+    readonly sums = new Float64Array(names.length),
   ) {
     const slotOf = new Map(names.map((name, slot) => [name, slot]));
     this.slots = table.column("counter")!.map((name) => slotOf.get(name));
     this.values = table.column("value")!;
     this.rows = new Int32Array(names.length).fill(NO_ROW);
-    this.sums = new Float64Array(names.length).fill(Number.NaN);
+    sums.fill(Number.NaN);
     this.instances = table.domain === "counter_instance" ? names.map(() => []) : [];
   }
 

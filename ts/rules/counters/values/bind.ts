@@ -1,11 +1,13 @@
 import type { Formula } from "../../../formula/formula.js";
-import { type Binding, Check, toleranceAcrossPasses } from "./check.js";
+import { parseNumber } from "../../../formula/value.js";
+import { type Binding, Check, type Product, type Side, toleranceAcrossPasses } from "./check.js";
 import { isCounterName, type Law, type Laws, parseTruth, sidesOf } from "./law.js";
 import { INSTANCES_IN_TOTAL, SPELLINGS_AGREE } from "./laws/relations.js";
 import { type CounterName, parseName } from "./names.js";
-import { FACTS, type Setting } from "./setting.js";
+import { FACTS, restsOnDuration } from "./setting.js";
 
 const NAME = /^[a-z_]\w*(\[\d+\])?$/i;
+const PRODUCT = /^[\w.]+(\s*[*/]\s*[\w.]+)*$/;
 /** So many instances are a whole XCC's, or a whole GPU's. */
 const ENOUGH_INSTANCES = 16;
 
@@ -49,7 +51,7 @@ function countersOf(formula: Formula): string[] {
   return formula.inputs.map(({ text }) => text).filter(isCounterName);
 }
 
-/** Makes checks of the laws whose counters a table has. A counter's slot is its index in `names`. */
+/** Makes checks of the laws whose counters a table has. `values` has a slot for each of `names`, then for each fact, and last a 1. */
 export class Binder {
   /** The slots of each family, by instance. */
   private readonly families = new Map<string, Map<string, number[]>>();
@@ -57,7 +59,6 @@ export class Binder {
   constructor(
     private readonly names: readonly CounterName[],
     private readonly values: Float64Array,
-    private readonly setting: Setting,
     private readonly sharePass: SharePass,
   ) {
     for (const [slot, { family, instance }] of names.entries()) {
@@ -84,7 +85,12 @@ export class Binder {
     return [...this.families].flatMap(([family, instances]) => {
       const [total, ...others] = instances.get("") ?? [];
       if (total === undefined) return [];
-      const right = { read: () => this.values[total]!, text: this.names[total]!.text, slots: [total] };
+      const right = {
+        read: () => this.values[total]!,
+        text: this.names[total]!.text,
+        slots: [total],
+        product: this.product(1, [total]),
+      };
       const sumOf = (name: string, law: Omit<Law, "holds">, operator: string, slots: number[]) =>
         this.check({
           name,
@@ -136,7 +142,7 @@ export class Binder {
     if (!right || when === null) return [];
     const common = { name, law, operator: sides?.operator ?? ">=", right, when };
     const terms = sides?.left.text.split("+").map((term) => term.trim()) ?? [];
-    if (terms.length > 1 && terms.every((term) => NAME.test(term) && isCounterName(term))) {
+    if (terms.length > 0 && terms.every((term) => NAME.test(term) && isCounterName(term))) {
       const slots = terms.flatMap((term) => this.slotOf(term, instance) ?? []);
       return slots.length > 0
         ? this.check({ ...common, parts: { slots, terms: terms.length } }, instance)
@@ -153,7 +159,7 @@ export class Binder {
     const isAcrossPasses = slots.length > 1 && !this.sharePass(slots.map((slot) => this.names[slot]!.text));
     // Addresses fall on other channels in each execution.
     if (isAcrossPasses && (instance !== "" || toleranceAcrossPasses(law) === false)) return [];
-    const usesDuration = (law.holds.match(/\w+/g) ?? []).some((word) => FACTS[word]?.from === "duration");
+    const usesDuration = (law.holds.match(/\w+/g) ?? []).some(restsOnDuration);
     return [new Check({ ...binding, isAcrossPasses, usesDuration }, this.values)];
   }
 
@@ -165,8 +171,8 @@ export class Binder {
   }
 
   /** A truth reads as 1 or 0. Undefined if a counter was not collected. */
-  private number(formula: Formula, instance: string): Binding["left"] {
-    const { values, setting } = this;
+  private number(formula: Formula, instance: string): Side | undefined {
+    const { values } = this;
     const needed = formula.inputs.filter(({ text, isProbed }) => isCounterName(text) && !isProbed);
     const slots = needed.map(({ text }) => this.slotOf(text, instance));
     if (slots.includes(undefined)) return undefined;
@@ -175,17 +181,37 @@ export class Binder {
     );
     const known = (value: number | undefined) => (Number.isNaN(value) ? undefined : value);
     const read = formula.bind(({ text }) => {
-      if (!isCounterName(text)) {
-        const fact = FACTS[text]!;
-        return () => known(fact.read(setting));
-      }
       const slot = this.slotOf(text, instance);
       return slot === undefined ? () => undefined : () => known(values[slot]);
     });
-    return { read: () => Number(read(0) ?? Number.NaN), text, slots: [...new Set(slots as number[])] };
+    const product = this.productOf(formula.text, instance);
+    return {
+      read: () => Number(read(0) ?? Number.NaN),
+      text,
+      slots: [...new Set(slots as number[])],
+      product,
+    };
+  }
+
+  private productOf(text: string, instance: string): Product | undefined {
+    if (!PRODUCT.test(text)) return undefined;
+    let factor = 1;
+    const [over, under]: [number[], number[]] = [[], []];
+    for (const [, operator, word] of `*${text}`.matchAll(/([*/])\s*([\w.]+)/g)) {
+      const number = /^\d/.test(word!) ? Number(parseNumber(word!)) : undefined;
+      if (number !== undefined) factor = operator === "*" ? factor * number : factor / number;
+      else (operator === "*" ? over : under).push(this.slotOf(word!, instance)!);
+    }
+    return over.length <= 2 && under.length <= 1 ? this.product(factor, over, under) : undefined;
+  }
+
+  private product(factor: number, over: readonly number[], under: readonly number[] = []): Product {
+    const one = this.values.length - 1;
+    return { factor, first: over[0] ?? one, second: over[1] ?? one, divisor: under[0] ?? one };
   }
 
   private slotOf(text: string, instance: string): number | undefined {
+    if (!isCounterName(text)) return this.names.length + FACTS.indexOf(text);
     const name = parseName(text);
     return this.families.get(name.family)?.get(name.instance || instance)?.[0];
   }

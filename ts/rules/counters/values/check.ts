@@ -6,6 +6,23 @@ const ROUNDING = 1e-9;
 /** Reads a number or a truth of the current dispatch. A number is NaN if it is not known. */
 export type Read<T = number> = () => T;
 
+/** `factor * first * second / divisor`, of which all but the factor are slots. */
+export interface Product {
+  factor: number;
+  first: number;
+  second: number;
+  divisor: number;
+}
+
+/** One side of a comparison. `slots` are those of its counters. */
+export interface Side {
+  read: Read;
+  text: string;
+  slots: readonly number[];
+  /** The same as `read`, if it has that form. */
+  product?: Product | undefined;
+}
+
 export interface Binding {
   name: string;
   law: Law;
@@ -14,8 +31,8 @@ export interface Binding {
   subjects?: readonly number[];
   /** Their sum is the left side. `terms` says how many the whole sum has. */
   parts?: { slots: readonly number[]; terms: number };
-  left?: { read: Read; text: string; slots: readonly number[] };
-  right: { read: Read; text: string; slots: readonly number[] };
+  left?: Side;
+  right: Side;
   when?: { read: Read<boolean>; slots: readonly number[] } | undefined;
   usesDuration: boolean;
   isAcrossPasses: boolean;
@@ -37,11 +54,11 @@ const SLACK_ACROSS_PASSES = 10;
 export class Check {
   /** Set if the dispatch was found to obey it, and it is an equation that vouches for its counters. */
   vouches = false;
-  private readonly tolerance: number;
-  private readonly slack: number;
-  private readonly hasFloor: boolean;
-  private readonly hasCeiling: boolean;
-  private readonly isStrict: boolean;
+  readonly tolerance: number;
+  readonly slack: number;
+  readonly hasFloor: boolean;
+  readonly hasCeiling: boolean;
+  readonly isStrict: boolean;
 
   constructor(
     readonly binding: Binding,

@@ -28,9 +28,13 @@ export class Launch {
     return this.items > 0 && this.groupSize > 0;
   }
 
-  select(row: number): void {
-    this.items = Number(this.grid?.get(row));
-    this.groupSize = Number(this.workgroup?.get(row));
+  /** Returns false if the launch is the last one again. */
+  select(row: number): boolean {
+    const items = Number(this.grid?.get(row));
+    const groupSize = Number(this.workgroup?.get(row));
+    if (!this.axes && items === this.items && groupSize === this.groupSize) return false;
+    this.items = items;
+    this.groupSize = groupSize;
     let groups = this.axes ? 1 : Number.NaN;
     if (this.axes)
       for (const { grid, workgroup } of this.axes)
@@ -39,11 +43,7 @@ export class Launch {
       groups = this.items % this.groupSize === 0 ? this.items / this.groupSize : Number.POSITIVE_INFINITY;
     this.mostGroups = groups;
     this.isFull = groups * this.groupSize === this.items;
-  }
-
-  /** For a launch that is in doubt, so that nothing more is measured against it. */
-  forget(): void {
-    this.items = Number.NaN;
+    return true;
   }
 
   mostWaves(waveSize: number): number {

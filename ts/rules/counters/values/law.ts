@@ -38,8 +38,8 @@ export function isCounterName(name: string): boolean {
 }
 
 function typeOf(name: string): "number" {
-  if (isCounterName(name) || name === SUBJECT || Object.hasOwn(FACTS, name)) return "number";
-  throw new Misuse(`"${name}" is no counter, and no fact of a dispatch${offer(name, Object.keys(FACTS))}`);
+  if (isCounterName(name) || name === SUBJECT || FACTS.includes(name)) return "number";
+  throw new Misuse(`"${name}" is no counter, and no fact of a dispatch${offer(name, FACTS)}`);
 }
 
 const parsed = new Map<string, Formula>();

@@ -1,21 +1,25 @@
 import { traitsOf } from "../../../model/format.js";
 import { describeLocation } from "../../../model/location.js";
 import type { Profile } from "../../../model/profile.js";
+import { NO_ROW } from "../../../model/row-index.js";
 import type { Row, Table } from "../../../model/table.js";
 import type { Violation } from "../../rule.js";
 import { WRAPPED } from "../../shared/counter-values.js";
 import { DispatchValues } from "../shared/dispatch-values.js";
 import { Binder, type SharePass } from "./bind.js";
 import { causesOf, describeCause } from "./blame.js";
-import type { Breach, Check } from "./check.js";
+import type { Breach } from "./check.js";
+import { Checklist } from "./checklist.js";
 import { faultOfCount, isWellKnown } from "./counts.js";
 import { type LawOfLife, LIFE, WAVE_CYCLES } from "./laws/life.js";
 import { blockOf, type CounterName, fitOnePass, parseName } from "./names.js";
 import { type LawOptions, lawsOf } from "./options.js";
-import { type Gpu, Setting } from "./setting.js";
+import { FACTS, type Gpu, Setting } from "./setting.js";
 
 /** The rules that share the scan, in the order in which they get a value. One that finds it wrong takes it from the rest. */
 export type Stage = "counts" | "waves" | "wave-cycles" | "dead" | "laws";
+
+type Checklists = Record<"waveCycles" | "life" | "laws", Checklist>;
 
 const MAX_PLACES = 4;
 
@@ -29,6 +33,9 @@ export interface Death {
 /** What a scan learns of a table. Its arrays go by slot. */
 export class Survey {
   dispatches = 0;
+  isFinite = true;
+  /** Some law has counters of several passes. */
+  spansPasses = false;
   readonly examined = { counts: 0, waves: 0, "wave-cycles": 0, dead: 0, laws: 0 };
   /** The stages that may have something to report. */
   readonly alarmed = new Set<Stage>();
@@ -72,8 +79,7 @@ export class Scan {
   private readonly values: Float64Array;
   private readonly setting: Setting;
   private readonly binder: Binder;
-  private readonly checks = new Map<Gpu, Record<"waveCycles" | "life" | "laws", Check[]>>();
-  private readonly breaches: Breach[] = [];
+  private readonly checks = new Map<Gpu, Checklists>();
   private readonly isCount: readonly boolean[];
   private readonly isKnown: (boolean | undefined)[] = [];
   private readonly waveSlots: readonly number[];
@@ -97,25 +103,30 @@ export class Scan {
     const isByXcc = table.stores("xcc") && table.column("xcc")!.bounds()?.max !== 0;
     this.names = names;
     this.survey = new Survey(names);
-    this.dispatch = new DispatchValues(table, texts);
-    this.values = this.dispatch.sums;
-    this.setting = new Setting(table, profile, hasOwnTimes, options.overheadNs);
-    this.binder = new Binder(names, this.values, this.setting, acrossPasses ?? passesOfFile(table, names));
+    this.values = new Float64Array(names.length + FACTS.length + 1).fill(1);
+    this.dispatch = new DispatchValues(table, texts, this.values.subarray(0, names.length));
+    const facts = this.values.subarray(names.length, -1).fill(Number.NaN);
+    this.setting = new Setting(table.parent ?? table, profile, facts, hasOwnTimes, options.overheadNs);
+    this.binder = new Binder(names, this.values, acrossPasses ?? passesOfFile(table, names));
     this.isCount = names.map((name) => blockOf(name) !== undefined);
     this.waveSlots = slotsWhere(({ family, instance }) => family === "SQ_WAVES" && instance === "");
     this.unsummable = slotsWhere((name) => isByXcc && (!blockOf(name) || /_M(AX|IN)$/.test(name.family)));
   }
 
   run(hearing?: Hearing): Survey {
-    const { survey, setting } = this;
+    const { survey, setting, table } = this;
     this.hearing = hearing;
+    let { gpu } = setting;
+    let checks: Checklists | undefined;
     this.dispatch.forEach((row) => {
       survey.dispatches++;
-      setting.select(row);
+      setting.select(table.parent ? table.parentRow(row) : row);
       this.judgeCounts();
       // An empty launch runs nothing, so nothing follows from it.
       if (setting.launch.items === 0) return;
-      const { waveCycles, life, laws } = this.checksOf(setting.gpu);
+      if (!checks || gpu !== setting.gpu) checks = this.checksOf(setting.gpu);
+      gpu = setting.gpu;
+      const { waveCycles, life, laws } = checks;
       this.judgeWaves();
       this.judgeLife("wave-cycles", waveCycles);
       if (hearing) for (const slot of hearing.survey.dead.keys()) this.withdraw(slot);
@@ -126,16 +137,18 @@ export class Scan {
     return survey;
   }
 
-  private checksOf(gpu: Gpu) {
+  private checksOf(gpu: Gpu): Checklists {
     let checks = this.checks.get(gpu);
     if (!checks) {
       const { binder } = this;
       const { architecture } = gpu;
+      const laws = [...binder.checksOf(lawsOf(this.options), architecture), ...binder.checksOfSpellings()];
       checks = {
-        waveCycles: binder.checksOf(WAVE_CYCLES, architecture),
-        life: binder.checksOf(LIFE, architecture),
-        laws: [...binder.checksOf(lawsOf(this.options), architecture), ...binder.checksOfSpellings()],
+        waveCycles: new Checklist(binder.checksOf(WAVE_CYCLES, architecture), this.values),
+        life: new Checklist(binder.checksOf(LIFE, architecture), this.values),
+        laws: new Checklist(laws, this.values),
       };
+      this.survey.spansPasses ||= laws.some(({ binding }) => binding.isAcrossPasses);
       this.checks.set(gpu, checks);
       this.survey.architectures.add(architecture);
     }
@@ -145,23 +158,25 @@ export class Scan {
   private judgeCounts(): void {
     const { values, isCount, survey } = this;
     const { zeros, nonZeros } = survey;
+    const { rows } = this.dispatch;
     let examined = 0;
-    for (let slot = 0; slot < values.length; slot++) {
+    for (let slot = 0; slot < rows.length; slot++) {
+      if (rows[slot] === NO_ROW) continue;
       const value = values[slot]!;
-      if (Number.isNaN(value)) continue;
       examined++;
       if (value === 0) zeros[slot]!++;
       else nonZeros[slot]!++;
-      if (value < 0 || value >= WRAPPED || (isCount[slot] && value !== Math.floor(value)))
+      if (!(value >= 0 && value < WRAPPED) || (isCount[slot] && value !== Math.floor(value)))
         this.doubtCount(slot);
     }
     survey.examined.counts += examined;
-    for (const slot of this.unsummable) this.withdraw(slot);
+    if (this.unsummable.length > 0) for (const slot of this.unsummable) this.withdraw(slot);
   }
 
   private doubtCount(slot: number): void {
     const { hearing, survey, table } = this;
     const [name, value] = [this.names[slot]!, this.values[slot]!];
+    survey.isFinite &&= Number.isFinite(value);
     this.isKnown[slot] ??= isWellKnown(name);
     const isFraction = value > 0 && value < WRAPPED;
     if (isFraction) survey.fractions[slot]!++;
@@ -196,11 +211,17 @@ export class Scan {
         });
       this.withdraw(slot);
     }
-    if (isLaunchInDoubt) launch.forget();
+    if (isLaunchInDoubt) this.setting.forgetLaunch();
   }
 
-  private judgeLife(stage: Stage, checks: readonly Check[]): void {
-    for (const { check, leftSlots } of this.breachesOf(stage, checks)) {
+  private judgeLife(stage: Stage, checks: Checklist): void {
+    const breaches = checks.judge();
+    this.survey.examined[stage] += checks.compared;
+    if (breaches.length > 0) this.noteZeros(stage, breaches);
+  }
+
+  private noteZeros(stage: Stage, breaches: readonly Breach[]): void {
+    for (const { check, leftSlots } of breaches) {
       const { law, when, parts } = check.binding;
       // An earlier law has taken them.
       if (leftSlots.some((slot) => Number.isNaN(this.values[slot]))) continue;
@@ -217,10 +238,14 @@ export class Scan {
     }
   }
 
-  private judgeLaws(checks: readonly Check[]): void {
-    const breaches = this.breachesOf("laws", checks);
-    if (breaches.length === 0 || !this.isHeard("laws")) return;
-    for (const cause of causesOf(breaches, checks, this.values)) {
+  private judgeLaws(checks: Checklist): void {
+    const isBroken = checks.judge().length > 0;
+    this.survey.examined.laws += checks.compared;
+    if (isBroken && this.isHeard("laws")) this.reportLaws(checks);
+  }
+
+  private reportLaws(checks: Checklist): void {
+    for (const cause of causesOf(checks.judgeEach(), checks.checks, this.values)) {
       const bindings = cause.breaches.map(({ check }) => check.binding);
       if (this.acrossPasses && !bindings.every(({ isAcrossPasses }) => isAcrossPasses)) continue;
       const isError = bindings.some(({ law }) => law.severity === "error");
@@ -231,19 +256,6 @@ export class Scan {
       };
       this.report(cause.suspects, violation, [...cause.breaches[0]!.leftSlots, ...bindings[0]!.right.slots]);
     }
-  }
-
-  private breachesOf(stage: Stage, checks: readonly Check[]): readonly Breach[] {
-    const { breaches } = this;
-    if (breaches.length > 0) breaches.length = 0;
-    if (checks.length === 0) return breaches;
-    let examined = 0;
-    for (const check of checks) {
-      const compared = check.judge(breaches);
-      if (!this.acrossPasses || check.binding.isAcrossPasses) examined += compared;
-    }
-    this.survey.examined[stage] += examined;
-    return breaches;
   }
 
   /** Notes that the stage has something to say, and tells whether this scan is to word it. */

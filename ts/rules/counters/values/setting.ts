@@ -3,6 +3,7 @@ import { traitsOf } from "../../../model/format.js";
 import type { Int } from "../../../model/int.js";
 import type { Profile } from "../../../model/profile.js";
 import type { Row, Table } from "../../../model/table.js";
+import { type Times, timesOf } from "../../shared/times.js";
 import { agentsOf, architectureOf } from "../shared/agents.js";
 import { Launch } from "./launch.js";
 
@@ -52,95 +53,103 @@ function gpuOf(agent: Row | undefined): Gpu {
   };
 }
 
-/** The GPU, launch and duration of one dispatch at a time. NaN stands for what is not known. */
+/** What a law can name beside counters, in the order of their slots. */
+export const FACTS = [
+  ...["grid_size", "workgroup_size", "min_workgroups", "max_workgroups", "min_waves", "max_waves"],
+  ...["max_cus", "max_xccs", "max_cus_per_xcc", "lds_block_size", "resolution"],
+  ...["duration", "max_duration", "max_cycles", "max_counted_cycles", "min_counted_cycles"],
+];
+const [OF_LAUNCH, OF_GPU, LDS, RESOLUTION, OF_DURATION] = [
+  "grid_size",
+  "max_cus",
+  "lds_block_size",
+  "resolution",
+  "duration",
+].map((name) => FACTS.indexOf(name)) as [number, number, number, number, number];
+
+/** A fact that does may be at fault in place of a counter. */
+export function restsOnDuration(name: string): boolean {
+  return FACTS.indexOf(name) >= OF_DURATION;
+}
+
+/** The GPU, launch and duration of one dispatch at a time. */
 export class Setting {
   readonly launch: Launch;
-  readonly cutsFractions: boolean;
   gpu = gpuOf(undefined);
-  private row = 0;
-  private knownDuration: number | undefined;
+  private agent: Int | undefined;
   private readonly unknownGpu = this.gpu;
   private readonly gpus: Map<Int | undefined, Gpu>;
-  private readonly columns: Record<"agent" | "duration" | "lds", Column<Int> | undefined>;
+  private readonly agents: Column<Int> | undefined;
+  private readonly lds: Column<Int> | undefined;
+  private readonly times: Times;
 
   constructor(
-    table: Table,
+    records: Table,
     profile: Profile,
+    /** It keeps the facts here. NaN stands for one that is not known. */
+    private readonly facts: Float64Array,
     /** False if the times may be those of another execution than the counters. */
     private readonly hasOwnTimes: boolean,
     private readonly overheadNs: number,
   ) {
-    this.launch = new Launch(table);
-    this.cutsFractions = traitsOf(table.file).truncatesCounters === "instances";
-    this.gpus = new Map(Array.from(agentsOf(table, profile), ([id, agent]) => [id, gpuOf(agent)]));
-    this.columns = {
-      agent: table.column("agent"),
-      duration: table.column("duration"),
-      lds: table.column("lds_block_size") ?? table.column("group_segment_size"),
-    };
-  }
-
-  select(row: number): void {
-    this.row = row;
-    this.knownDuration = undefined;
-    this.gpu = this.gpus.get(this.columns.agent?.get(row)) ?? this.unknownGpu;
-    this.launch.select(row);
+    this.launch = new Launch(records);
+    this.gpus = new Map(Array.from(agentsOf(records, profile), ([id, agent]) => [id, gpuOf(agent)]));
+    this.agents = records.column("agent");
+    this.lds = records.column("lds_block_size") ?? records.column("group_segment_size");
+    this.times = timesOf(records);
+    facts[RESOLUTION] = Number(traitsOf(records.file).truncatesCounters === "instances");
+    this.noteGpu();
   }
 
   get duration(): number {
-    this.knownDuration ??= Number(this.columns.duration?.get(this.row));
-    return this.knownDuration > 0 ? this.knownDuration : Number.NaN;
+    return this.facts[OF_DURATION]!;
   }
 
-  get ldsBytes(): number {
-    return Number(this.columns.lds?.get(this.row));
+  select(row: number): void {
+    const agent = this.agents?.get(row);
+    const isOtherGpu = agent !== this.agent;
+    if (isOtherGpu) {
+      this.agent = agent;
+      this.gpu = this.gpus.get(agent) ?? this.unknownGpu;
+      this.noteGpu();
+    }
+    if (this.launch.select(row) || isOtherGpu) this.noteLaunch();
+    this.facts[LDS] = Number(this.lds?.get(row));
+    this.noteDuration(this.times.end(row) - this.times.start(row));
   }
 
-  /** The longest that the kernel's own work can have been counted for. */
-  get workingNs(): number {
-    return this.duration * (this.hasOwnTimes ? 1 : BORROWED_TIME_FACTOR) + DRAINING_NS;
+  /** For a launch that is in doubt, so that nothing more is measured against it. */
+  forgetLaunch(): void {
+    this.launch.items = Number.NaN;
+    this.noteLaunch();
   }
 
-  /** The longest that the counters can have been running. */
-  get countingNs(): number {
-    const isSlowToStart = !this.hasOwnTimes && this.gpu.hasSeveralXccs;
-    return this.workingNs + this.overheadNs * (isSlowToStart ? BORROWED_OVERHEAD_FACTOR : 1);
+  private noteGpu(): void {
+    const { cus, xccs = LARGEST.xccs, cusPerXcc } = this.gpu;
+    this.facts.set([cus, xccs, cusPerXcc], OF_GPU);
   }
 
-  /** The fewest cycles of all XCCs together. */
-  get leastCycles(): number {
-    const busyNs = this.hasOwnTimes ? Math.max(0, this.duration - IDLING_NS) : Number.NaN;
-    return busyNs * SLOWEST_GIGAHERTZ * (this.gpu.xccs ?? 1);
+  private noteLaunch(): void {
+    const { launch, facts } = this;
+    facts[OF_LAUNCH] = launch.items;
+    facts[OF_LAUNCH + 1] = launch.groupSize;
+    facts[OF_LAUNCH + 2] = Math.ceil(launch.items / launch.groupSize);
+    facts[OF_LAUNCH + 3] = launch.mostGroups;
+    facts[OF_LAUNCH + 4] = launch.leastWaves(64);
+    facts[OF_LAUNCH + 5] = launch.mostWaves(this.gpu.waveSizes[0]!);
+    if (!launch.isKnown) facts.fill(Number.NaN, OF_LAUNCH, OF_GPU);
+  }
+
+  private noteDuration(span: number): void {
+    const { facts, hasOwnTimes, gpu } = this;
+    const duration = span > 0 ? span : Number.NaN;
+    const workingNs = duration * (hasOwnTimes ? 1 : BORROWED_TIME_FACTOR) + DRAINING_NS;
+    const overheadNs = this.overheadNs * (!hasOwnTimes && gpu.hasSeveralXccs ? BORROWED_OVERHEAD_FACTOR : 1);
+    const busyNs = hasOwnTimes ? Math.max(0, duration - IDLING_NS) : Number.NaN;
+    facts[OF_DURATION] = duration;
+    facts[OF_DURATION + 1] = workingNs;
+    facts[OF_DURATION + 2] = workingNs * gpu.gigahertz;
+    facts[OF_DURATION + 3] = (workingNs + overheadNs) * gpu.gigahertz;
+    facts[OF_DURATION + 4] = busyNs * SLOWEST_GIGAHERTZ * (gpu.xccs ?? 1);
   }
 }
-
-interface Fact {
-  read(setting: Setting): number;
-  /** What it rests on, and so may be at fault in place of a counter. */
-  from?: "duration";
-}
-
-const ofLaunch = (read: (launch: Launch, gpu: Gpu) => number): Fact => ({
-  read: ({ launch, gpu }) => (launch.isKnown ? read(launch, gpu) : Number.NaN),
-});
-const ofDuration = (read: Fact["read"]): Fact => ({ read, from: "duration" });
-
-/** What a law can name beside counters. */
-export const FACTS: Record<string, Fact> = {
-  grid_size: ofLaunch(({ items }) => items),
-  workgroup_size: ofLaunch(({ groupSize }) => groupSize),
-  min_workgroups: ofLaunch(({ items, groupSize }) => Math.ceil(items / groupSize)),
-  max_workgroups: ofLaunch(({ mostGroups }) => mostGroups),
-  min_waves: ofLaunch((launch) => launch.leastWaves(64)),
-  max_waves: ofLaunch((launch, { waveSizes }) => launch.mostWaves(waveSizes[0]!)),
-  lds_block_size: { read: ({ ldsBytes }) => ldsBytes },
-  max_cus: { read: ({ gpu }) => gpu.cus },
-  max_xccs: { read: ({ gpu }) => gpu.xccs ?? LARGEST.xccs },
-  max_cus_per_xcc: { read: ({ gpu }) => gpu.cusPerXcc },
-  resolution: { read: ({ cutsFractions }) => Number(cutsFractions) },
-  duration: ofDuration(({ duration }) => duration),
-  max_duration: ofDuration(({ workingNs }) => workingNs),
-  max_cycles: ofDuration(({ workingNs, gpu }) => workingNs * gpu.gigahertz),
-  max_counted_cycles: ofDuration(({ countingNs, gpu }) => countingNs * gpu.gigahertz),
-  min_counted_cycles: ofDuration(({ leastCycles }) => leastCycles),
-};

@@ -52,6 +52,7 @@ export function reportLawsAcrossPasses(
 ): void {
   const scan = () => new Scan(table, context.profile, options, sharePass);
   const survey = scan().run();
+  if (!survey.spansPasses) return;
   context.examine(survey.examined.laws);
   if (survey.alarmed.has("laws")) scan().run({ stage: "laws", survey, report: context.report });
 }
@@ -60,16 +61,14 @@ function isExpectedToCount(name: CounterName): boolean {
   if (name.instance !== "" || countsOptionalResource(name)) return false;
   const isUsual = USUALLY_ALIVE.some((usual) => parseName(usual).family === name.family);
   // Most hardware counters are of events that few kernels cause, and most derived ones are not.
-  return isUsual || !blockOf(name) || (isNamedIn(LIFE, name) && !/_32B$/.test(name.family));
+  return isUsual || !blockOf(name) || isNamedIn(LIFE, name);
 }
 
 /** The names of a table's counters that do not count. */
-export function deadIn(survey: Survey): string[] {
-  const { names, dead } = survey;
-  const isSilent = survey.isAllZero && (dead.size > 0 || names.some(isExpectedToCount));
-  return names
-    .filter((name, slot) => dead.has(slot) || (isSilent && !countsOptionalResource(name)))
-    .map(({ text }) => text);
+export function deadIn({ names, dead, isAllZero }: Survey): string[] {
+  const found = names.filter((name, slot) => dead.has(slot) || (isAllZero && isExpectedToCount(name)));
+  // Few reads are that small, so their count proves nothing alone.
+  return found.every(({ family }) => family.endsWith("_32B")) ? [] : found.map(({ text }) => text);
 }
 
 export function deadCounters(profile: Profile): string[] {
