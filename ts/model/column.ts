@@ -1,4 +1,13 @@
-import { CHUNK_BITS, CHUNK_MASK, type Chunk, cellOf, type Offsets, sameBytes, sameChunk } from "./chunk.js";
+import {
+  CHUNK_BITS,
+  CHUNK_MASK,
+  CHUNK_ROWS,
+  type Chunk,
+  cellOf,
+  type Offsets,
+  sameBytes,
+  sameChunk,
+} from "./chunk.js";
 import { type Int, subtract } from "./int.js";
 
 export type Cell = Int | string;
@@ -71,6 +80,15 @@ export abstract class Column<T> {
     });
   }
 
+  /** Unpacks the chunk of numbers that begins at row `from`, in their stored form, which is quicker than `get`. @internal */
+  unpack(from: number, into: Float64Array): void {
+    const rows = Math.min(CHUNK_ROWS, this.length - from);
+    for (let at = 0; at < rows; at++) {
+      const cell = this.get(from + at);
+      into[at] = Number.isNaN(cell) ? STORED_NAN : Number(cell);
+    }
+  }
+
   /** True if the storage alone shows both to be equal; false settles nothing. @internal */
   isCopyOf(other: Column<unknown>): boolean {
     return other === this;
@@ -105,6 +123,16 @@ class IntColumn extends Column<Int> {
     return bounds && bounds.min === bounds.max ? new Set([bounds.min]) : super.distinct();
   }
 
+  override unpack(from: number, into: Float64Array): void {
+    const { min, offsets } = this.chunks[from >>> CHUNK_BITS]!;
+    if (!offsets || typeof min !== "number") {
+      super.unpack(from, into);
+      return;
+    }
+    into.set(offsets);
+    if (min !== 0) for (let at = 0; at < offsets.length; at++) into[at]! += min;
+  }
+
   override gaps(): Iterable<number> {
     return this.chunks.some((chunk) => chunk.missing > 0) ? super.gaps() : [];
   }
@@ -128,6 +156,10 @@ class FloatColumn extends Column<number> {
 
   get(row: number): number | undefined {
     return floatCell(this.chunks[row >>> CHUNK_BITS]![row & CHUNK_MASK]!);
+  }
+
+  override unpack(from: number, into: Float64Array): void {
+    into.set(this.chunks[from >>> CHUNK_BITS]!);
   }
 
   override isCopyOf(other: Column<unknown>): boolean {
@@ -154,6 +186,14 @@ class PooledColumn<T> extends Column<T> {
 
   override distinct(): Set<T> {
     return new Set(this.values.filter((value) => value !== undefined));
+  }
+
+  override unpack(from: number, into: Float64Array): void {
+    const { values } = this;
+    this.codes.unpack(from, into);
+    const rows = Math.min(CHUNK_ROWS, this.length - from);
+    for (let at = 0; at < rows; at++)
+      into[at] = (into[at]! >= 0 ? (values[into[at]! | 0] as number | undefined) : undefined) ?? Number.NaN;
   }
 
   override gaps(): Iterable<number> {

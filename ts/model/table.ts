@@ -76,7 +76,8 @@ export class Table {
   counters: ReadonlyMap<string, Column<number>> | undefined;
   private readonly columns = new Map<ColumnName, Column<Cell> | undefined>();
   private readonly positions: Column<Cell> | undefined;
-  private readonly parentRows: Column<Cell> | undefined;
+  /** @internal */
+  readonly parentRows: Column<Cell> | undefined;
   private present: ColumnName[] | undefined;
 
   /** @internal */

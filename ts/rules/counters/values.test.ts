@@ -297,6 +297,16 @@ describeRule(complete, {
   ],
 });
 
+test("a fault is found in any chunk of a long table, and on either side of an edge", async () => {
+  const faulty = [0, 2730, 2731, 5999];
+  const dispatches = Array.from({ length: 6000 }, (_, at) => ({
+    ...L2,
+    ...(faulty.includes(at) && { TCC_HIT_sum: 9e5 }),
+  }));
+  const [{ findings }] = await complaints(run(dispatches));
+  expect(findings.map(({ locations }) => locations[0].line)).toEqual(faulty.map((at) => 3 * at + 1));
+});
+
 describe("each counter gets one verdict", () => {
   const SUMS = {
     ...L2,

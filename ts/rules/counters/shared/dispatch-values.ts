@@ -1,4 +1,5 @@
-import { type Column, computedColumn } from "../../../model/column.js";
+import { CHUNK_ROWS } from "../../../model/chunk.js";
+import { type Column, computedColumn, floatCell } from "../../../model/column.js";
 import { NO_ROW, RowIndex } from "../../../model/row-index.js";
 import type { Table } from "../../../model/table.js";
 import { isIncreasing } from "../../shared/columns.js";
@@ -35,7 +36,27 @@ export class DispatchValues {
     const { table } = this;
     const ids = (table.parent ?? table).column("dispatch_id");
     if (ids && !(table.parent && isIncreasing(ids))) this.gather(visit);
-    else for (let start = 0; start < table.length; this.flush(visit)) start = this.take(start);
+    else this.walk(visit);
+  }
+
+  private walk(visit: (row: number) => void): void {
+    const { length, parentRows } = this.table;
+    const room = () => new Float64Array(Math.min(length, CHUNK_ROWS));
+    const [slots, values, owners] = [room(), room(), room()];
+    let owner = NO_ROW;
+    for (let from = 0; from < length; from += CHUNK_ROWS) {
+      this.slots.unpack(from, slots);
+      this.values.unpack(from, values);
+      parentRows?.unpack(from, owners);
+      const rows = Math.min(CHUNK_ROWS, length - from);
+      for (let at = 0; at < rows; at++) {
+        if (!parentRows || owners[at] !== owner) this.flush(visit);
+        owner = owners[at]!;
+        if (slots[at]! >= 0 && !Number.isNaN(values[at]))
+          this.add(from + at, slots[at]! | 0, floatCell(values[at]!)!);
+      }
+    }
+    this.flush(visit);
   }
 
   /** In a file that was sorted by counter, a dispatch's rows lie in several stretches. */
@@ -67,25 +88,27 @@ export class DispatchValues {
     return this.table.parent ? this.table.parentRow(row) : row;
   }
 
-  /** Adds the stretch of rows that begins at `start`, and returns where it ends. */
-  private take(start: number): number {
-    const { slots, values, rows, sums, instances } = this;
+  /** Adds the stretch of rows that begins at `start`. */
+  private take(start: number): void {
+    const { slots, values } = this;
     const owner = this.ownerOf(start);
-    let row = start;
-    for (; row < slots.length && this.ownerOf(row) === owner; row++) {
+    for (let row = start; row < slots.length && this.ownerOf(row) === owner; row++) {
       const slot = slots.get(row);
       const value = slot === undefined ? undefined : values.get(row);
-      if (slot === undefined || value === undefined) continue;
-      if (rows[slot] === NO_ROW) {
-        rows[slot] = row;
-        sums[slot] = 0;
-        if (instances.length > 0) instances[slot]!.length = 0;
-        if (this.firstRow === NO_ROW) this.firstRow = row;
-      }
-      sums[slot]! += value;
-      if (instances.length > 0) instances[slot]!.push(value);
+      if (slot !== undefined && value !== undefined) this.add(row, slot, value);
     }
-    return row;
+  }
+
+  private add(row: number, slot: number, value: number): void {
+    const { rows, sums, instances } = this;
+    if (rows[slot] === NO_ROW) {
+      rows[slot] = row;
+      sums[slot] = 0;
+      if (instances.length > 0) instances[slot]!.length = 0;
+      if (this.firstRow === NO_ROW) this.firstRow = row;
+    }
+    sums[slot]! += value;
+    if (instances.length > 0) instances[slot]!.push(value);
   }
 
   private flush(visit: (row: number) => void): void {

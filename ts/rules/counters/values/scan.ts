@@ -85,6 +85,7 @@ export class Scan {
   private readonly waveSlots: readonly number[];
   /** Ratios of the single XCCs, whose sum means nothing. */
   private readonly unsummable: readonly number[];
+  private hasZero = false;
   private hearing: Hearing | undefined;
 
   /** With `acrossPasses`, the table joins passes that have each been checked, and only what lies between them is new. */
@@ -128,7 +129,7 @@ export class Scan {
       gpu = setting.gpu;
       const { waveCycles, life, laws } = checks;
       this.judgeWaves();
-      this.judgeLife("wave-cycles", waveCycles);
+      if (waveCycles.checks.length > 0) this.judgeLife("wave-cycles", waveCycles);
       if (hearing) for (const slot of hearing.survey.dead.keys()) this.withdraw(slot);
       this.judgeLife("dead", life);
       this.judgeLaws(laws);
@@ -160,16 +161,19 @@ export class Scan {
     const { zeros, nonZeros } = survey;
     const { rows } = this.dispatch;
     let examined = 0;
+    let hasZero = false;
     for (let slot = 0; slot < rows.length; slot++) {
       if (rows[slot] === NO_ROW) continue;
       const value = values[slot]!;
       examined++;
+      hasZero ||= value === 0;
       if (value === 0) zeros[slot]!++;
       else nonZeros[slot]!++;
       if (!(value >= 0 && value < WRAPPED) || (isCount[slot] && value !== Math.floor(value)))
         this.doubtCount(slot);
     }
     survey.examined.counts += examined;
+    this.hasZero = hasZero;
     if (this.unsummable.length > 0) for (const slot of this.unsummable) this.withdraw(slot);
   }
 
@@ -215,9 +219,10 @@ export class Scan {
   }
 
   private judgeLife(stage: Stage, checks: Checklist): void {
-    const breaches = checks.judge();
+    // Without a zero, a dispatch obeys them all, and is taken to be examined as much as the last.
+    const breaches = this.hasZero || checks.compared === 0 ? checks.judge() : undefined;
     this.survey.examined[stage] += checks.compared;
-    if (breaches.length > 0) this.noteZeros(stage, breaches);
+    if (breaches?.length) this.noteZeros(stage, breaches);
   }
 
   private noteZeros(stage: Stage, breaches: readonly Breach[]): void {
