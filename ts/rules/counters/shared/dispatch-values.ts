@@ -40,17 +40,18 @@ export class DispatchValues {
   }
 
   private walk(visit: (row: number) => void): void {
-    const { length, parentRows } = this.table;
+    const { length } = this.table;
+    const parentRows = this.table.parentRows ?? computedColumn(length, (row) => this.ownerOf(row));
     const room = () => new Float64Array(Math.min(length, CHUNK_ROWS));
     const [slots, values, owners] = [room(), room(), room()];
     let owner = NO_ROW;
     for (let from = 0; from < length; from += CHUNK_ROWS) {
       this.slots.unpack(from, slots);
       this.values.unpack(from, values);
-      parentRows?.unpack(from, owners);
+      parentRows.unpack(from, owners);
       const rows = Math.min(CHUNK_ROWS, length - from);
       for (let at = 0; at < rows; at++) {
-        if (!parentRows || owners[at] !== owner) this.flush(visit);
+        if (owners[at] !== owner) this.flush(visit);
         owner = owners[at]!;
         if (slots[at]! >= 0 && !Number.isNaN(values[at]))
           this.add(from + at, slots[at]! | 0, floatCell(values[at]!)!);
