@@ -21,7 +21,7 @@ export class DispatchValues {
     readonly table: Table,
     readonly names: readonly string[],
     /** NaN for a counter that the dispatch lacks. */
-    readonly sums = new Float64Array(names.length),
+    readonly sums: Float64Array = new Float64Array(names.length),
   ) {
     const slotOf = new Map(names.map((name, slot) => [name, slot]));
     this.slots = table.column("counter")!.map((name) => slotOf.get(name));
