@@ -11,7 +11,7 @@ const LAYERS = [
   ["readers"],
   ["rules", "reporters"],
   ["engine"],
-  ["counter-tools", "harness", "validators"],
+  ["counter-tools", "harness", "summary", "validators"],
   ["index.ts", "cli", "vitest", "bridge"],
 ];
 

@@ -23,4 +23,9 @@ export type {
 export type { ProfileRecord, Table } from "./model/table.js";
 export { formatReport, type ReportFormat } from "./reporters/index.js";
 export { defineRule, type Rule, type RuleContext, type Violation } from "./rules/rule.js";
+export type { Comparison } from "./summary/comparison.js";
+export { compare, summarize } from "./summary/index.js";
+export type { CompareOptions, SummaryOptions } from "./summary/options.js";
+export { formatComparison, formatSummary } from "./summary/report/index.js";
+export type { Summary } from "./summary/summary.js";
 export { UsageError } from "./support/errors.js";

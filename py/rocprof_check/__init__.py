@@ -7,13 +7,17 @@ from ._checker import Checker, CheckOptions, Run
 from ._config_types import Config, Domain, Expectation, RuleId
 from ._errors import BridgeError, RocprofCheckError, RocprofWarning, UsageError
 from ._report import AspectVerdict, CheckFailed, FileSummary, Finding, Location, Report, RuleResult, RunReport
+from ._summary import Comparison, Regression, Summary
 
 _default = Checker()
+assert_no_slower = _default.assert_no_slower
 assert_valid = _default.assert_valid
 check = _default.check
+compare = _default.compare
 inspect = _default.inspect
 open_run = _default.open_run
 open_runs = _default.open_runs
+summarize = _default.summarize
 
 __all__ = [
     "AspectVerdict",
@@ -21,12 +25,14 @@ __all__ = [
     "CheckFailed",
     "CheckOptions",
     "Checker",
+    "Comparison",
     "Config",
     "Domain",
     "Expectation",
     "FileSummary",
     "Finding",
     "Location",
+    "Regression",
     "Report",
     "RocprofCheckError",
     "RocprofWarning",
@@ -34,10 +40,14 @@ __all__ = [
     "RuleResult",
     "Run",
     "RunReport",
+    "Summary",
     "UsageError",
+    "assert_no_slower",
     "assert_valid",
     "check",
+    "compare",
     "inspect",
     "open_run",
     "open_runs",
+    "summarize",
 ]

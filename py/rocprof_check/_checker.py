@@ -12,6 +12,16 @@ from ._loading import StrPath, origin
 from ._report import CheckFailed, FileSummary, Report, RuleResult, RunReport, report_on, view
 from ._sources import Input, Sources, path_input
 from ._spelling import GivenConfig, GivenExpectations
+from ._summary import (
+    CompareOptions,
+    Comparison,
+    Regression,
+    Side,
+    Summary,
+    SummaryOptions,
+    side_input,
+    wire_options,
+)
 from ._tables import Columns, fetch_columns
 
 if TYPE_CHECKING:
@@ -98,6 +108,30 @@ class Checker:
         inspection = bridge.call("inspect", inputs=[path_input(path) for path in paths])
         return [view(FileSummary, file) for file in inspection["files"]]
 
+    def summarize(self, *paths: StrPath, **options: Unpack[SummaryOptions]) -> Summary:
+        """Checks the runs at these paths, and says what they measured."""
+        given = wire_options(self._defaults, options)
+        return Summary(bridge.call("summary.summarize", inputs=side_input(paths), options=given))
+
+    def compare(self, before: Side, after: Side, **options: Unpack[CompareOptions]) -> Comparison:
+        """Each side is a run, a job, repeats or a summary. Raises `UsageError` if they do not compare."""
+        given = wire_options(self._defaults, {"update": self._updates_summaries(), **options})
+        data = bridge.call(
+            "summary.compare", before=side_input(before), after=side_input(after), options=given
+        )
+        comparison = Comparison(data)
+        self._record_comparison(comparison)
+        return comparison
+
+    def assert_no_slower(self, before: Side, after: Side, **options: Unpack[CompareOptions]) -> Comparison:
+        """Raises `Regression` if `after` is slower than `before`, which is usually a stored summary."""
+        comparison = self.compare(before, after, **options)
+        if not comparison.ok:
+            failure = Regression(str(comparison))
+            failure.comparison = comparison
+            raise failure
+        return comparison
+
     def _options(self, options: _GivenOptions) -> dict[str, object]:
         merged = {**self._defaults, **options}
         return {name: value for name, value in merged.items() if value is not None}
@@ -111,6 +145,12 @@ class Checker:
 
     def _record(self, runs: Sequence[RunReport], results: Sequence[RuleResult] = ()) -> None:
         """Hears of every verdict."""
+
+    def _updates_summaries(self) -> bool:
+        return False
+
+    def _record_comparison(self, comparison: Comparison) -> None:
+        """Hears of every comparison."""
 
 
 class Run:

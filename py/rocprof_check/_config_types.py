@@ -124,6 +124,7 @@ RuleId = Literal[
     "legacy/duration-fits",
     "legacy/host-times",
     "legacy/non-negative",
+    "legacy/trace-agrees",
     "marker/message-resolves",
     "passes/complete",
     "passes/delivered",
@@ -303,6 +304,22 @@ class _ConfigPython(_RequiredConfigPython, total=False):
     timeout: float
 
 
+class _ConfigCompareKernels(TypedDict, total=False):
+    threshold: float
+    counters: Mapping[str, float]
+    failOn: Union[Literal["scratch", "registers"], Sequence[Literal["scratch", "registers"]]]
+
+
+class _ConfigCompare(TypedDict, total=False):
+    threshold: float
+    counters: Mapping[str, float]
+    failOn: Union[Literal["scratch", "registers"], Sequence[Literal["scratch", "registers"]]]
+    minShare: float
+    kernels: Mapping[str, Union[float, Literal["ignore"], _ConfigCompareKernels]]
+    by: Literal["total", "call"]
+    allowOtherGpu: bool
+
+
 class Config(TypedDict, total=False):
     version: Literal[1]
     """The version of this format."""
@@ -326,6 +343,8 @@ class Config(TypedDict, total=False):
     """TypeScript or JavaScript files that export rules."""
     python: Union[str, Sequence[Union[str, _ConfigPython]]]
     """Python files or functions to run as rules."""
+    compare: _ConfigCompare
+    """What `compare` takes for a regression. Amounts are in percent."""
 
 
 ExpectationKey = Literal[

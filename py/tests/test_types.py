@@ -29,6 +29,7 @@ def correct(domain: str, loaded: dict[str, Any], frozen: Mapping[str, object], i
     check("out", config={"rules": {domain: {"severity": domain, "options": {"any": 1}}}, "require": ids})
     check("out", config={"accept": [{"rule": "a/b", "reason": "c"}], "expect": {"a": {"select": domain}}})
     check("out", config={**loaded, **frozen, "require": domain}, expect={**mixed, **frozen})
+    check("out", config={"compare": {"threshold": 5, "counters": {"FETCH_SIZE": 10}, "kernels": {"a*": 1}}})
     options: CheckOptions = {"expect": loaded, "config": "a.yaml"}
     open_run("out").check(**options)
     options["expect"]["a"], len(options["expect"]), {**options["expect"]}, list(options["expect"].items())

@@ -9,6 +9,7 @@ const CORE: Record<string, Method> = { ...checkMethods, ...jobMethods, ...tableM
 const FAMILIES: Record<string, () => Promise<Record<string, Method>>> = {
   counters: async () => (await import("./counter-methods.js")).counterMethods,
   harness: async () => (await import("./spec-methods.js")).specMethods,
+  summary: async () => (await import("./summary-methods.js")).summaryMethods,
   upstream: async () => (await import("./upstream-methods.js")).upstreamMethods,
   validators: async () => (await import("./validator-methods.js")).validatorMethods,
 };

@@ -4,11 +4,13 @@ import { plain } from "../reporters/plain.js";
 import { isExpected, messageOf } from "../support/errors.js";
 import { addBaselineCommand } from "./commands/baseline.js";
 import { addCheckCommand } from "./commands/check.js";
+import { addCompareCommand } from "./commands/compare.js";
 import { addCountersCommands } from "./commands/counters.js";
 import { addInspectCommand } from "./commands/inspect.js";
 import { addRulesCommand } from "./commands/rules.js";
 import { addRunCommand } from "./commands/run.js";
 import { addSpmCommand } from "./commands/spm.js";
+import { addSummaryCommand } from "./commands/summary.js";
 import { addValidateCommands } from "./commands/validate.js";
 import { EXIT } from "./exit.js";
 import { sendConsoleToStderr } from "./streams.js";
@@ -23,6 +25,8 @@ const program = new Command("rocprof-check")
 // A command's module only declares it; what it needs is imported when it runs, which keeps start-up short.
 addCheckCommand(program);
 const otherCommands = [
+  addSummaryCommand,
+  addCompareCommand,
   addInspectCommand,
   addRulesCommand,
   addBaselineCommand,

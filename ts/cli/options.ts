@@ -1,4 +1,4 @@
-import { Option } from "commander";
+import { InvalidArgumentError, Option } from "commander";
 import { RELATIONS } from "../model/passes/names.js";
 
 /** For an option that may be given more than once. */
@@ -15,4 +15,9 @@ export function runsAreOption(): Option {
     "--runs-are <relation>",
     "how the runs relate, where their layout does not show it",
   ).choices(RELATIONS);
+}
+
+export function percentage(text: string): number {
+  if (!/^\d{1,6}(\.\d+)?%?$/.test(text)) throw new InvalidArgumentError("Give a percentage, such as 10.");
+  return Number.parseFloat(text);
 }

@@ -2,39 +2,42 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Report } from "../model/report.js";
-import { type ReportFile, writeReport } from "../reporters/files.js";
-import { formatReport, knownFormat, REPORT_FORMATS, type ReportFormat } from "../reporters/index.js";
+import { type ReportFile, writeText } from "../reporters/files.js";
+import { formatReport, knownFormatAmong, REPORT_FORMATS, type ReportFormat } from "../reporters/index.js";
 import { styleFor, type TextStyle } from "../reporters/terminal.js";
 import { formatText } from "../reporters/text.js";
 import { UsageError } from "../support/errors.js";
 import { refuseToOverwrite } from "../support/file-identity.js";
 import { printOnce, terminalAt } from "./streams.js";
 
-export interface ReportFlags {
-  format?: ReportFormat;
-  output?: string;
-  report?: ReportFile[];
+export interface ReportFlags<Format = ReportFormat> {
+  format?: Format;
+  output?: string | undefined;
+  report?: ReportFile<Format>[];
 }
 
-function collectReport(setting: string, previous: ReportFile[] = []): ReportFile[] {
-  const [, format, file] = /^(\w+):(.+)$/s.exec(setting) ?? [];
-  if (!format || !file) throw new InvalidArgumentError("Give FORMAT:FILE, such as html:report.html.");
-  return [...previous, { format: knownFormat(format), file }];
-}
-
-export function addReportFlags(command: Command, usual?: ReportFormat): Command {
+export function addReportFlags(
+  command: Command,
+  usual?: string,
+  formats: readonly string[] = REPORT_FORMATS,
+): Command {
+  function collectReport(setting: string, previous: ReportFile<string>[] = []): ReportFile<string>[] {
+    const [, format, file] = /^(\w+):(.+)$/s.exec(setting) ?? [];
+    if (!format || !file) throw new InvalidArgumentError("Give FORMAT:FILE, such as html:report.html.");
+    return [...previous, { format: knownFormatAmong(formats, format), file }];
+  }
   return command
-    .addOption(new Option("--format <format>", "how to report").choices(REPORT_FORMATS).default(usual))
+    .addOption(new Option("--format <format>", "how to report").choices(formats).default(usual))
     .option("--output <file>", "write the report there instead of printing it")
     .option("--report <format:file>", "write one more report; may be repeated", collectReport);
 }
 
-function filesOf({ format = "text", output, report = [] }: ReportFlags): ReportFile[] {
-  return output === undefined ? report : [{ format, file: output }, ...report];
+function filesOf<Format>({ format, output, report = [] }: ReportFlags<Format>): ReportFile<Format>[] {
+  return output === undefined ? report : [{ format: format ?? ("text" as Format), file: output }, ...report];
 }
 
 /** Refuses unusable report files before the check, which can take minutes. */
-export function refuseClashes(flags: ReportFlags, inputs: readonly string[]): void {
+export function refuseClashes(flags: ReportFlags<string>, inputs: readonly string[]): void {
   const taken = new Set<string>();
   for (const { file } of filesOf(flags)) {
     refuseToOverwrite(file, inputs);
@@ -46,20 +49,21 @@ export function refuseClashes(flags: ReportFlags, inputs: readonly string[]): vo
   }
 }
 
-export async function deliver(
-  report: Report,
-  flags: ReportFlags,
-  detail?: TextStyle["detail"],
+/** Writes the report files, and prints the report even if that fails. Only what is printed gets a style. */
+export async function deliverWith<Format>(
+  flags: ReportFlags<Format>,
+  render: (format: Format, style?: TextStyle) => string | Promise<string>,
 ): Promise<void> {
-  const { format, output } = flags;
   try {
-    for (const file of filesOf(flags)) await writeReport(report, file);
+    for (const { format, file } of filesOf(flags)) writeText(file, await render(format));
   } finally {
-    if (format && output === undefined)
-      printOnce(
-        format === "text"
-          ? formatText(report, { ...styleFor(terminalAt("stdout")), detail })
-          : await formatReport(report, format),
-      );
+    if (flags.format && flags.output === undefined)
+      printOnce(await render(flags.format, styleFor(terminalAt("stdout"))));
   }
+}
+
+export function deliver(report: Report, flags: ReportFlags, detail?: TextStyle["detail"]): Promise<void> {
+  return deliverWith(flags, (format, style) =>
+    format === "text" && style ? formatText(report, { ...style, detail }) : formatReport(report, format),
+  );
 }

@@ -65,6 +65,7 @@ export type RuleId =
   | "legacy/duration-fits"
   | "legacy/host-times"
   | "legacy/non-negative"
+  | "legacy/trace-agrees"
   | "marker/message-resolves"
   | "passes/complete"
   | "passes/delivered"

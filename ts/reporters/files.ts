@@ -6,8 +6,8 @@ import { refuseToOverwrite } from "../support/file-identity.js";
 import { makeFolder } from "../support/make-folder.js";
 import { formatReport, type ReportFormat } from "./index.js";
 
-export interface ReportFile {
-  format: ReportFormat;
+export interface ReportFile<Format = ReportFormat> {
+  format: Format;
   file: string;
 }
 
@@ -26,14 +26,18 @@ export function settingFiles({ config, catalogue = [] }: SettingPaths): string[]
   return [typeof path === "string" ? path : [], catalogue].flat();
 }
 
-/** Makes the file's folder if it is missing. Throws `UsageError` if the file is one that was checked. */
+/** Makes the file's folder if it is missing. */
+export function writeText(file: string, text: string): void {
+  makeFolder(dirname(file));
+  writeFileSync(file, text);
+}
+
+/** Throws `UsageError` if the file is one that was checked. */
 export async function writeReport(
   report: Report,
   { format, file }: ReportFile,
   options: SettingPaths = {},
 ): Promise<void> {
   refuseToOverwrite(file, [...report.runs.flatMap(({ files }) => files), ...settingFiles(options)]);
-  const text = await formatReport(report, format);
-  makeFolder(dirname(file));
-  writeFileSync(file, text);
+  writeText(file, await formatReport(report, format));
 }

@@ -10,7 +10,7 @@ const MAX_GPU_NAME = 36;
 const MAX_DOMAINS = 5;
 const MAX_REMEDIES = 2;
 
-function describeGpus(gpus: Contents["gpus"]): string {
+export function describeGpus(gpus: Contents["gpus"]): string {
   const label = ({ name, architecture }: Contents["gpus"][number]) =>
     shorten(name, MAX_GPU_NAME) + (architecture && architecture !== name ? ` (${architecture})` : "");
   // The runs of a job may share their GPUs, so they are not added up.

@@ -1,6 +1,6 @@
 import { isFailure, type Report, type RuleResult } from "../model/report.js";
 import { isStrict } from "./groups.js";
-import { escapeMarkup } from "./markup.js";
+import { element, escapeMarkup } from "./markup.js";
 import { plain } from "./plain.js";
 import { isUnfinished, UNFINISHED } from "./summary.js";
 import { formatResult, ignoredNotes } from "./text.js";
@@ -21,13 +21,6 @@ function casesOf(results: readonly RuleResult[], strict: boolean | undefined): C
     return result.status === "warned" ? "system-out" : undefined;
   };
   return results.map((result) => ({ result, outcome: outcomeOf(result) }));
-}
-
-function element(name: string, attributes: Record<string, string | number>, content = ""): string {
-  const pairs = Object.entries(attributes).map(
-    ([key, value]) => ` ${key}="${escapeMarkup(plain(String(value)))}"`,
-  );
-  return `<${name}${pairs.join("")}${content ? `>${content}</${name}>` : "/>"}`;
 }
 
 const having = (cases: readonly Case[], wanted: Outcome) =>

@@ -13,7 +13,7 @@ const MAX_UNCHECKED = 150;
 const MAX_INLINE = 500;
 
 /** Escapes Markdown, and also what GitHub would turn into a link, a mention, an emoji or a formula. */
-function inline(text: string): string {
+export function inline(text: string): string {
   return plain(shorten(text, MAX_INLINE)).replace(/[\\`*_[\]<>|~&$@#]|:(?! )|(?<=www)\./gi, "\\$&");
 }
 
@@ -23,7 +23,7 @@ function fenced(text: string): string {
   return `${fence}text\n${text}\n${fence}`;
 }
 
-function table(header: string[], rows: (string | number)[][], most: number): string {
+export function table(header: string[], rows: (string | number)[][], most: number): string {
   const lines = [
     header,
     header.map(() => "---"),
@@ -33,14 +33,14 @@ function table(header: string[], rows: (string | number)[][], most: number): str
   return lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n") + more;
 }
 
-const folded = (title: string, body: string) =>
+export const folded = (title: string, body: string) =>
   `<details><summary>${title}</summary>\n\n${body}\n\n</details>`;
 
 function section(group: ResultGroup, report: Report): string {
   const { result } = group;
   const where = whereFound(group, report);
-  const heading = `### ${LABELS[result.status]} ${inline(result.rule)}`;
-  return [heading, ...(where ? [`${inline(where)}:`] : []), fenced(formatResult(result))].join("\n\n");
+  const title = `### ${LABELS[result.status]} ${inline(result.rule)}`;
+  return [title, ...(where ? [`${inline(where)}:`] : []), fenced(formatResult(result))].join("\n\n");
 }
 
 function runsTable({ runs }: Report): string[] {
@@ -59,10 +59,12 @@ function runsTable({ runs }: Report): string[] {
   ];
 }
 
-function glance(report: Report): string[] {
-  const items = glanceAt(report).map(([label, text]) => `- **${label}:** ${inline(text)}`);
-  return items.length > 0 ? [items.join("\n")] : [];
+export function labelled(facts: readonly [label: string, text: string][]): string {
+  return facts.map(([label, text]) => `- **${label}:** ${inline(text)}`).join("\n");
 }
+
+export const heading = (ok: boolean | undefined) =>
+  `## ${ok === undefined ? "" : ok ? "✅ " : "❌ "}rocprof-check`;
 
 function coverage(report: Report): string {
   const { rules, unchecked } = coverageOf(report);
@@ -74,7 +76,7 @@ function coverage(report: Report): string {
 
 /** For a CI job's summary page. */
 export function formatMarkdown(report: Report): string {
-  const head = [`## ${report.ok ? "✅" : "❌"} rocprof-check`, inline(jobVerdict(report)), ...glance(report)];
+  const head = [heading(report.ok), inline(jobVerdict(report)), labelled(glanceAt(report))].filter(Boolean);
   const tail = [...ignoredNotes(report).map(inline), ...runsTable(report), coverage(report)];
   let room = MAX_BYTES - Buffer.byteLength([...head, ...tail].join("\n\n"));
   const sections = groupResults(report).map((group) => section(group, report));

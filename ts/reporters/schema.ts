@@ -3,7 +3,7 @@ import { ASPECTS } from "../model/aspects.js";
 import { RELATIONS } from "../model/passes/names.js";
 import type { Report } from "../model/report.js";
 
-const described = <Schema extends z.ZodMiniType>(schema: Schema, description: string) =>
+export const described = <Schema extends z.ZodMiniType>(schema: Schema, description: string) =>
   schema.check(z.describe(description));
 
 const amount = z.int().check(z.nonnegative());
@@ -31,7 +31,7 @@ const finding = z.object({
   records: z.optional(z.array(record)),
 });
 
-const aspect = z.object({
+export const aspect = z.object({
   aspect: z.enum(ASPECTS),
   verdict: z.enum(["consistent", "doubtful", "wrong", "not-checked"]),
   reason: z.string(),
@@ -39,8 +39,10 @@ const aspect = z.object({
   dead: z.optional(described(z.literal(true), "Set if those counters do not count at all.")),
 });
 
+export const gpu = z.object({ name: z.string(), architecture: z.optional(z.string()), count: amount });
+
 const contents = z.object({
-  gpus: z.array(z.object({ name: z.string(), architecture: z.optional(z.string()), count: amount })),
+  gpus: z.array(gpu),
   records: described(z.record(z.string(), amount), "By domain. A record in several formats counts once."),
 });
 

@@ -65,3 +65,16 @@ export function renderLines(
   });
   return rendered.join("\n");
 }
+
+/** Pads the cells of each column to one width. */
+export function aligned(
+  rows: readonly (readonly (string | number)[])[],
+  isOnRight: (column: number) => boolean = () => false,
+): string[] {
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((width, row) => Math.max(width, String(row[column]).length), 0),
+  );
+  const padded = (cell: string | number, column: number) =>
+    String(cell)[isOnRight(column) ? "padStart" : "padEnd"](widths[column]!);
+  return rows.map((row) => row.map(padded).join("  ").trimEnd());
+}

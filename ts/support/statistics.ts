@@ -1,3 +1,15 @@
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let index = 0; index < values.length; index++) total += values[index]!;
+  return total;
+}
+
+export function sumOf<T>(items: readonly T[], amountOf: (item: T) => number | undefined): number {
+  return items.reduce((total, item) => total + (amountOf(item) ?? 0), 0);
+}
+
+export const mean = (values: ArrayLike<number>) => sum(values) / values.length;
+
 /** Of values in rising order, between the two nearest as NumPy and spreadsheets do. `percent` is from 0 to 100. */
 export function percentile(sorted: ArrayLike<number>, percent: number): number {
   const position = ((sorted.length - 1) * percent) / 100;
@@ -6,8 +18,9 @@ export function percentile(sorted: ArrayLike<number>, percent: number): number {
 }
 
 /** Of a sample, as in rocprofv3's statistics. It is 0 for one value. */
-export function standardDeviation(values: Float64Array): number {
-  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
-  const squares = values.reduce((sum, value) => sum + (value - mean) ** 2, 0);
+export function standardDeviation(values: ArrayLike<number>): number {
+  const middle = mean(values);
+  let squares = 0;
+  for (let index = 0; index < values.length; index++) squares += (values[index]! - middle) ** 2;
   return Math.sqrt(squares / Math.max(1, values.length - 1));
 }

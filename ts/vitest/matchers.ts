@@ -10,6 +10,9 @@ import { isFailure, type RuleResult } from "../model/report.js";
 import type { PathInput } from "../readers/inputs.js";
 import { allResults } from "../reporters/summary.js";
 import { formatResult } from "../reporters/text.js";
+import { compare, type Measured } from "../summary/index.js";
+import type { CompareOptions } from "../summary/options.js";
+import { formatComparison } from "../summary/report/index.js";
 import { count } from "../support/wording.js";
 import { trackMatcher } from "./tracked.js";
 
@@ -27,6 +30,8 @@ declare module "vitest" {
     toMeetExpectations<const Given>(
       expectations: Expectations & WithoutTypos<Given, Record<string, Expectation>>,
     ): Promise<void>;
+    /** The runs at a path have no regression against a stored summary, which `-u` writes, or against other runs. */
+    toBeNoSlowerThan(before: Measured | Run, options?: CompareOptions): Promise<void>;
   }
 }
 
@@ -71,7 +76,33 @@ async function judge(received: unknown, options: CheckOptions) {
   };
 }
 
+/** vitest 3 has only the private field. */
+interface SnapshotState {
+  snapshotUpdateState?: string;
+  _updateSnapshot?: string;
+}
+
+function filesOf(side: Measured | Run): Measured {
+  if (side instanceof Promise)
+    throw new TypeError("expected a run, a summary or a path; `await` the promise first");
+  return typeof (side as Run | undefined)?.check === "function" ? (side as Run).files : (side as Measured);
+}
+
+async function toBeNoSlowerThan(
+  this: object,
+  after: Measured | Run,
+  before: Measured | Run,
+  options?: CompareOptions,
+) {
+  const { snapshotState: state, isNot } = this as { snapshotState?: SnapshotState; isNot: boolean };
+  const update = !isNot && (state?.snapshotUpdateState ?? state?._updateSnapshot) === "all";
+  const comparison = await compare(filesOf(before), filesOf(after), { update, ...options });
+  if (comparison.updated) console.info(formatComparison(comparison));
+  return { pass: comparison.ok, message: () => formatComparison(comparison) };
+}
+
 const matchers = {
+  toBeNoSlowerThan,
   toPassRules: (received: unknown, rules?: string | readonly string[], options?: CheckOptions) =>
     judge(received, { ...options, rules }),
   toMeetExpectations: (received: unknown, expectations: Expectations) =>

@@ -62,6 +62,9 @@ class Ledger:
         if self._targets:
             self._runs.update(dict.fromkeys(json.dumps(run._data) for run in runs))
 
+    def add_note(self, note: str) -> None:
+        self._notes.append(note)
+
     def add_failure(self) -> None:
         """Something failed that no run's verdict shows, so a report must not say that all is well."""
         self._is_whole = False
@@ -95,7 +98,7 @@ class Ledger:
             closing = bridge.call("formatClosing", report=self._report(self._outlines.values())._data)
         except RocprofCheckError as error:
             closing = str(error)
-        for line in [*closing.split("\n"), *self._notes]:
+        for line in [*(closing.split("\n") if self._outlines else ()), *self._notes]:
             terminalreporter.line(line, red=line.startswith("NOT OK "), green=line.startswith("OK "))
 
     def _note_outlines(self, outlines: Iterable[dict[str, Any]]) -> None:

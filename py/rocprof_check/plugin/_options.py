@@ -25,6 +25,7 @@ def add_options(parser: pytest.Parser) -> None:
     group.addoption("--rocprof-config", metavar="FILE", help="the config file")
     group.addoption("--rocprof-layout", metavar="RELEASE", help="demand all that this ROCm release writes")
     group.addoption("--rocprof-strict", action="store_true", help="fail on warnings too")
+    group.addoption("--rocprof-update", action="store_true", help="write or renew the stored summaries")
     parser.addini("rocprof_config", "rocprof-check's config file, relative to this one")
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from .._checker import Checker
 from .._report import RuleResult, RunReport
+from .._summary import Comparison
 from ._ledger import Ledger
 from ._options import check_options
 
@@ -38,6 +39,15 @@ class SessionChecker(Checker):
 
     def _record(self, runs: Sequence[RunReport], results: Sequence[RuleResult] = ()) -> None:
         self._ledger.add(runs, results)
+
+    def _updates_summaries(self) -> bool:
+        return bool(self._config.getoption("rocprof_update"))
+
+    def _record_comparison(self, comparison: Comparison) -> None:
+        if not comparison.ok:
+            self._ledger.add_failure()
+        if updated := comparison._data.get("updated"):
+            self._ledger.add_note(f"wrote {updated}")
 
 
 CHECKER = pytest.StashKey[SessionChecker]()

@@ -1,16 +1,12 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import type { BaselineOptions } from "../../engine/baseline/index.js";
 import { formatReport } from "../../reporters/index.js";
 import { count, list } from "../../support/wording.js";
 import { EXIT } from "../exit.js";
+import { percentage } from "../options.js";
 import { printLines } from "../print.js";
 
 const DEFAULT_TOLERANCE = 20;
-
-function percentage(text: string): number {
-  if (!/^\d{1,6}(\.\d+)?%?$/.test(text)) throw new InvalidArgumentError("Give a percentage, such as 10.");
-  return Number.parseFloat(text);
-}
 
 export function addBaselineCommand(program: Command): void {
   program

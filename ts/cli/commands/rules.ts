@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { OptionSummary, RuleSummary } from "../../engine/list-rules.js";
+import { aligned } from "../../reporters/terminal.js";
 import { textOrJson } from "../options.js";
-import { aligned, printJson, printLines } from "../print.js";
+import { printJson, printLines } from "../print.js";
 
 function tableOf(rules: readonly RuleSummary[]): string[] {
   return aligned(rules.map(({ id, severity, description }) => [id, severity, description]));

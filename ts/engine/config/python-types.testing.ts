@@ -110,7 +110,8 @@ export function pythonTypes(root: Schema, names: { Domain: string[]; RuleId: str
   }
   const keys = {
     ExpectationKey: keysBelow(definitions.expectation!, 0),
-    EntryKey: keysBelow(root, 2),
+    // At this depth `compare` has the names of kernels and counters, and `Config` describes it.
+    EntryKey: keysBelow({ ...root, properties: { ...root.properties, compare: {} } }, 2),
   };
   for (const [name, values] of Object.entries(keys))
     declarations.push(`${name} = ${literal([...new Set(values)])}`);

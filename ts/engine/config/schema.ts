@@ -4,6 +4,7 @@ import type { Rule } from "../../rules/rule.js";
 import { releaseSchema } from "../../rules/structure/releases.js";
 import type { Expectation } from "../expect/language.js";
 import { expectationsSchema, oneOrMore } from "../expect/schema.js";
+import { type Gate, gateSchema } from "./gate.js";
 import { type PythonChecks, pythonChecksSchema } from "./python-checks.js";
 
 export type Level = "off" | "warning" | "error";
@@ -43,6 +44,7 @@ export interface Config {
   /** TypeScript or JavaScript files that export rules or, in code, the rules themselves. */
   plugins?: string | readonly (string | Rule)[] | undefined;
   python?: PythonChecks | undefined;
+  compare?: Gate | undefined;
 }
 
 const text = z.string().check(z.regex(/\S/, "it must not be empty"));
@@ -85,6 +87,7 @@ export const configFileSchema = z.strictObject({
   ),
   plugins: section(z.union([text, z.array(text)]), "TypeScript or JavaScript files that export rules."),
   python: section(pythonChecksSchema, "Python files or functions to run as rules."),
+  compare: section(gateSchema, "What `compare` takes for a regression. Amounts are in percent."),
 });
 
 export const inlineConfigSchema = z.extend(configFileSchema, {

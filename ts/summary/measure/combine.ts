@@ -1,0 +1,160 @@
+import { groupBy } from "../../support/group-by.js";
+import { percentile, sum, sumOf } from "../../support/statistics.js";
+import {
+  type Activity,
+  describeShape,
+  type GpuUse,
+  type KernelSummary,
+  type ShapeSummary,
+  type Summary,
+} from "../summary.js";
+import type { Execution } from "./executions.js";
+import type { Lot } from "./process.js";
+import { addTallies, meanCalls, rounded, timingOf } from "./tally.js";
+
+/** A kernel whose grid follows its input can have thousands. The lesser ones share an entry. */
+const MAX_SHAPES = 16;
+
+interface DatedLot extends Lot {
+  execution: number;
+}
+
+type Detail = Parameters<typeof timingOf>[1];
+
+const ranked = <T extends { calls: number; total?: number }>(items: T[]) =>
+  items.sort((a, b) => (b.total ?? 0) - (a.total ?? 0) || b.calls - a.calls);
+
+function timingOver(executions: readonly number[], lots: readonly DatedLot[], detail: Detail) {
+  const tallies = new Map(executions.map((execution) => [execution, addTallies([])]));
+  for (const { execution, tally } of lots)
+    tallies.set(execution, addTallies([tallies.get(execution)!, tally]));
+  return timingOf([...tallies.values()], detail);
+}
+
+/** Empty unless every launch's is known. */
+function sortedDurations(lots: readonly Lot[]): Float64Array {
+  if (!lots.every(({ durations }) => durations?.length)) return new Float64Array();
+  const all = new Float64Array(sumOf(lots, ({ tally }) => tally.calls));
+  let filled = 0;
+  for (const { durations } of lots) {
+    all.set(durations!, filled);
+    filled += durations!.length;
+  }
+  return all.sort();
+}
+
+/** Statistics give the extremes and the deviation at most. */
+function distributionOf(lots: readonly Lot[]): Partial<KernelSummary> {
+  const { calls, total } = addTallies(lots.map(({ tally }) => tally));
+  const mean = total / calls;
+  const sorted = sortedDurations(lots);
+  const statistics = lots.flatMap(({ statistic }) => statistic ?? []);
+  const all = (key: "min" | "max") =>
+    statistics.length === lots.length && statistics.every((one) => Number.isFinite(one[key]));
+  const squares = sumOf(lots, ({ tally, squares }) =>
+    squares === undefined ? Number.NaN : squares + tally.calls * (tally.total / tally.calls - mean) ** 2,
+  );
+  return {
+    ...(sorted.length > 0 && {
+      median: percentile(sorted, 50),
+      p90: Math.round(percentile(sorted, 90)),
+      min: sorted[0]!,
+      max: sorted.at(-1)!,
+    }),
+    ...(all("min") && { min: statistics.reduce((least, { min }) => Math.min(least, min!), Infinity) }),
+    ...(all("max") && { max: statistics.reduce((most, { max }) => Math.max(most, max!), 0) }),
+    ...(squares >= 0 && mean > 0 && { spread: rounded(Math.sqrt(squares / Math.max(1, calls - 1)) / mean) }),
+  };
+}
+
+function shapesOf(lots: readonly DatedLot[], executions: readonly number[], detail: Detail): ShapeSummary[] {
+  const weighed = groupBy(lots, describeShape).map((alike) => ({
+    alike,
+    ...addTallies(alike.map(({ tally }) => tally)),
+  }));
+  const named = ranked(weighed.filter(({ alike }) => describeShape(alike[0]!))).slice(0, MAX_SHAPES);
+  const others = weighed.filter((shape) => !named.includes(shape)).flatMap(({ alike }) => alike);
+  const figures = (alike: readonly DatedLot[]) => {
+    const sorted = sortedDurations(alike);
+    return {
+      ...timingOver(executions, alike, detail),
+      ...(sorted.length > 0 && { median: percentile(sorted, 50) }),
+    };
+  };
+  return [
+    ...named.map(({ alike }) => ({
+      grid: alike[0]!.grid,
+      workgroup: alike[0]!.workgroup,
+      ...figures(alike),
+    })),
+    ...(others.length > 0 ? [figures(others)] : []),
+  ];
+}
+
+function activitiesOver(executions: readonly Execution[]): Activity[] {
+  const all = executions.flat().flatMap(({ activities }) => activities);
+  const perExecution = (amount: number) => amount / executions.length;
+  return ranked(
+    groupBy(all, ({ domain, name }) => `${domain} ${name}`).map((alike) => ({
+      ...alike[0]!,
+      calls: meanCalls(perExecution(sumOf(alike, ({ calls }) => calls))),
+      total: Math.round(perExecution(sumOf(alike, ({ total }) => total))),
+      ...("bytes" in alike[0]! && { bytes: Math.round(perExecution(sumOf(alike, ({ bytes }) => bytes))) }),
+    })),
+  );
+}
+
+function gpuUseOver(executions: readonly Execution[]): GpuUse[] {
+  const all = executions.flatMap((processes) =>
+    processes.flatMap(({ gpuUse }, process) => gpuUse.map((use) => ({ process, ...use }))),
+  );
+  return groupBy(all, ({ process, agent }) => `${process} ${agent}`).map((alike) => ({
+    ...alike[0]!,
+    busy: Math.round(sumOf(alike, ({ busy }) => busy) / alike.length),
+    idle: Math.round(sumOf(alike, ({ idle }) => idle) / alike.length),
+  }));
+}
+
+type Figures = Omit<Summary, "format" | "schemaVersion" | "gpus" | "selection" | "leftOut" | "doubts">;
+
+/** Adds up the processes of each execution, and takes the mean of the executions. */
+export function combine(
+  executions: readonly Execution[],
+  propertiesOf: (kernel: string) => Partial<KernelSummary>,
+): Figures {
+  const sources = executions.flat().flatMap(({ timesFrom }) => timesFrom ?? []);
+  const timesFrom = sources.includes("statistics") ? "statistics" : sources[0];
+  const detail: Detail = !timesFrom ? "counts" : timesFrom === "statistics" ? "totals" : "launches";
+  const lots = executions.flatMap((processes, execution) =>
+    processes.flatMap((process) => process.lots.map((lot) => ({ ...lot, execution }))),
+  );
+  const kernels = groupBy(lots, ({ name }) => name).map((own) => {
+    // A pass may be limited to some kernels, which says nothing about the others.
+    const seenIn = [...new Set(own.map(({ execution }) => execution))];
+    return { own, seenIn, ...timingOver(seenIn, own, detail) };
+  });
+  const whole = sumOf(kernels, ({ total }) => total);
+  const activities = activitiesOver(executions);
+  const isCopy = ({ domain }: Activity) => domain === "memory_copy";
+  return {
+    executions: executions.length,
+    processes: executions[0]!.length,
+    ...(timesFrom && { timesFrom }),
+    allKernels: {
+      ...timingOver([...executions.keys()], lots, detail),
+      calls: meanCalls(sum(kernels.map(({ calls }) => calls))),
+      ...(timesFrom && { total: whole }),
+    },
+    kernels: ranked(kernels).map(({ own, seenIn, ...timing }) => ({
+      name: own[0]!.name,
+      ...timing,
+      ...(whole > 0 && { share: rounded(timing.total! / whole) }),
+      ...distributionOf(own),
+      ...propertiesOf(own[0]!.name),
+      shapes: shapesOf(own, seenIn, detail),
+    })),
+    gpuUse: gpuUseOver(executions),
+    copies: activities.filter(isCopy),
+    calls: activities.filter((activity) => !isCopy(activity)),
+  };
+}

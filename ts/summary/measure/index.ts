@@ -1,0 +1,123 @@
+import type { FaultyRecords } from "../../engine/faulty-records.js";
+import { type Job, type JobOptions, openJob } from "../../engine/job.js";
+import { worstVerdicts } from "../../model/aspects.js";
+import type { Profile } from "../../model/profile.js";
+import type { AspectVerdict, Report, RunReport } from "../../model/report.js";
+import { originOf } from "../../readers/groups.js";
+import type { PathInput } from "../../readers/inputs.js";
+import { ignoredNotes } from "../../reporters/text.js";
+import { UsageError } from "../../support/errors.js";
+import { groupBy } from "../../support/group-by.js";
+import { describeSelection, type Selection, SUMMARY_FORMAT, type Summary } from "../summary.js";
+import { combine } from "./combine.js";
+import { executionsOf, type Placed } from "./executions.js";
+import { dispatchTables, measureRun } from "./process.js";
+import { KernelProperties } from "./properties.js";
+import { type Selector, UsableRecords } from "./records.js";
+import { selectorOf, whyNone } from "./selection.js";
+
+const isWrong = ({ verdict }: AspectVerdict) => verdict === "wrong";
+
+function doubtsOf({ runs, results }: Report): AspectVerdict[] {
+  const verdicts = [
+    ...runs.flatMap(({ aspects = [] }) => aspects),
+    ...results.flatMap(({ undermines = [] }) => undermines),
+  ];
+  return worstVerdicts(verdicts).filter(({ verdict }) => verdict === "wrong" || verdict === "doubtful");
+}
+
+function gpusOf({ runs }: Report): Summary["gpus"] {
+  const gpus = runs.flatMap(({ contents }) => contents?.gpus ?? []);
+  return groupBy(gpus, ({ name, architecture }) => `${name} ${architecture}`).map((alike) =>
+    alike.reduce((most, gpu) => (gpu.count > most.count ? gpu : most)),
+  );
+}
+
+/** Checks the runs at some paths, and keeps only the figures of each as it leaves memory. */
+export class Measurement {
+  private readonly processes: Placed[] = [];
+  private readonly properties = new KernelProperties();
+  private readonly places = new Map<string, Pick<Placed, "group" | "passName">[]>();
+  private leftOut = 0;
+  private whyNone = "";
+  private job!: Job;
+
+  private constructor(
+    private readonly selection: Selection | undefined,
+    private readonly selector: Selector | undefined,
+    private readonly isBrief: boolean,
+  ) {}
+
+  /** Finds the runs, but reads no record. `isBrief` leaves out what a comparison does not use. */
+  static async open(
+    paths: PathInput | readonly PathInput[],
+    options: JobOptions,
+    selection: Selection | undefined,
+    isBrief: boolean,
+  ): Promise<Measurement> {
+    const selector = selection && selectorOf(selection);
+    const measurement = new Measurement(selection, selector, isBrief);
+    measurement.job = await openJob(paths, { ...options, onRun: measurement.add });
+    for (const group of measurement.job.groups) {
+      for (const run of group.runs) {
+        const place = { group: group.name, passName: group.isPasses ? originOf(run, group).name : "" };
+        measurement.places.set(run.name, [...(measurement.places.get(run.name) ?? []), place]);
+      }
+    }
+    return measurement;
+  }
+
+  get files(): string[] {
+    return this.job.runs.flatMap(({ files }) => files.map(({ path }) => path));
+  }
+
+  async finish(): Promise<Summary> {
+    const report = await this.job.finish();
+    const { selection, leftOut } = this;
+    const doubts = doubtsOf(report);
+    const wrong = doubts.filter((doubt) => doubt.aspect === "counters" && isWrong(doubt));
+    const isUsable = (name: string) => wrong.every(({ counters }) => counters && !counters.includes(name));
+    const { kernels, gpuUse, copies, calls, ...totals } = combine(
+      executionsOf(this.processes, this.job.runsAre),
+      (kernel) => this.properties.of(kernel, isUsable),
+    );
+    const name = report.runs.length === 1 ? report.runs[0]!.name : "the runs";
+    if (selection && kernels.length === 0)
+      throw new UsageError(
+        `${describeSelection({ selection })} were asked for, but there are none in ${name}${this.whyNone}`,
+      );
+    if (kernels.length + copies.length + calls.length + leftOut === 0) {
+      const cause = doubts[0] ? ` (${doubts[0].reason})` : "";
+      throw new UsageError(`there are no kernels, copies or calls in ${name}${cause}`);
+    }
+    const head = { format: SUMMARY_FORMAT, schemaVersion: 1, gpus: gpusOf(report) } as const;
+    return {
+      ...head,
+      ...(selection && { selection }),
+      leftOut,
+      doubts,
+      ...(report.ignored.length > 0 && { ignored: ignoredNotes(report) }),
+      ...totals,
+      kernels,
+      gpuUse,
+      copies,
+      calls,
+    };
+  }
+
+  private readonly add = (report: RunReport, profile: Profile, faulty: FaultyRecords): void => {
+    // A launch whose counters are wrong still took its time.
+    const areLaunchesWrong = report.aspects?.some((one) => isWrong(one) && one.aspect !== "counters");
+    const faultsOf: FaultyRecords["of"] = (table) =>
+      areLaunchesWrong || table.domain !== "counter_collection" ? faulty.of(table) : undefined;
+    const records = new UsableRecords(profile, faultsOf, this.selector);
+    const tables = dispatchTables(records);
+    const place = this.places.get(report.name)!.shift()!;
+    for (const process of measureRun(records, tables, this.isBrief))
+      this.processes.push({ ...process, ...place });
+    if (this.selection && this.processes.every(({ lots }) => lots.length === 0))
+      this.whyNone ||= whyNone(this.selection, profile);
+    this.properties.add(records, tables);
+    this.leftOut += records.leftOut;
+  };
+}

@@ -1,0 +1,106 @@
+import { hasTimes, launchesOf, type RowTest } from "../../engine/launches.js";
+import { traitsOf } from "../../model/format.js";
+import type { Table } from "../../model/table.js";
+import { standardDeviation } from "../../support/statistics.js";
+import type { Activity, GpuUse, Summary } from "../summary.js";
+import { activitiesOf } from "./activities.js";
+import { gpuUseOf } from "./gpu-use.js";
+import type { Statistic, UsableRecords } from "./records.js";
+import { type Tally, tallyOf } from "./tally.js";
+
+/** The launches of one kernel in one shape by one process. */
+export interface Lot {
+  name: string;
+  grid: number[];
+  workgroup: number[];
+  tally: Tally;
+  /** The sum of the squared distances of the durations from their mean. */
+  squares: number | undefined;
+  /** Kept for the median and the like, unless only the times are compared. */
+  durations?: Float64Array;
+  /** In place of the durations, if the run has only statistics. */
+  statistic?: Statistic;
+}
+
+/** What is kept of one process once its run has left memory. */
+export interface ProcessFigures {
+  timesFrom: Summary["timesFrom"];
+  /** Tells the passes of one file apart. */
+  pass: number;
+  /** From its first kernel to its last, by the clock of its host. */
+  span: [start: number, end: number] | undefined;
+  lots: Lot[];
+  gpuUse: Omit<GpuUse, "process">[];
+  activities: Activity[];
+}
+
+/** The tables with each launch once. A run that only collected counters has its launches in those records. */
+export function dispatchTables(records: UsableRecords): Table[] {
+  const choices = [hasTimes, undefined].flatMap((accepts) => [
+    () => records.tables("kernel_dispatch", accepts),
+    () => records.tables("counter_collection", accepts),
+  ]);
+  return choices.reduce((found: Table[], choose) => (found.length > 0 ? found : choose()), []);
+}
+
+/** To collect more counters than fit, the profiler may run a launch again, and records it under the same id. */
+function withoutReplays(table: Table, isKept: RowTest | undefined): RowTest | undefined {
+  const ids = table.column("dispatch_id");
+  if (!ids || traitsOf(table.file).conventions !== "sdk" || traitsOf(table.file).mergesProcesses)
+    return isKept;
+  const isReplay = (row: number) =>
+    row > 0 && ids.get(row) !== undefined && ids.get(row) === ids.get(row - 1);
+  return (row) => !isReplay(row) && (!isKept || isKept(row));
+}
+
+function figuresOf(table: Table, records: UsableRecords, isBrief: boolean): Omit<ProcessFigures, "pass"> {
+  const hasCounters = records.profile.tables("counter_value", "slice_counter").length > 0;
+  const isKept = hasCounters ? withoutReplays(table, records.kept(table)) : records.kept(table);
+  const isTimed = hasTimes(table);
+  const [start, end] = [table.column("start")?.bounds()?.min, table.column("end")?.bounds()?.max];
+  return {
+    timesFrom: !isTimed ? undefined : hasCounters ? "counter-collection" : "trace",
+    span: start && end ? [Number(start), Number(end)] : undefined,
+    lots: launchesOf(table, isKept).flatMap(({ name, shapes }) =>
+      shapes.map(({ grid, workgroup, calls, durations }) => ({
+        name,
+        grid,
+        workgroup,
+        tally: tallyOf(calls, durations),
+        squares: standardDeviation(durations) ** 2 * (calls - 1),
+        ...(!isBrief && { durations: new Float64Array(durations) }),
+      })),
+    ),
+    gpuUse: isBrief || !isTimed ? [] : gpuUseOf(table, isKept),
+    activities: [],
+  };
+}
+
+function fromStatistics(statistics: readonly Statistic[]): ProcessFigures {
+  const lots = statistics.map((statistic) => {
+    const { name, calls, total, stddev } = statistic;
+    const tally = { calls, total, clipped: total, variance: 0 };
+    return { name, grid: [], workgroup: [], tally, squares: stddev && stddev ** 2 * (calls - 1), statistic };
+  });
+  const timesFrom = lots.length > 0 ? "statistics" : undefined;
+  return { timesFrom, pass: 0, span: undefined, lots, gpuUse: [], activities: [] };
+}
+
+/** One for each process of a run; only a merged file has several. `isBrief` leaves out what is not compared. */
+export function measureRun(
+  records: UsableRecords,
+  tables: readonly Table[],
+  isBrief: boolean,
+): ProcessFigures[] {
+  const statistics = tables.some(hasTimes) ? [] : records.statistics("kernel_dispatch");
+  const processes =
+    statistics.length > 0 || tables.length === 0
+      ? [fromStatistics(statistics)]
+      : tables.map((table, index) => ({
+          ...figuresOf(table, records, isBrief),
+          // The older formats have no merged files: there, each further table is a further pass.
+          pass: traitsOf(table.file).conventions === "legacy" ? index : 0,
+        }));
+  if (!isBrief) processes[0]!.activities = activitiesOf(records);
+  return processes;
+}

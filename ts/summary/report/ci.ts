@@ -1,0 +1,40 @@
+import type { RuleResult } from "../../model/report.js";
+import { workflowCommand } from "../../reporters/github.js";
+import { formatJunit } from "../../reporters/junit.js";
+import { plain } from "../../reporters/plain.js";
+import { shorten } from "../../support/wording.js";
+import type { Comparison, KernelChange } from "../comparison.js";
+import { comparisonSheet, describeChange, labelOf, wholeOf } from "./comparison-sheet.js";
+import { sheetText } from "./text.js";
+
+/** GitHub shows no more errors of one step. */
+const MAX_ANNOTATIONS = 10;
+
+/** A test for each kernel, and one for all together. One that is `unsure` is skipped. */
+export function comparisonJunit(comparison: Comparison): string {
+  const { ok, after, notes, kernels } = comparison;
+  const resultOf = (change: KernelChange): RuleResult => ({
+    rule: labelOf(change),
+    status: !change.ok ? "failed" : change.verdict === "unsure" ? "not-applicable" : "passed",
+    summary: describeChange(change),
+    examined: 1,
+    violations: Number(!change.ok),
+    findings: [],
+  });
+  const results = [...kernels, wholeOf(comparison)].map(resultOf);
+  const run = { name: `compare ${after.name}`, ok, files: [], results, usable: notes.join("; ") };
+  return formatJunit({ schemaVersion: 1, ok, runs: [run], results: [], ignored: [] });
+}
+
+export function comparisonGithub(comparison: Comparison): string {
+  const failed = [...comparison.kernels, wholeOf(comparison)].filter(({ ok }) => !ok);
+  const annotations = failed.slice(0, MAX_ANNOTATIONS).map((change) => {
+    const name = shorten(labelOf(change));
+    return workflowCommand(
+      "error",
+      { title: `Regression: ${name}` },
+      plain(`${name}: ${describeChange(change)}`),
+    );
+  });
+  return [...annotations, sheetText(comparisonSheet(comparison))].join("\n");
+}

@@ -1,0 +1,130 @@
+import { describeGpus } from "../../reporters/glance.js";
+import { showNumber } from "../../reporters/html/units.js";
+import { groupBy } from "../../support/group-by.js";
+import { count, shorten, showDuration } from "../../support/wording.js";
+import type { Comparison, Difference, KernelChange, Side, TimeChange } from "../comparison.js";
+import { rounded } from "../measure/tally.js";
+import { describeBasis, type Sheet, type SheetRow, showPercent, type Tone } from "./sheet.js";
+
+export const ALL_KERNELS = "all kernels";
+
+const MAX_DIFFERENCES = 6;
+const MAX_HEADLINE_NAME = 60;
+const MAX_SHOWN = 30;
+/** A kernel with this share of the time is shown even if it did not change. */
+const NOTABLE_SHARE = 0.01;
+
+export function showChange({ change }: TimeChange): string {
+  return change === null ? "" : `${change < 0 ? "-" : "+"}${showPercent(Math.abs(change))}`;
+}
+
+const showTotal = (side: TimeChange["before"]) =>
+  side?.total === undefined ? "" : showDuration(side.total, 4);
+const showAmount = (amount: number | string) =>
+  typeof amount === "string" ? amount : showNumber(rounded(amount, 6));
+
+export function describeDifferences(differences: readonly Difference[]): string {
+  const texts = [...differences]
+    .sort((a, b) => Number(!a.fails) - Number(!b.fails))
+    .slice(0, MAX_DIFFERENCES)
+    .map(
+      ({ name, before, after, fails }) =>
+        `${name} ${showAmount(before)} → ${showAmount(after)}${fails ? " (fails)" : ""}`,
+    );
+  const left = differences.length - texts.length;
+  return [...texts, ...(left > 0 ? [`${left} more`] : [])].join(", ");
+}
+
+export const labelOf = ({ name, shape }: KernelChange) => (shape ? `[${shape}] ${name}` : name);
+
+export function toneOf({ ok, verdict }: KernelChange): Tone | undefined {
+  return !ok ? "failed" : verdict === "faster" ? "passed" : verdict === "same" ? undefined : "warned";
+}
+
+/** The verdict on all kernels together, in the form of one on a kernel. */
+export function wholeOf({ allKernels }: Comparison): KernelChange {
+  return { ...allKernels, name: ALL_KERNELS, ok: allKernels.verdict !== "slower", differences: [] };
+}
+
+const detailOf = ({ reason, differences }: KernelChange) =>
+  [reason, describeDifferences(differences)].filter(Boolean).join("; ");
+
+/** "slower: +8.9%, 9.198 s → 10.02 s; scratch 0 → 4,096" */
+export function describeChange(change: KernelChange): string {
+  const totals = [change.before, change.after].map(showTotal).filter(Boolean).join(" → ");
+  const figures = [showChange(change), totals].filter(Boolean).join(", ");
+  return [`${change.verdict}${figures && `: ${figures}`}`, detailOf(change)].filter(Boolean).join("; ");
+}
+
+/** Those worth a line, in their order, and then the rest. */
+export function byInterest({
+  kernels,
+  allKernels,
+}: Comparison): [notable: KernelChange[], rest: KernelChange[]] {
+  const least = NOTABLE_SHARE * (allKernels.before?.total ?? 0);
+  const isNotable = ({ ok, verdict, before, after, differences }: KernelChange) =>
+    !ok ||
+    (verdict !== "same" && verdict !== "unsure") ||
+    Math.max(before?.total ?? 0, after?.total ?? 0) >= least ||
+    differences.some(({ kind }) => kind === "resource");
+  return [kernels.filter(isNotable), kernels.filter((kernel) => !isNotable(kernel))];
+}
+
+function rowOf(change: KernelChange): SheetRow {
+  const { verdict, noise, before, after } = change;
+  const margin = noise === undefined ? "" : `±${showPercent(noise, noise < 0.1 ? 1 : 0)}`;
+  return {
+    name: labelOf(change),
+    cells: [verdict, showChange(change), margin, showTotal(before), showTotal(after)],
+    detail: detailOf(change),
+    tone: toneOf(change),
+  };
+}
+
+function headlineOf(comparison: Comparison): string {
+  const { kernels, allKernels, updated, after } = comparison;
+  if (updated) return `stored the summary of ${after.name} in ${updated}`;
+  const failed = kernels.filter(({ ok }) => !ok);
+  const whole = allKernels.change === null ? "" : `; ${ALL_KERNELS} together ${showChange(allKernels)}`;
+  if (comparison.ok)
+    return `no regression${whole}${allKernels.verdict === "unsure" ? `, ${allKernels.reason}` : ""}`;
+  const [first] = failed;
+  if (!first) return `${ALL_KERNELS} together are ${showPercent(allKernels.change!)} slower`;
+  const fault =
+    first.verdict === "slower"
+      ? `is ${showPercent(first.change!)} slower`
+      : `has ${describeDifferences(first.differences.filter(({ fails }) => fails).slice(0, 1)).replace(" (fails)", "")}`;
+  const more = failed.length > 1 ? `, among ${count(failed.length, "regression")}` : "";
+  return `${shorten(labelOf(first), MAX_HEADLINE_NAME)} ${fault}${more}${whole}`;
+}
+
+function describeSide(side: Side): string {
+  return `${side.name}: ${[describeBasis(side), describeGpus(side.gpus)].filter(Boolean).join("; ")}`;
+}
+
+export function comparisonSheet(comparison: Comparison): Sheet {
+  const { ok, before, after, kernels, notes, updated } = comparison;
+  const [notable, rest] = byInterest(comparison);
+  const verdicts = groupBy(kernels, ({ verdict }) => verdict).map(
+    (alike) => `${alike.length} ${alike[0]!.verdict}`,
+  );
+  const compared: Sheet["facts"] = [
+    ["Before", describeSide(before)],
+    ["After", describeSide(after)],
+    ["Kernels", verdicts.join(", ")],
+    ["Together", describeChange(wholeOf(comparison))],
+  ];
+  const table = {
+    title: "Changes",
+    subject: "Kernel",
+    columns: ["Verdict", "Change", "Noise", "Before", "After"],
+    rows: [...notable, ...rest].map(rowOf),
+    shown: Math.min(notable.length, MAX_SHOWN),
+  };
+  return {
+    headline: headlineOf(comparison),
+    ok,
+    facts: [...(updated ? [] : compared), ...notes.map((note): [string, string] => ["Note", note])],
+    tables: updated ? [] : [table],
+  };
+}

@@ -1,0 +1,46 @@
+import { plain } from "../../reporters/plain.js";
+import { verdictWord } from "../../reporters/summary.js";
+import { aligned, type Line, renderLines, type TextStyle } from "../../reporters/terminal.js";
+import { shorten } from "../../support/wording.js";
+import { excerpt, isFigure, type Sheet, type SheetTable } from "./sheet.js";
+
+const COLOURS = { failed: "red", warned: "yellow", passed: "green" } as const;
+const NAME = { shortest: 24, inLog: 120 };
+
+function tableLines(table: SheetTable, { width, detail }: TextStyle): Line[] {
+  const isVerbose = detail === "verbose";
+  const { columns, subject, rows, more } = excerpt(table, isVerbose ? Infinity : table.shown);
+  const [heading, ...starts] = aligned(
+    [columns, ...rows.map(({ cells }) => cells.map((cell) => plain(shorten(cell))))].map((cells) => [
+      ...cells,
+      "|",
+    ]),
+    (column) => isFigure(columns[column]),
+  ).map((line) => line.slice(0, -1));
+  const room = isVerbose ? Infinity : width ? Math.max(NAME.shortest, width - heading!.length) : NAME.inLog;
+  const lines = rows.flatMap(({ name, cells, detail, tone }, index): Line[] => [
+    {
+      text: starts[index] + shorten(name, room),
+      isPath: true,
+      ...(tone && { colour: COLOURS[tone], coloured: cells[0]!.length }),
+    },
+    ...(detail ? [{ text: `  ${detail}`, colour: "cyan" } as const] : []),
+  ]);
+  const rest: Line[] = more ? [{ text: `${more}; --verbose lists all`, colour: "dim" }] : [];
+  return [{ text: heading + subject, colour: "dim", isPath: true }, ...lines, ...rest, { text: "" }];
+}
+
+/** What was measured, and then the verdict, which a log shows last. */
+export function closingText({ facts, headline, ok }: Sheet, style?: TextStyle): string {
+  const word = ok === undefined ? "" : verdictWord(ok);
+  const verdict: Line = word
+    ? { text: `${word} ${headline}`, colour: ok ? "green" : "red", coloured: word.length }
+    : { text: headline };
+  const lines = aligned(facts.map(([label, text]) => [`${label}:`, text])).map((text) => ({ text }));
+  return `${renderLines([...lines, verdict], style)}\n`;
+}
+
+export function sheetText(sheet: Sheet, style: TextStyle = {}): string {
+  const tables = sheet.tables.map((table) => `${renderLines(tableLines(table, style), style)}\n`);
+  return tables.join("") + closingText(sheet, style);
+}
