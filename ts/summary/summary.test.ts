@@ -96,6 +96,14 @@ test("a dead counter is named and not summarised, and its kernel keeps its time"
   expect(summary.doubts).toMatchObject([{ counters: ["SQ_INSTS_VALU"], dead: true }]);
 });
 
+test("a counter file that was sorted by counter has each launch once", async () => {
+  const files = filesOf([{ name: "k", ns: MS, counters: { SQ_WAVES: 64, TCC_HIT_sum: 9 } }]);
+  const [header, ...rows] = files["out_counter_collection.csv"].trimEnd().split("\n");
+  rows.sort((a, b) => a.includes("TCC") - b.includes("TCC"));
+  const sorted = { ...files, "out_counter_collection.csv": `${[header, ...rows].join("\n")}\n` };
+  expect(await summarize(scratchFolder(sorted))).toEqual(await summarize(scratchFolder(files)));
+});
+
 test("passes give their counters, and their times are not added up", async () => {
   const pass = (number, counters) =>
     filesOf([{ name: "k", ns: number * MS, counters }], { prefix: `pmc_${number}/out`, hour: number });

@@ -1,5 +1,6 @@
 import { hasTimes, launchesOf, type RowTest } from "../../engine/launches.js";
 import { traitsOf } from "../../model/format.js";
+import { indexOf } from "../../model/row-index.js";
 import type { Table } from "../../model/table.js";
 import { standardDeviation } from "../../support/statistics.js";
 import type { Activity, GpuUse, Summary } from "../summary.js";
@@ -43,13 +44,13 @@ export function dispatchTables(records: UsableRecords): Table[] {
   return choices.reduce((found: Table[], choose) => (found.length > 0 ? found : choose()), []);
 }
 
-/** To collect more counters than fit, the profiler may run a launch again, and records it under the same id. */
+/** A launch has several records if it was run again for more counters, or if its file was sorted by counter. */
 function withoutReplays(table: Table, isKept: RowTest | undefined): RowTest | undefined {
   const ids = table.column("dispatch_id");
   if (!ids || traitsOf(table.file).conventions !== "sdk" || traitsOf(table.file).mergesProcesses)
     return isKept;
-  const isReplay = (row: number) =>
-    row > 0 && ids.get(row) !== undefined && ids.get(row) === ids.get(row - 1);
+  const [index, probe] = [indexOf(ids), [ids]];
+  const isReplay = (row: number) => ids.get(row) !== undefined && index.first(probe, row) !== row;
   return (row) => !isReplay(row) && (!isKept || isKept(row));
 }
 
