@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
 import { check } from "../engine/check.js";
 import { inspect } from "../engine/inspect.js";
+import { writeReport } from "../engine/outputs.js";
 import { openRun, Run } from "../engine/run.js";
 import type { Report, RuleResult, RunReport } from "../model/report.js";
 import { findWholeRuns } from "../readers/discover.js";
-import { writeReport } from "../reporters/files.js";
 import { formatReport, knownFormat } from "../reporters/index.js";
 import { formatClosing, formatResult, formatRun } from "../reporters/text.js";
 import { fileCache } from "./file-cache.js";

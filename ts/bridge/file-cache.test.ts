@@ -52,3 +52,20 @@ test("a large run is kept while it is in use, and no longer", async () => {
   await read(large);
   expect(reads).toHaveLength(3);
 });
+
+test.each([
+  ["a_results.db", "a_results.db-wal"],
+  ["a_results.otf2", "a_results/0.evt"],
+])("%s is read again when %s changes", async (name, part) => {
+  const folder = scratchFolder({ [name]: "", [part]: "1" });
+  let reads = 0;
+  const cache = new FileCache((run, ...rest) => {
+    reads += run.files.length;
+    return readRun(run, ...rest);
+  });
+  const [run] = discover([{ path: folder, name: folder }]).runs;
+  const read = () => cache.read(run, { domains: [] }).then(() => reads);
+  expect([await read(), await read()]).toEqual([1, 1]);
+  writeFileSync(join(folder, part), "22");
+  expect(await read()).toBe(2);
+});

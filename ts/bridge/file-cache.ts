@@ -4,6 +4,7 @@ import type { FileData } from "../model/profile.js";
 import type { FoundFile, FoundRun } from "../readers/discover.js";
 import { assembleProfile, readRun } from "../readers/read-run.js";
 import { ON_DEMAND_DOMAINS, type ReadOptions } from "../readers/reader.js";
+import { pathsOf } from "../readers/registry.js";
 
 /** Limits on what stays cached besides the run in use. The size is that of the files on disk. */
 const MAX_OTHER_FILES = 64;
@@ -15,15 +16,19 @@ interface Entry {
   domains: ReadOptions["domains"];
 }
 
-/** Changes when the file does. */
-function identify({ path, name }: FoundFile): string {
+function stateOf(path: string): string {
   try {
     const { ino, size, mtimeNs, ctimeNs } = statSync(path, { bigint: true });
-    return [resolve(path), path, name, ino, size, mtimeNs, ctimeNs].join("\0");
+    return [ino, size, mtimeNs, ctimeNs].join();
   } catch {
     // The reader reports why.
-    return [path, name].join("\0");
+    return "";
   }
+}
+
+/** Changes when the file does, or one of its parts. */
+function identify(file: FoundFile): string {
+  return [resolve(file.path), file.path, file.name, ...pathsOf(file).map(stateOf)].join("\0");
 }
 
 /** Keeps the tables of recent files, so that a file is read once however many tests use it. */

@@ -1,7 +1,8 @@
+import { existsSync, readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { plain } from "../reporters/plain.js";
-import { isExpected, messageOf } from "../support/errors.js";
+import { isExpected, isOutOfMemory, messageOf, TOO_LITTLE_MEMORY, UsageError } from "../support/errors.js";
 import { addBaselineCommand } from "./commands/baseline.js";
 import { addCheckCommand } from "./commands/check.js";
 import { addCompareCommand } from "./commands/compare.js";
@@ -13,13 +14,14 @@ import { addSpmCommand } from "./commands/spm.js";
 import { addSummaryCommand } from "./commands/summary.js";
 import { addValidateCommands } from "./commands/validate.js";
 import { EXIT } from "./exit.js";
-import { sendConsoleToStderr } from "./streams.js";
+import { printText, sendConsoleToStderr } from "./streams.js";
 
 const program = new Command("rocprof-check")
   .description("Say whether the output of an AMD ROCm profiler can be trusted and, if not, why.")
   .version(manifest.version)
   .addHelpText("after", "\nExample:\n  rocprof-check check out/")
   .enablePositionalOptions()
+  .configureOutput({ writeOut: printText })
   .exitOverride();
 
 // A command's module only declares it; what it needs is imported when it runs, which keeps start-up short.
@@ -42,7 +44,8 @@ program.showHelpAfterError(
   "To check a folder, run `rocprof-check check PATH`; --help lists the other commands.",
 );
 
-function explain(error: unknown): void {
+function explain(thrown: unknown): void {
+  const error = isOutOfMemory(thrown) ? new UsageError(TOO_LITTLE_MEMORY) : thrown;
   // `rocprof-check ... | head` closes the pipe early, which is no fault.
   if ((error as NodeJS.ErrnoException)?.code === "EPIPE") return;
   if (error instanceof CommanderError) {
@@ -56,4 +59,13 @@ function explain(error: unknown): void {
 
 sendConsoleToStderr();
 process.on("uncaughtException", explain);
-program.parseAsync().catch(explain);
+const SUPERVISED = "ROCPROF_CHECK_SUPERVISED";
+const LIMITS = "/proc/self/limits";
+const readsProfiles = /^(check|inspect|summary|compare|baseline)$/.test(process.argv[2] ?? "");
+const isLimited =
+  readsProfiles && existsSync(LIMITS) && /^Max address space +\d/m.test(readFileSync(LIMITS, "latin1"));
+if (isLimited && !process.env[SUPERVISED]) {
+  import("./supervise.js").then(({ supervise }) => supervise(SUPERVISED)).catch(explain);
+} else {
+  program.parseAsync().catch(explain);
+}

@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { settingFiles } from "../reporters/files.js";
 import type { SummaryOptions } from "../summary/options.js";
 import { collect, runsAreOption } from "./options.js";
 import { ProgressBar } from "./progress.js";
@@ -26,6 +25,6 @@ export function watched<Options extends SummaryOptions, Result>(
 ): Promise<Result> {
   const terminal = terminalAt("stderr");
   const progress = terminal && new ProgressBar(terminal);
-  const onFound = (files: readonly string[]) => refuseClashes(flags, [...files, ...settingFiles(options)]);
+  const onFound = (files: readonly string[]) => refuseClashes(flags, files, options);
   return measure({ ...options, hooks: { onFound, onProgress: progress?.update } }).finally(progress?.erase);
 }

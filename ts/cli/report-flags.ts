@@ -1,14 +1,15 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { CheckOptions } from "../engine/options.js";
+import { type ReportFile, refuseToOverwrite } from "../engine/outputs.js";
 import type { Report } from "../model/report.js";
-import { type ReportFile, writeText } from "../reporters/files.js";
-import { formatReport, knownFormatAmong, REPORT_FORMATS, type ReportFormat } from "../reporters/index.js";
+import { knownFormatAmong, REPORT_FORMATS, type ReportFormat, reportParts } from "../reporters/index.js";
 import { styleFor, type TextStyle } from "../reporters/terminal.js";
 import { formatText } from "../reporters/text.js";
 import { UsageError } from "../support/errors.js";
-import { refuseToOverwrite } from "../support/file-identity.js";
-import { printOnce, terminalAt } from "./streams.js";
+import { replaceFile } from "../support/replace-file.js";
+import { printText, terminalAt } from "./streams.js";
 
 export interface ReportFlags<Format = ReportFormat> {
   format?: Format;
@@ -37,10 +38,14 @@ function filesOf<Format>({ format, output, report = [] }: ReportFlags<Format>): 
 }
 
 /** Refuses unusable report files before the check, which can take minutes. */
-export function refuseClashes(flags: ReportFlags<string>, inputs: readonly string[]): void {
+export async function refuseClashes(
+  flags: ReportFlags<string>,
+  inputs: readonly string[],
+  options?: CheckOptions,
+): Promise<void> {
   const taken = new Set<string>();
   for (const { file } of filesOf(flags)) {
-    refuseToOverwrite(file, inputs);
+    await refuseToOverwrite(file, inputs, options);
     if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) {
       throw new UsageError(`${file} is a folder; name a file for the report`);
     }
@@ -52,18 +57,20 @@ export function refuseClashes(flags: ReportFlags<string>, inputs: readonly strin
 /** Writes the report files, and prints the report even if that fails. Only what is printed gets a style. */
 export async function deliverWith<Format>(
   flags: ReportFlags<Format>,
-  render: (format: Format, style?: TextStyle) => string | Promise<string>,
+  render: (format: Format, style?: TextStyle) => Iterable<string> | Promise<Iterable<string>>,
 ): Promise<void> {
   try {
-    for (const { format, file } of filesOf(flags)) writeText(file, await render(format));
+    for (const { format, file } of filesOf(flags)) replaceFile(file, await render(format));
   } finally {
-    if (flags.format && flags.output === undefined)
-      printOnce(await render(flags.format, styleFor(terminalAt("stdout"))));
+    if (flags.format && flags.output === undefined) {
+      const text = await render(flags.format, styleFor(terminalAt("stdout")));
+      for (const part of typeof text === "string" ? [text] : text) printText(part);
+    }
   }
 }
 
 export function deliver(report: Report, flags: ReportFlags, detail?: TextStyle["detail"]): Promise<void> {
   return deliverWith(flags, (format, style) =>
-    format === "text" && style ? formatText(report, { ...style, detail }) : formatReport(report, format),
+    format === "text" && style ? formatText(report, { ...style, detail }) : reportParts(report, format),
   );
 }

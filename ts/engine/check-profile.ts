@@ -21,7 +21,7 @@ export async function checkProfile(
     if (!result) {
       const failed = await failedDependency(planned);
       const cause = failed ? `${failed} failed` : await reportedElsewhere(planned);
-      result = cause ? notApplicable(planned, cause) : await runRule({ ...planned, onViolation }, profile);
+      result = cause ? notApplicable(planned, cause) : await runRule(planned, profile, onViolation);
       results.set(planned.rule.id, result);
     }
     return result;
@@ -37,7 +37,8 @@ export async function checkProfile(
   }
 
   async function reportedElsewhere({ rule, required }: PlannedRule): Promise<string | undefined> {
-    const others = plan.selected.filter((other) => !required && rule.yieldsTo?.includes(other.rule.id));
+    if (required || !rule.yieldsTo) return undefined;
+    const others = plan.selected.filter((other) => rule.yieldsTo!.includes(other.rule.id));
     for (const other of others) {
       const { status, examined } = await resultOf(other);
       if ((status === "warned" || status === "failed") && examined > 0) return `${other.rule.id} ${status}`;

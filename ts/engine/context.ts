@@ -3,7 +3,7 @@ import type { Profile } from "../model/profile.js";
 import type { ProfileRecord, Table } from "../model/table.js";
 import type { RuleContext, Violation } from "../rules/rule.js";
 import { didYouMean } from "../support/suggest.js";
-import { Outcome, type ReportedRule } from "./outcome.js";
+import { Outcome, type ReportedRule, type ViolationListener } from "./outcome.js";
 
 /** A user's rule runs without a type check, and a misspelt name would merely find nothing. */
 const crash = (problem: string) => new TypeError(problem);
@@ -26,8 +26,9 @@ export class Context extends Outcome implements RuleContext {
     planned: ReportedRule,
     readonly options: unknown,
     readonly profile: Profile,
+    onViolation?: ViolationListener,
   ) {
-    super(planned, profile.name);
+    super(planned, profile.name, onViolation);
   }
 
   records = <D extends Domain>(domain: D): Iterable<ProfileRecord<D>> => this.walk(this.known<D>(domain));

@@ -1,7 +1,7 @@
 import { whyUnread } from "../model/file.js";
 import type { Relation } from "../model/passes/names.js";
 import type { Profile } from "../model/profile.js";
-import { isFailure, type Report, type RunReport } from "../model/report.js";
+import { isFailure, type Report, type RuleResult, type RunReport } from "../model/report.js";
 import { type FoundRun, findRuns } from "../readers/discover.js";
 import { groupRuns, type RunGroup } from "../readers/groups.js";
 import type { PathInput } from "../readers/inputs.js";
@@ -40,6 +40,7 @@ export class Job {
   readonly runsAre: Relation | undefined;
   private readonly passChecks: PassChecks;
   private readonly reports = new Map<FoundRun, Promise<RunReport>>();
+  private readonly cleanResults = new Map<string, RuleResult>();
   private report: Promise<Report> | undefined;
   private readonly totalBytes: number;
   private bytesRead = 0;
@@ -83,10 +84,19 @@ export class Job {
     const report = await checkProfile(profile, this.plan, this.runs.length, faulty.note);
     for (const { needs, observe } of this.plan.jobChecks)
       if (!needs?.includes("merged_dispatch")) observe?.(profile, report);
+    report.results = report.results.map(this.shared);
     await onRun?.(report, profile, faulty);
     await this.passChecks.observe(run, profile, report);
     return report;
   }
+
+  /** The runs of a job repeat most of their results. Held apart, those of 5,000 runs would take 200 MB. */
+  private readonly shared = (result: RuleResult): RuleResult => {
+    if (result.findings.length > 0 || result.accepted) return result;
+    const key = `${result.rule} ${result.examined} ${result.summary}`;
+    if (!this.cleanResults.has(key)) this.cleanResults.set(key, result);
+    return this.cleanResults.get(key)!;
+  };
 
   /** Damage is a finding, but a job of which no file could be opened has no verdict. */
   private refuseIfNothingIsRead({ files }: Profile): void {

@@ -4,6 +4,7 @@ import { count } from "../support/wording.js";
 import { Doubts, type HeardViolation, underminedBy } from "./doubts.js";
 import { FindingCollector, rowsOf } from "./findings.js";
 
+/** Hears every violation, also those beyond the findings that are kept. */
 export type ViolationListener = (heard: HeardViolation) => void;
 
 export interface ReportedRule {
@@ -12,18 +13,28 @@ export interface ReportedRule {
   severity?: Severity | undefined;
   /** It was asked for by its exact id, so not being applicable is a failure. */
   required?: boolean;
-  /** Hears every violation, also those beyond the findings that are kept. */
-  onViolation?: ViolationListener | undefined;
   /** Says whether the user has accepted a finding. One about a whole job has no run. */
   accepts?: ((finding: Finding, run: string | undefined) => boolean) | undefined;
 }
 
 export function notApplicable({ rule, required }: ReportedRule, reason: string, remedy?: string): RuleResult {
-  const result = { rule: rule.id, examined: 0, violations: 0, findings: [] };
-  if (!required) return { ...result, status: "not-applicable", summary: reason, ...(remedy && { remedy }) };
+  if (!required) {
+    const status = "not-applicable";
+    const result: RuleResult = {
+      rule: rule.id,
+      examined: 0,
+      violations: 0,
+      findings: [],
+      status,
+      summary: reason,
+    };
+    if (remedy) result.remedy = remedy;
+    return result;
+  }
   const message = `asked for by its id, but not applicable: ${reason}`;
   return {
-    ...result,
+    rule: rule.id,
+    examined: 0,
     status: "failed",
     violations: 1,
     findings: [{ message, severity: "error", locations: [] }],
@@ -42,6 +53,7 @@ export class Outcome {
   constructor(
     protected readonly planned: ReportedRule,
     run?: string,
+    private readonly onViolation?: ViolationListener,
   ) {
     const { rule, severity, accepts } = planned;
     this.collector = new FindingCollector({
@@ -58,7 +70,7 @@ export class Outcome {
 
   report = (violation: Violation): void => {
     if (typeof violation?.message !== "string") throw new TypeError("report() takes { message, at }");
-    const { rule, onViolation } = this.planned;
+    const { rule } = this.planned;
     const [rows, severity] = [rowsOf(violation), this.collector.add(violation)];
     const heard = {
       rule: rule.id,
@@ -68,7 +80,7 @@ export class Outcome {
       undermines: underminedBy(violation, rows, rule),
     };
     this.doubts.add(heard);
-    onViolation?.(heard);
+    this.onViolation?.(heard);
   };
 
   summarize = (summary: string): void => {

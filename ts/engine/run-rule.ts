@@ -6,10 +6,10 @@ import { FORMAT_LABELS } from "../model/format.js";
 import type { Profile } from "../model/profile.js";
 import type { RuleResult } from "../model/report.js";
 import type { Rule } from "../rules/rule.js";
-import { messageOf, UsageError } from "../support/errors.js";
+import { isOutOfMemory, messageOf, UsageError } from "../support/errors.js";
 import { list } from "../support/wording.js";
 import { Context } from "./context.js";
-import { notApplicable, type ReportedRule } from "./outcome.js";
+import { notApplicable, type ReportedRule, type ViolationListener } from "./outcome.js";
 import { framesOf } from "./stack.js";
 
 /** A rule with the user's settings for it. */
@@ -67,15 +67,19 @@ function crashed({ rule, source }: PlannedRule, error: unknown): RuleResult {
 }
 
 /** A `UsageError`, such as for a missing file that an option names, is no crash and ends the whole check. */
-export async function runRule(planned: PlannedRule, profile: Profile): Promise<RuleResult> {
+export async function runRule(
+  planned: PlannedRule,
+  profile: Profile,
+  onViolation?: ViolationListener,
+): Promise<RuleResult> {
   const { rule } = planned;
   if (planned.lacksOptions) return notApplicable(planned, "it needs options, which a config can give");
-  const context = new Context(planned, planned.options, profile);
+  const context = new Context(planned, planned.options, profile, onViolation);
   try {
     if (profile.whyNotMerged && rule.needs?.includes("merged_dispatch")) context.report(profile.whyNotMerged);
     else if (!rule.needs || context.tables().length > 0) await rule.check(context);
   } catch (error) {
-    if (error instanceof UsageError) throw error;
+    if (error instanceof UsageError || isOutOfMemory(error)) throw error;
     return crashed(planned, error);
   }
   return context.result(() => whyNothingToExamine(rule, profile));

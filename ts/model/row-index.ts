@@ -5,20 +5,19 @@ export const NO_ROW = -1;
 
 function hashText(text: string): number {
   let hash = text.length;
-  // The tail alone: mangled names share long beginnings, and a collision only costs a comparison.
-  for (let at = Math.max(0, text.length - 48); at < text.length; at++) {
-    hash = Math.imul(hash, 31) + text.charCodeAt(at);
-  }
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash, 31) + text.charCodeAt(at);
   return hash;
 }
 
-/** Consecutive ids land in neighbouring slots, which keeps a walk in id order inside the cache. */
+/** Consecutive ids land in neighbouring slots, which keeps a walk in id order inside the cache. All higher bits are mixed. */
 function hashKey(columns: readonly Column<Cell>[], row: number): number {
   let hash = 0;
   for (let index = 0; index < columns.length; index++) {
     const cell = columns[index]!.get(row) ?? 0;
     const bits = typeof cell === "string" ? hashText(cell) : low32(cell);
-    hash = (Math.imul(hash, 0x9e3779b1) + bits + Math.imul(bits >>> 12, 0x85ebca6b)) | 0;
+    const high = typeof cell === "string" ? 0 : Number(cell) / 2 ** 32;
+    const mixed = Math.imul((bits >>> 12) ^ Math.imul(high, 0xc2b2ae35), 0x85ebca6b);
+    hash = (Math.imul(hash, 0x9e3779b1) + bits + (mixed ^ (mixed >>> 15))) | 0;
   }
   return hash;
 }

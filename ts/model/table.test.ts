@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { syntheticProfile } from "../engine/synthetic-profile.js";
 import { sameStretch } from "./bytes.js";
 import { CHUNK_ROWS } from "./chunk.js";
+import { computedColumn } from "./column.js";
 import { add, type Int, low32, multiply, subtract, toInt } from "./int.js";
 import { NO_ROW, RowIndex } from "./row-index.js";
 import { storedColumn } from "./table.js";
@@ -213,4 +214,15 @@ test("an index finds every row of a key in order, and forgets a removed one", ()
     ),
     seeded,
   );
+});
+
+test.each([20n, 32n, 48n])("ids that are multiples of 2^%s are found in a few steps each", (shift) => {
+  let reads = 0;
+  const ids = computedColumn(4000, (row) => {
+    reads++;
+    return toInt(BigInt(row) << shift);
+  });
+  const index = new RowIndex([ids]);
+  for (let row = 0; row < ids.length; row++) expect(index.first([ids], row)).toBe(row);
+  expect(reads).toBeLessThan(8 * ids.length);
 });

@@ -1,4 +1,5 @@
 import { createWriteStream, type PathLike } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Input } from "./reader.js";
 
@@ -7,9 +8,9 @@ export type PathInput = PathLike | Input;
 
 /** Standard input can be read only once, and a file is read twice: to recognise it, and for its records. */
 async function spoolStandardInput(): Promise<Input> {
-  const [tmp, { pipeline }] = await Promise.all([import("tmp-promise"), import("node:stream/promises")]);
-  tmp.default.setGracefulCleanup();
-  const { path } = await tmp.default.file({ discardDescriptor: true });
+  const { makeScratchFolder } = await import("../support/scratch-folder.js");
+  const { pipeline } = await import("node:stream/promises");
+  const path = join(makeScratchFolder().path, "input");
   await pipeline(process.stdin, createWriteStream(path));
   return { path, name: "<stdin>" };
 }

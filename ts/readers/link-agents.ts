@@ -1,6 +1,5 @@
-import { AGENT_ROLES, type AgentLabel, parseAgentLabel } from "../model/agent-label.js";
+import { AGENT_ROLES, parseAgentLabel } from "../model/agent-label.js";
 import type { Column } from "../model/column.js";
-import type { ColumnName } from "../model/domains/index.js";
 import type { Int } from "../model/int.js";
 import type { Profile, Source } from "../model/profile.js";
 import type { Table } from "../model/table.js";
@@ -13,32 +12,40 @@ interface Agent {
   type: string | undefined;
 }
 
-function findAgent(label: AgentLabel, agents: Table | undefined, numbering: Numbering): Agent | undefined {
-  const type = label.by === "type" ? label.type : undefined;
-  if (!agents) return label.by === "handle" ? undefined : { id: label.number, type };
+const keyOf = (by: string, number: Int | undefined, type?: string) => `${by} ${type} ${number}`;
+
+/** The agents by each way in which a label can name one. Of two with one number, the first counts. */
+function indexAgents(agents: Table, numbering: Numbering): Map<string, Agent> {
   const columns = {
     handle: "handle",
     node: "node_id",
     logical: "logical_node_id",
     index: numbering,
   } as const;
-  const column: ColumnName = label.by === "type" ? "logical_node_type_id" : columns[label.by];
+  const index = new Map<string, Agent>();
   const ordinals = new Map<string | undefined, number>();
   for (let row = 0; row < agents.length; row++) {
     const agent = { id: agents.cell("logical_node_id", row), type: agents.cell("agent_type", row) };
     // The CSV has no index by type, but lists the agents in its order.
     const ordinal = ordinals.get(agent.type) ?? 0;
     ordinals.set(agent.type, ordinal + 1);
-    const number = agents.cell(column, row) ?? (label.by === "type" ? ordinal : undefined);
-    if (number === label.number && (type === undefined || type === agent.type)) return agent;
+    const keys = [
+      keyOf("type", agents.cell("logical_node_type_id", row) ?? ordinal, agent.type),
+      ...Object.entries(columns).map(([by, column]) => keyOf(by, agents.cell(column, row))),
+    ];
+    for (const key of keys) if (!index.has(key)) index.set(key, agent);
   }
-  return undefined;
+  return index;
 }
 
 function resolve(labels: Column<string>, agents: Table | undefined, numbering: Numbering): Column<Agent> {
+  const index = agents && indexAgents(agents, numbering);
   return labels.map((text) => {
     const label = parseAgentLabel(text);
-    return label && findAgent(label, agents, numbering);
+    if (!label) return undefined;
+    const type = label.by === "type" ? label.type : undefined;
+    if (index) return index.get(keyOf(label.by, label.number, type));
+    return label.by === "handle" ? undefined : { id: label.number, type };
   });
 }
 

@@ -96,6 +96,8 @@ export interface Reader {
   isCompanion?(candidate: Candidate): boolean;
   /** What a file is that nobody claims, if it is like this format's files. */
   whyNotRead?(candidate: Candidate): string | undefined;
+  /** The other files that hold some of this one's records. They need not exist. */
+  partsOf?(path: string): string[];
   /** The tables of each process in the file, parents first. Throws `DamagedFile`. */
   read(reading: Reading): Promise<TableData[][]>;
 }

@@ -40,3 +40,8 @@ export const READERS: readonly (Reader & { format: Format })[] = [
   ...Object.entries(READER_OF).map(([format, reader]) => ({ ...reader, format: format as Format })),
   { ...legacyLogReader, format: "legacy-text" },
 ];
+
+/** A file's path, and those of the files that its records are also in. */
+export function pathsOf({ path, format }: { path: string; format: Format }): string[] {
+  return [path, ...(READER_OF[format].partsOf?.(path) ?? [])];
+}

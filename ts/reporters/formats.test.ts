@@ -184,3 +184,8 @@ describe("Markdown", () => {
     expect(text).toContain("And 950 more.");
   });
 });
+
+test.each([0, 1, 3])("the JSON of %s runs is written a run at a time, and is the same", async (runs) => {
+  const report = reportOn(Array(runs).fill(run('a\n  "runs": [', result("a/b", "failed"))));
+  expect(await formatReport(report, "json")).toBe(`${JSON.stringify(report, null, 2)}\n`);
+});

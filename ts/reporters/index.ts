@@ -1,19 +1,12 @@
 import { asReport, type Report, type RunReport } from "../model/report.js";
 import { UsageError } from "../support/errors.js";
 import { offer } from "../support/suggest.js";
-import { unicodeEscape } from "./plain.js";
+import { jsonParts } from "./json.js";
 import { formatText } from "./text.js";
-
-/** What `JSON.stringify` leaves as it is, though a terminal or a CI log would act on it. */
-const UNSAFE_IN_JSON = /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]|#(?=#(?:vso)?\[)/g;
-
-export function formatJson(value: object): string {
-  return `${JSON.stringify(value, null, 2).replace(UNSAFE_IN_JSON, unicodeEscape)}\n`;
-}
 
 const REPORTERS = {
   text: (report) => formatText(report),
-  json: formatJson,
+  json: (report) => [...jsonParts(report)].join(""),
   junit: async (report) => (await import("./junit.js")).formatJunit(report),
   github: async (report) => (await import("./github.js")).formatGithub(report),
   markdown: async (report) => (await import("./markdown.js")).formatMarkdown(report),
@@ -37,4 +30,9 @@ export async function formatReport(
   format: ReportFormat = "text",
 ): Promise<string> {
   return REPORTERS[knownFormat(format)](asReport(report));
+}
+
+/** The same in pieces, for a file or a pipe. The JSON of a large job would take more memory than its check. */
+export async function reportParts(report: Report, format: ReportFormat): Promise<Iterable<string>> {
+  return format === "json" ? jsonParts(report) : [await formatReport(report, format)];
 }

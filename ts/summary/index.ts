@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import type { PathInput } from "../readers/inputs.js";
-import { writeText } from "../reporters/files.js";
-import { formatJson } from "../reporters/index.js";
+import { formatJson } from "../reporters/json.js";
 import { UsageError } from "../support/errors.js";
+import { replaceFile } from "../support/replace-file.js";
 import { listFew } from "../support/wording.js";
 import { type NamedSummary, refuseUnusable } from "./compare/comparable.js";
 import { mergeGates } from "./compare/gates.js";
@@ -68,7 +68,7 @@ async function open(
       `${nameOf(side)} is a summary of ${held}, not of ${describeSelection({ selection })}`,
     );
   }
-  options.hooks?.onFound?.([...pathsOf(side), ...(measurement?.files ?? [])]);
+  await options.hooks?.onFound?.([...pathsOf(side), ...(measurement?.files ?? [])]);
   return async () => stored ?? measurement!.finish();
 }
 
@@ -118,6 +118,6 @@ export async function compare(
     ],
     gate,
   );
-  writeText(place!, formatJson(summary));
+  replaceFile(place!, formatJson(summary));
   return { ...comparison, updated: place! };
 }

@@ -12,7 +12,7 @@ export interface SummaryOptions
   /** @internal */
   hooks?: Pick<JobOptions, "onProgress" | "read"> & {
     /** Hears which files will be read, before any is. */
-    onFound?: (files: readonly string[]) => void;
+    onFound?: (files: readonly string[]) => Promise<void>;
   };
 }
 

@@ -20,3 +20,13 @@ export function isSystemError(error: unknown): error is NodeJS.ErrnoException {
 export function isExpected(error: unknown): boolean {
   return error instanceof UsageError || isSystemError(error);
 }
+
+export const TOO_LITTLE_MEMORY =
+  "there is too little memory; raise the limit (`ulimit -v`), or check fewer files at once";
+
+export function isOutOfMemory(error: unknown): boolean {
+  if (error instanceof RangeError) return /allocation failed|could not allocate memory/i.test(error.message);
+  return /^(ENOMEM|ERR_WORKER_(OUT_OF_MEMORY|INIT_FAILED)|ERR_MEMORY_ALLOCATION_FAILED)$/.test(
+    Object(error).code,
+  );
+}

@@ -1,9 +1,9 @@
 import { afterAll, describe, type TestContext, test } from "vitest";
 import { type Job, openJob } from "../engine/job.js";
 import type { CheckOptions } from "../engine/options.js";
+import { needsOverview, type ReportFile, writeReport } from "../engine/outputs.js";
 import { asReport, isFailure, type RuleResult, type RunReport } from "../model/report.js";
 import type { FoundRun } from "../readers/discover.js";
-import { needsOverview, type ReportFile, writeReport } from "../reporters/files.js";
 import { knownFormat, type ReportFormat } from "../reporters/index.js";
 import { plain } from "../reporters/plain.js";
 import { formatClosing, formatResult, ignoredNotes } from "../reporters/text.js";

@@ -5,6 +5,7 @@ import { count, list } from "../../support/wording.js";
 import { EXIT } from "../exit.js";
 import { percentage } from "../options.js";
 import { printLines } from "../print.js";
+import { printText } from "../streams.js";
 
 const DEFAULT_TOLERANCE = 20;
 
@@ -29,7 +30,7 @@ export function addBaselineCommand(program: Command): void {
       const { writeBaseline } = await import("../../engine/baseline/index.js");
       const result = await writeBaseline(paths, options);
       if ("refused" in result) {
-        process.stdout.write(await formatReport(result.refused, "text"));
+        printText(await formatReport(result.refused, "text"));
         process.stderr.write("rocprof-check: no baseline was written, as it needs runs without errors\n");
         process.exitCode = EXIT.faultFound;
         return;

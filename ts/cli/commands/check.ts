@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { openJob } from "../../engine/job.js";
 import type { CheckOptions } from "../../engine/options.js";
-import { needsOverview, settingFiles } from "../../reporters/files.js";
+import { needsOverview } from "../../engine/outputs.js";
 import { EXIT } from "../exit.js";
 import { collect, runsAreOption } from "../options.js";
 import { ProgressBar } from "../progress.js";
@@ -31,7 +31,7 @@ async function runCheck(
   const overview = needsOverview([{ format }, ...more]);
   const job = await openJob(paths, { ...options, overview, onProgress: progress?.update });
   const found = job.runs.flatMap(({ files }) => files.map(({ path }) => path));
-  refuseClashes(flags, [...paths, ...found, ...settingFiles(options)]);
+  await refuseClashes(flags, [...paths, ...found], options);
   const report = await job.finish().finally(progress?.erase);
   process.exitCode = report.ok ? EXIT.ok : EXIT.faultFound;
   await deliver(report, flags, quiet ? "quiet" : verbose ? "verbose" : undefined);

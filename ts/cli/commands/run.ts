@@ -4,6 +4,7 @@ import type { PlannedTest, Selection, Spec } from "../../harness/index.js";
 import { EXIT } from "../exit.js";
 import { collect, textOrJson } from "../options.js";
 import { printJson } from "../print.js";
+import { printText } from "../streams.js";
 
 interface Flags extends Selection {
   jobs?: number;
@@ -13,7 +14,7 @@ interface Flags extends Selection {
   format: "text" | "json";
 }
 
-const print = (text: string) => process.stdout.write(`${text}\n`);
+const printLine = (text: string) => printText(`${text}\n`);
 
 /** On a signal, the tests are ended and reported before we go. */
 async function runAll(spec: Spec, tests: readonly PlannedTest[]) {
@@ -40,11 +41,12 @@ async function run(file: string, { jobs, outputDir, list, dryRun, format, ...sel
   const spec = await openSpec(file, {
     jobs,
     outputDir,
-    onResult: (result) => isText && wasStarted(result) && print(formatTestResult(result)),
+    onResult: (result) => isText && wasStarted(result) && printLine(formatTestResult(result)),
   });
   const tests = spec.select(selection);
   if (list || dryRun) {
-    if (isText) print(dryRun ? tests.map(formatPlanned).join("\n\n") : tests.map(formatListed).join("\n"));
+    if (isText)
+      printLine(dryRun ? tests.map(formatPlanned).join("\n\n") : tests.map(formatListed).join("\n"));
     else
       printJson({
         schemaVersion: 1,
@@ -56,7 +58,7 @@ async function run(file: string, { jobs, outputDir, list, dryRun, format, ...sel
 
   const { results, signalled } = await runAll(spec, tests);
   const ok = results.every(({ status }) => status !== "failed");
-  if (isText) print(`\n${formatTotals(results, ok)}`);
+  if (isText) printLine(`\n${formatTotals(results, ok)}`);
   else printJson({ schemaVersion: 1, ok, tests: results });
   process.exitCode = signalled ?? (ok ? EXIT.ok : EXIT.faultFound);
 }
@@ -72,8 +74,8 @@ export function addRunCommand(program: Command): void {
     .option("--exclude-label <pattern>", "leave out tests with a label that matches", collect)
     .option("-j, --jobs <n>", "processors to use at once (default: all)", Number)
     .option("--output-dir <folder>", "keep output, config files and logs there")
-    .option("--list", "print the names and labels, and run nothing")
-    .option("--dry-run", "print each command, environment and config file, and run nothing")
+    .option("--list", "printLine the names and labels, and run nothing")
+    .option("--dry-run", "printLine each command, environment and config file, and run nothing")
     .addOption(textOrJson())
     .addHelpText("after", "\nExample:\n  rocprof-check run spec.yaml --label sampling --dry-run")
     .action(run);

@@ -16,7 +16,7 @@ import { groupBy } from "../../support/group-by.js";
 import { count } from "../../support/wording.js";
 import { EXIT } from "../exit.js";
 import { printJson, printLines } from "../print.js";
-import { printOnce } from "../streams.js";
+import { printText } from "../streams.js";
 import { parseAssignments } from "./assignments.js";
 import { findingLines } from "./finding-lines.js";
 
@@ -51,7 +51,7 @@ async function lint(files: string[], flags: Flags): Promise<void> {
   const { report, findings } = await lintReport(files, flags.arch, flags.strict);
   if (!report.ok) process.exitCode = EXIT.faultFound;
   if (flags.format !== "text" && flags.format !== "json")
-    return printOnce(await formatReport(report, flags.format));
+    return void printText(await formatReport(report, flags.format));
   const errors = findings.filter(({ severity }) => severity === "error").length;
   print(flags, { ok: report.ok, findings }, () => [
     ...findings.flatMap(findingLines),

@@ -1,12 +1,10 @@
-import { Readable } from "node:stream";
-import { pipeline } from "node:stream/promises";
 import { type SpmDump, type SpmTotals, spmReport } from "../../counter-tools/spm.js";
 import { openDump, type SpmSample, samplesOf } from "../../counters/spm/decode.js";
 import { formatReport, type ReportFormat } from "../../reporters/index.js";
 import { UsageError } from "../../support/errors.js";
 import { EXIT } from "../exit.js";
 import { printLines } from "../print.js";
-import { printOnce } from "../streams.js";
+import { printText } from "../streams.js";
 import { findingLines } from "./finding-lines.js";
 
 export interface SpmFlags {
@@ -62,18 +60,15 @@ export async function printSpm(folder: string, flags: SpmFlags): Promise<void> {
   if (isReport && flags.series) throw new UsageError(`--series cannot be printed as ${format}`);
   const { report, dump } = await spmReport(folder, flags);
   if (!report.ok) process.exitCode = EXIT.faultFound;
-  if (isReport) return printOnce(await formatReport(report, format));
+  if (isReport) return void printText(await formatReport(report, format));
   const isJson = format === "json";
   if (!isJson && dump.segmentBytes > 0)
     printLines([`Segment Size = ${dump.segmentBytes} bytes`], process.stderr);
   if (flags.series || format === "csv") {
     const samples = samplesOf(openDump(folder, flags));
-    const text = Readable.from(seriesText(dump, samples, isJson), { highWaterMark: 1 });
-    await pipeline(text, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
-      if (error.code !== "EPIPE") throw error;
-    });
+    for await (const text of seriesText(dump, samples, isJson)) if (!printText(text)) break;
   } else if (isJson) {
-    process.stdout.write(`${jsonOf(dump)}\n`);
+    printText(`${jsonOf(dump)}\n`);
   } else {
     printLines(totalLines(dump));
   }

@@ -33,7 +33,7 @@ export async function runValidator(name: string, given: OptionValues): Promise<v
   const { input, database, trace_processor_shell: shell, format, output, report: more, ...options } = given;
   const flags = { format, output, report: more };
   const paths = [input ?? (database || [])].flat();
-  refuseClashes(flags, [...paths, ...(options.validationRules ?? [])]);
+  await refuseClashes(flags, [...paths, ...(options.validationRules ?? [])]);
   if (name === "rocpd" && !database) {
     process.exitCode = NO_DATABASE;
     return printLines(["Database file not provided!"]);

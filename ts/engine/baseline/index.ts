@@ -1,11 +1,12 @@
-import { statSync, writeFileSync } from "node:fs";
+import { statSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import { Document, isPair, isScalar, visit } from "yaml";
 import type { Report } from "../../model/report.js";
 import { UsageError } from "../../support/errors.js";
-import { refuseToOverwrite } from "../../support/file-identity.js";
+import { replaceFile } from "../../support/replace-file.js";
 import type { Config } from "../config/schema.js";
 import { openJob } from "../job.js";
+import { refuseToOverwrite } from "../outputs.js";
 import { Baseline } from "./baseline.js";
 
 export interface BaselineOptions {
@@ -68,10 +69,8 @@ export async function writeBaseline(
   for (const jobPaths of jobsAt(paths)) {
     baseline.startJob();
     const job = await openJob(jobPaths, { config, onRun: (_, profile) => baseline.add(profile) });
-    refuseToOverwrite(output, [
-      ...job.runs.flatMap(({ files }) => files.map(({ path }) => path)),
-      ...(config ? [config] : []),
-    ]);
+    const files = job.runs.flatMap(({ files }) => files.map(({ path }) => path));
+    await refuseToOverwrite(output, files, { config });
     const report = await job.finish();
     if (!report.ok) return { refused: report };
     runs += report.runs.length;
@@ -81,6 +80,6 @@ export async function writeBaseline(
   if (expectations.length === 0)
     throw new UsageError("the runs hold no kernel, call, copy or counter to expect");
   const base = config && { extends: relative(dirname(resolve(output)), config) };
-  writeFileSync(output, toYaml({ version: 1, ...base, expect }, tolerance, baseline.dead));
+  replaceFile(output, toYaml({ version: 1, ...base, expect }, tolerance, baseline.dead));
   return { expectations, runs, dead: baseline.dead };
 }

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { dirname, isAbsolute, join } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { identityOf } from "../../support/file-identity.js";
 import type { CheckOptions } from "../options.js";
@@ -32,4 +32,25 @@ export function readLayers(given: CheckOptions["config"], seen = new Set<string 
     return seen.has(identityOf(path)) ? [] : readLayers(path, seen);
   });
   return [...bases, { config, document }];
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  // A rule that is given in code names no file.
+  return typeof value === "object" && value && !("check" in value)
+    ? Object.values(value).flatMap(textsIn)
+    : [];
+}
+
+/** The config's own file, and whatever in it or its bases could be a path: also in `f.py::test` and `cell("f.csv")`. */
+export function filesNamedBy(given: NonNullable<CheckOptions["config"]>): string[] {
+  const named = readLayers(given).flatMap(({ config, document }) =>
+    textsIn(config)
+      .flatMap((text) => [text, ...text.split(/::|["']/)])
+      .map((name) => resolve(document.folder, name)),
+  );
+  return [
+    ...(given instanceof URL ? [fileURLToPath(given)] : typeof given === "string" ? [given] : []),
+    ...named,
+  ];
 }

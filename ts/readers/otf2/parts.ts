@@ -1,9 +1,9 @@
 // What is checked before the OTF2 library sees an archive, because it does not check it itself.
-import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from "node:fs";
+import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { readHead } from "../../support/head.js";
 import { DamagedFile } from "../reader.js";
-import { isAnchor } from "./anchor.js";
+import { isAnchor, partsAfter } from "./anchor.js";
 
 /** Past a cut, the library goes on to read whatever its buffer held before. */
 const END_MARK = Buffer.of(2, 1);
@@ -41,6 +41,5 @@ function checkPart(stem: string, part: string): number {
 
 /** Checks the files that go with the anchor `<stem>.otf2`, and gives their size in bytes. */
 export function checkParts(stem: string): number {
-  const local = existsSync(stem) ? readdirSync(stem).filter((name) => /^\d+\.(evt|def)$/.test(name)) : [];
-  return [".def", ...local.map((name) => `/${name}`)].reduce((sum, part) => sum + checkPart(stem, part), 0);
+  return partsAfter(stem).reduce((sum, part) => sum + checkPart(stem, part), 0);
 }

@@ -1,11 +1,11 @@
 import { closeSync, openSync, statSync } from "node:fs";
-import tmp from "tmp-promise";
 import type { Domain } from "../../model/domains/index.js";
 import { CONVERTED, traitsOf } from "../../model/format.js";
 import { toInt } from "../../model/int.js";
 import { carriesMessage } from "../../model/kinds.js";
 import type { TableData } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
+import { withScratchPath } from "../../support/scratch-folder.js";
 import { quote } from "../../support/wording.js";
 import type { Reading } from "../reader.js";
 import { type Archive, busyNodes, dumpArchive } from "./archive.js";
@@ -120,19 +120,16 @@ function tablesOf(archive: Archive, descriptor: number, reading: Reading): Table
 }
 
 export function readOtf2(reading: Reading): Promise<TableData[][]> {
-  return tmp.withFile(
-    async ({ path }) => {
-      const archive = await dumpArchive(reading, path);
-      reading.onProgress(statSync(reading.input.path).size);
-      if (!archive) return [];
-      reading.content = busyNodes(archive);
-      const descriptor = openSync(path, "r");
-      try {
-        return tablesOf(archive, descriptor, reading);
-      } finally {
-        closeSync(descriptor);
-      }
-    },
-    { discardDescriptor: true },
-  );
+  return withScratchPath(async (path) => {
+    const archive = await dumpArchive(reading, path);
+    reading.onProgress(statSync(reading.input.path).size);
+    if (!archive) return [];
+    reading.content = busyNodes(archive);
+    const descriptor = openSync(path, "r");
+    try {
+      return tablesOf(archive, descriptor, reading);
+    } finally {
+      closeSync(descriptor);
+    }
+  });
 }

@@ -1,8 +1,9 @@
 // SQLite itself, for the SQL that users write. A check reads the pages without it.
 import { copyFileSync, symlinkSync } from "node:fs";
 import type { Database, SQLiteValue } from "node-sqlite3-wasm";
+import { withScratchPath } from "../../support/scratch-folder.js";
 import { DamagedFile } from "../reader.js";
-import { withFinishedFile, withScratchPath } from "./open.js";
+import { withFinishedFile } from "./open.js";
 import { loadSqlite } from "./sqlite.js";
 
 export type { Database };

@@ -1,4 +1,5 @@
 import { type Candidate, prefixBefore, type Reader, withoutExtension } from "../reader.js";
+import { realPathOf } from "../walk.js";
 import { isSqlite, SQLITE_MAGIC, schemaText } from "./header.js";
 
 const SUFFIX = "results.db";
@@ -26,5 +27,6 @@ export const rocpdReader: Reader = {
   claimByName: ({ baseName }) =>
     prefixBefore(baseName, SUFFIX) ??
     (/^rocpd-\d.*\.db$/.test(baseName) ? withoutExtension(baseName) : undefined),
+  partsOf: (path) => ["-wal", "-journal"].map((suffix) => realPathOf(path) + suffix),
   read: async (reading) => (await import("./read.js")).readRocpd(reading),
 };

@@ -1,15 +1,5 @@
-import {
-  appendFileSync,
-  closeSync,
-  existsSync,
-  mkdtempSync,
-  openSync,
-  readFileSync,
-  rmSync,
-  statSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { appendFileSync, closeSync, existsSync, openSync, readFileSync, statSync } from "node:fs";
+import { basename } from "node:path";
 import { isGzip, readAt } from "../../support/head.js";
 import { withWindow } from "../byte-window.js";
 import { DamagedFile, Reading } from "../reader.js";
@@ -56,19 +46,10 @@ function refuseCut(path: string, hasLog: boolean): void {
   }
 }
 
-/** Gives `use` a path in a temporary folder, where nothing is yet. */
-export async function withScratchPath<T>(use: (path: string) => Promise<T>): Promise<T> {
-  const folder = mkdtempSync(join(tmpdir(), "rocprof-check-"));
-  try {
-    return await use(join(folder, "staged.db"));
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
-
 function withUnpacked<T>(path: string, use: (plain: string) => Promise<T>): Promise<T> {
-  return withWindow(new Reading({ path, name: path }, { domains: [] }), (window) => {
+  return withWindow(new Reading({ path, name: path }, { domains: [] }), async (window) => {
     if (!isGzip(readAt(path, 0, 2))) return use(path);
+    const { withScratchPath } = await import("../../support/scratch-folder.js");
     return withScratchPath(async (plain) => {
       for (; window.end > 0; await window.slide(window.end))
         appendFileSync(plain, window.bytes.subarray(0, window.end), { mode: 0o600 });

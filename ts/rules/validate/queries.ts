@@ -1,12 +1,10 @@
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { builtFile } from "../../assets.js";
 import { DamagedFile } from "../../readers/reader.js";
 import type { SqlRow } from "../../readers/rocpd/database.js";
 import { messageOf } from "../../support/errors.js";
+import { makeScratchFolder } from "../../support/scratch-folder.js";
 
 export interface QueryRequest {
   sql: string;
@@ -21,7 +19,7 @@ export class QueryError extends Error {}
 /** Runs a user's SQL in a thread of its own, as ending that is the only way to stop a query. */
 export class Queries {
   /** A thread that is ended cannot remove its own scratch files. */
-  private readonly scratch = mkdtempSync(join(tmpdir(), "rocprof-check-"));
+  private readonly scratch = makeScratchFolder();
   private worker: Worker | undefined;
 
   constructor(
@@ -45,11 +43,11 @@ export class Queries {
 
   async close(): Promise<void> {
     await this.stop();
-    rmSync(this.scratch, { recursive: true, force: true });
+    this.scratch.remove();
   }
 
   private async open(): Promise<Worker> {
-    const env = { ...process.env, TMPDIR: this.scratch };
+    const env = { ...process.env, TMPDIR: this.scratch.path };
     this.worker = new Worker(builtFile("query-thread.cjs"), { workerData: this.path, execArgv: [], env });
     const [reply] = (await once(this.worker, "message")) as [QueryReply];
     if ("error" in reply) throw new DamagedFile(reply.error);

@@ -1,4 +1,5 @@
-import { formatJson, knownFormatAmong } from "../../reporters/index.js";
+import { knownFormatAmong } from "../../reporters/index.js";
+import { formatJson } from "../../reporters/json.js";
 import type { TextStyle } from "../../reporters/terminal.js";
 import type { Comparison } from "../comparison.js";
 import type { Summary } from "../summary.js";

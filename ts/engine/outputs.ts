@@ -1,0 +1,69 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import type { Report } from "../model/report.js";
+import { discover } from "../readers/discover.js";
+import { pathsOf } from "../readers/registry.js";
+import { type ReportFormat, reportParts } from "../reporters/index.js";
+import { UsageError } from "../support/errors.js";
+import { identityOf } from "../support/file-identity.js";
+import { replaceFile } from "../support/replace-file.js";
+import type { CheckOptions } from "./options.js";
+
+export interface ReportFile<Format = ReportFormat> {
+  format: Format;
+  file: string;
+}
+
+export function needsOverview(reports: readonly { format: ReportFormat }[]): boolean {
+  return reports.some(({ format }) => format === "html");
+}
+
+/** The files of the runs that these belong to, also those that were not named. */
+function filesOfTheirRuns(paths: readonly string[]): string[] {
+  const named = new Set(paths.map((path) => resolve(path)));
+  return [...new Set([...named].map(dirname))].filter(existsSync).flatMap((folder) => {
+    const neighbours = readdirSync(folder, { withFileTypes: true })
+      .filter((entry) => !entry.isDirectory())
+      .map(({ name }) => ({ path: join(folder, name), name: join(folder, name) }));
+    try {
+      const { runs } = discover(neighbours);
+      return runs.flatMap(({ files }) =>
+        files.some(({ path }) => named.has(path)) ? files.flatMap(pathsOf) : [],
+      );
+    } catch {
+      // They are no profiler output.
+      return [];
+    }
+  });
+}
+
+/** Throws `UsageError` if writing `output` would replace something that a check of `inputs` rests on. */
+export async function refuseToOverwrite(
+  output: string,
+  inputs: readonly string[],
+  { config, catalogue = [] }: Pick<CheckOptions, "config" | "catalogue"> = {},
+): Promise<void> {
+  if (!statSync(output, { throwIfNoEntry: false })?.isFile()) return;
+  const settings = config ? (await import("./config/layers.js")).filesNamedBy(config) : [];
+  // Only a run beside the output, or beside its folder as with OTF2, can have it as a file that was not named.
+  const folders = [dirname(resolve(output)), dirname(dirname(resolve(output)))];
+  const nearby = inputs.filter((path) => folders.includes(dirname(resolve(path))));
+  const all = [...inputs, "/dev/stdin", ...settings, ...[catalogue].flat(), ...filesOfTheirRuns(nearby)];
+  const identity = identityOf(output);
+  if (all.some((path) => identityOf(path) === identity))
+    throw new UsageError(`${output} is one of the inputs; choose another file to write`);
+}
+
+/** Throws `UsageError` if the file is one that was checked. */
+export async function writeReport(
+  report: Report,
+  { format, file }: ReportFile,
+  options: CheckOptions = {},
+): Promise<void> {
+  await refuseToOverwrite(
+    file,
+    report.runs.flatMap(({ files }) => files),
+    options,
+  );
+  replaceFile(file, await reportParts(report, format));
+}
