@@ -23,8 +23,8 @@ function whyLacking(frame: Frame, names: readonly string[], { given }: Query): s
   const counter = names.find((name) => isCounter(frame.domain, name));
   if (counter && frame.domain === "merged_dispatch") {
     const isAlone = (frame.table as MergedTable).lineup.passes.length === 1;
-    const advice = isAlone ? "; if other runs are its passes, say so with --runs-are passes" : "";
-    return `no pass has the counter ${counter}${didYouMean(counter, collectedCounters(frame)) || advice}`;
+    const advice = isAlone ? " (this run is its only pass: join others with --runs-are passes)" : "";
+    return `no pass has the counter ${counter}${advice}${didYouMean(counter, collectedCounters(frame))}`;
   }
   if (counter) return `the run has no counter ${counter}${didYouMean(counter, collectedCounters(frame))}`;
   if (names.includes("pass")) return "the run is in no pmc_<n> or pass_<n> folder, so it has no pass";

@@ -29,6 +29,16 @@ function compareGpus(context: RuleContext, usual: Pass, pass: Pass): void {
   }
 }
 
+/** The profilers that give a dispatch a wave size give it that of its GPU. */
+function compareWaveSize(context: RuleContext, pass: Pass): void {
+  const gpu = gpuOf(pass);
+  const [own, ofGpu] = [pass.cell("wave_size", 0), cellOf(gpu, "wave_front_size")];
+  if (own && ofGpu && own !== ofGpu)
+    context.report(
+      conflict(`its wave size is ${own}, but that of its GPU is ${ofGpu}`, pass.subject(0), gpu!),
+    );
+}
+
 export const sameLaunch = defineRule({
   id: "passes/same-launch",
   description: "A dispatch has the same GPU, grid, workgroup, LDS, scratch and registers in every pass.",
@@ -40,6 +50,7 @@ export const sameLaunch = defineRule({
   check(context) {
     for (const lineup of comparedLineups(context)) {
       for (const difference of launchDifferences(lineup)) context.report(difference);
+      compareWaveSize(context, lineup.usual);
       for (const pass of othersOf(lineup)) {
         for (const difference of cellDifferences(lineup, pass, ["agent"])) context.report(difference);
         compareGpus(context, lineup.usual, pass);

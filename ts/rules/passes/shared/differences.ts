@@ -65,7 +65,7 @@ export function* cellDifferences(
 export function* dispatchDifferences(lineup: Lineup, profile: MergedProfile): Iterable<Violation> {
   const { usual, absentFrom } = lineup;
   if (absentFrom.length > 0) {
-    const message = `this process of ${usual.name} has no like in ${listFew(absentFrom, MAX_NAMED_PASSES, "or")}`;
+    const message = `${listFew(absentFrom, MAX_NAMED_PASSES)} ${absentFrom[1] ? "lack" : "lacks"} this process of ${usual.name}`;
     yield { message, at: { file: usual.table.file.name } };
   }
   for (const pass of othersOf(lineup).filter((other) => !lineup.isInOrder(other))) {
