@@ -13,6 +13,7 @@ __tracebackhide__ = True
 _Tuple = TypeVar("_Tuple", bound=NamedTuple)
 
 Status = Literal["passed", "failed", "warned", "not-applicable", "crashed"]
+_BEST_FIRST = ("not-applicable", "passed", "warned", "failed", "crashed")
 ReportFormat = Literal["text", "json", "junit", "github", "markdown", "html"]
 
 
@@ -170,6 +171,22 @@ class Report(_Verdict):
 
     def __repr__(self) -> str:
         return f"<Report {self._describe()}>"
+
+
+class JobVerdict(Report, RunReport):
+    """What `assert_valid` gives for a folder of many runs. `report["time/ordered"]` is that rule's worst result."""
+
+    def __init__(self, data: dict[str, Any], name: str) -> None:
+        files = dict.fromkeys(file for run in data["runs"] for file in run["files"])
+        super().__init__({**data, "name": name, "files": list(files)})
+        self._data = data
+
+    def __getitem__(self, rule: str) -> RuleResult:
+        worst_last = sorted(self._all_results(), key=lambda result: _BEST_FIRST.index(result.status))
+        return {result.rule: result for result in worst_last}[rule]
+
+    def __contains__(self, rule: str) -> bool:
+        return any(result.rule == rule for result in self._all_results())
 
 
 class CheckFailed(AssertionError):

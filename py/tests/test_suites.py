@@ -35,6 +35,7 @@ def test_each_suite_passes_with_no_arguments(suite):
         ),
         ("counters-only", ["--profile", FAULTY], "cross/records"),
         ("legacy-rocprof", ["--threads", "5"], "expect/a-dispatch-for-each-thread"),
+        ("counter-passes", ["--rocprof-dir", GOOD], "expect/bandwidth"),
         ("mpi-job", ["--rocprof-dir", GOOD], "expect/every-rank-wrote"),
     ],
 )

@@ -1,13 +1,15 @@
 import * as z from "zod/mini";
 import { check } from "../engine/check.js";
+import { holdsJob } from "../engine/holds-job.js";
 import { inspect } from "../engine/inspect.js";
 import { writeReport } from "../engine/outputs.js";
-import { openRun, Run } from "../engine/run.js";
+import { onlyGroupOf } from "../engine/passes/open-passes.js";
+import { openRun } from "../engine/run.js";
 import type { Report, RuleResult, RunReport } from "../model/report.js";
 import { findWholeRuns } from "../readers/discover.js";
 import { formatReport, knownFormat } from "../reporters/index.js";
 import { formatClosing, formatResult, formatRun } from "../reporters/text.js";
-import { fileCache } from "./file-cache.js";
+import { cachedRun, fileCache } from "./file-cache.js";
 import { Found, Inputs, Options } from "./params.js";
 import { method } from "./rpc.js";
 
@@ -20,14 +22,18 @@ export const checkMethods = {
 
   findRuns: method({ inputs: Inputs }, async ({ inputs }) => ({ runs: await findWholeRuns(inputs) })),
 
+  holdsJob: method({ inputs: Inputs }, ({ inputs }) => holdsJob(inputs)),
+
+  findPasses: method({ inputs: Inputs }, async ({ inputs }) => onlyGroupOf(await findWholeRuns(inputs))),
+
   // biome-ignore lint/complexity/useLiteralKeys: the member is private
   findRun: method({ inputs: Inputs }, async ({ inputs }) => (await openRun(inputs))["found"]),
 
-  checkRun: method({ run: Found, options: Options }, ({ run, options }, onProgress) => {
-    const opened = new Run(run);
-    opened.read = (domains = []) => fileCache.read(run, { domains }, onProgress);
-    return opened.check(options);
-  }),
+  checkRun: method(
+    { run: Found, options: Options, isOnly: z.optional(z.boolean()) },
+    ({ run, options, isOnly }, onProgress) =>
+      cachedRun(run, onProgress).checkAs(isOnly ? "the only run" : "one of a job", options),
+  ),
 
   checkFormat: method({ format: z.string() }, ({ format }) => knownFormat(format)),
 

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import { Run } from "../engine/run.js";
 import type { FileData } from "../model/profile.js";
 import type { FoundFile, FoundRun } from "../readers/discover.js";
 import { assembleProfile, readRun } from "../readers/read-run.js";
@@ -75,3 +76,10 @@ export class FileCache {
 }
 
 export const fileCache = new FileCache();
+
+/** A run whose files are read through the cache. */
+export function cachedRun(found: FoundRun, onProgress: () => void): Run {
+  const run = new Run(found);
+  run.read = (domains = []) => fileCache.read(found, { domains }, onProgress);
+  return run;
+}

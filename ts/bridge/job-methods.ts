@@ -27,7 +27,14 @@ export const jobMethods = {
     const opened = await jobOf(job, onProgress);
     const { runRuleIds, jobRuleIds, plan } = opened;
     const runs = opened.runs.map(({ name }) => plain(name));
-    return { runs, runRuleIds, jobRuleIds, strict: plan.strict, ignored: opened.ignored };
+    return {
+      runs,
+      runRuleIds,
+      jobRuleIds,
+      strict: plan.strict,
+      ignored: opened.ignored,
+      relations: opened.relations(),
+    };
   }),
 
   checkJobRun: method(

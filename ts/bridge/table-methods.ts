@@ -1,11 +1,13 @@
 import * as z from "zod/mini";
-import { knownDomain } from "../model/domains/index.js";
+import { mergeGroup, refuseUnmerged } from "../engine/passes/open-passes.js";
+import { type Domain, knownDomain } from "../model/domains/index.js";
 import { describeLocation } from "../model/location.js";
 import type { Profile } from "../model/profile.js";
+import type { RunGroup } from "../readers/groups.js";
 import { shownTrace } from "../rules/shared/shown-trace.js";
 import { UsageError } from "../support/errors.js";
 import { withFields, writeColumns } from "./columns.js";
-import { fileCache } from "./file-cache.js";
+import { cachedRun, fileCache } from "./file-cache.js";
 import { Found } from "./params.js";
 import { method } from "./rpc.js";
 import { SLICE_TYPES, sliceRows } from "./slices.js";
@@ -28,15 +30,28 @@ const readTrace: typeof fileCache.read = async (run, options, onProgress) => {
   return profile;
 };
 
+function writeTable(file: string, profile: Profile, domain: Domain) {
+  const tables = profile.preferred(domain);
+  if (tables.length === 0) refuseDamage(profile);
+  return writeColumns(file, ...withFields(profile, domain, tables));
+}
+
 export const tableMethods = {
   table: method(
     { run: Found, domain: z.string(), file: z.string() },
     async ({ run, domain: name, file }, onProgress) => {
       const domain = knownDomain(name);
-      const profile = await fileCache.read(run, { domains: [domain] }, onProgress);
-      const tables = profile.preferred(domain);
-      if (tables.length === 0) refuseDamage(profile);
-      return writeColumns(file, ...withFields(profile, domain, tables));
+      return writeTable(file, await cachedRun(run, onProgress).holding(domain), domain);
+    },
+  ),
+
+  mergedTable: method(
+    { group: z.custom<RunGroup>(), domain: z.string(), file: z.string() },
+    async ({ group, domain: name, file }, onProgress) => {
+      const domain = knownDomain(name);
+      const profile = await mergeGroup(group, (run, options) => fileCache.read(run, options, onProgress));
+      refuseUnmerged(profile);
+      return writeTable(file, profile, domain);
     },
   ),
 

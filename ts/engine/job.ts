@@ -115,7 +115,8 @@ export class Job {
     return { schemaVersion: 1, ok, runs, results, ...this.relations(), ignored: this.ignored };
   }
 
-  private relations(): Pick<Report, "runsAre" | "measurements"> {
+  /** What the report says of how the runs relate. */
+  relations(): Pick<Report, "runsAre" | "measurements"> {
     const measurements = this.groups
       .filter(({ isPasses }) => isPasses)
       .map(({ name, runs }) => ({ name, runs: runs.map((run) => run.name) }));

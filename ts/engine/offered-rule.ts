@@ -2,6 +2,7 @@ import type { Domain } from "../model/domains/index.js";
 import type { Relation } from "../model/passes/names.js";
 import type { Profile } from "../model/profile.js";
 import type { RuleResult, RunReport } from "../model/report.js";
+import type { Violation } from "../rules/rule.js";
 import type { PlannedRule } from "./run-rule.js";
 
 /** A check of the runs together. It keeps what it needs of each, so a plan serves one job. */
@@ -21,6 +22,8 @@ export interface OfferedRule extends PlannedRule {
   isInline?: boolean;
   /** A setting turned it on, and only skipping it leaves it out. */
   isDemanded?: boolean;
+  /** Set for an optional expectation. Once all runs are checked, it gives a violation if it applied to none. */
+  whyUnused?(): Violation | undefined;
   /** Set if it judges the runs together, and not each run. */
   acrossRuns?(planned: PlannedRule): JobCheck;
 }

@@ -10,6 +10,7 @@ import { ON_DEMAND_DOMAINS } from "../readers/reader.js";
 import { UsageError } from "../support/errors.js";
 import { listFew } from "../support/wording.js";
 import { checkProfile } from "./check-profile.js";
+import { UNUSED_EXPECTATION } from "./config/unused-expectations.js";
 import { type CheckOptions, refuseBadOptions } from "./options.js";
 import { notApplicable } from "./outcome.js";
 import { mergeGroup, refuseUnmerged } from "./passes/open-passes.js";
@@ -33,7 +34,12 @@ export class Run {
   }
 
   check<const Given>(options?: Spelt<Given, CheckOptions>): Promise<RunReport>;
-  async check(options: CheckOptions = {}): Promise<RunReport> {
+  check(options: CheckOptions = {}): Promise<RunReport> {
+    return this.checkAs("one of a job", options);
+  }
+
+  /** Where it is all that there is, an optional expectation that does not apply to it applies to nothing. @internal */
+  async checkAs(role: "one of a job" | "the only run", options: CheckOptions): Promise<RunReport> {
     refuseBadOptions(options);
     const plan = await makePlan(options);
     const unanswerable = [...plan.jobRules, ...plan.passRules.filter(({ rule }) => rule.acrossPasses)].find(
@@ -42,9 +48,11 @@ export class Run {
     if (unanswerable) throw new UsageError(`${unanswerable.rule.id}: ${OF_A_JOB}; check their folder`);
     const profile = await this.read(neededDomains(plan));
     const report = await checkProfile(profile, plan);
-    const merged = await this.checkAsOnePass(profile, report, plan);
-    report.results.push(...merged, ...plan.jobRules.map((planned) => notApplicable(planned, OF_A_JOB)));
-    report.ok &&= !merged.some((result) => isFailure(result, plan.strict));
+    const further = await this.checkAsOnePass(profile, report, plan);
+    const unused = role === "the only run" && plan.jobChecks.find(({ id }) => id === UNUSED_EXPECTATION.id);
+    if (unused) further.push(...[unused.conclude()].filter(({ violations }) => violations > 0));
+    report.results.push(...further, ...plan.jobRules.map((planned) => notApplicable(planned, OF_A_JOB)));
+    report.ok &&= !further.some((result) => isFailure(result, plan.strict));
     return report;
   }
 

@@ -42,10 +42,14 @@ export interface Traits {
   mixesPasses?: boolean;
   /** Its start and end times are those of another execution, or the mean of several. */
   borrowsTimes?: boolean;
+  /** Each row is known to hold the counters of several passes. */
+  joinsPasses?: boolean;
   /** It holds passes one after another, and each is read as a process. */
   splitsPasses?: boolean;
   /** The dispatches of one execution took turns at the sets of counters. */
   takesTurns?: boolean;
+  /** Its writer gives the profiler definitions of counters that no catalogue has. */
+  bringsCounters?: boolean;
   /** It describes every process of the files beside it. */
   describesAll?: boolean;
   /** Counter values have 6 decimals from 1 up, and 9 significant digits below. */
@@ -147,7 +151,11 @@ const FORMAT_TRAITS = {
   "system-metadata": { label: "the metadata of rocprof-sys" },
   catalogue: { label: "a counter catalogue" },
   "counter-input": { label: "a profiler input file" },
-  workload: { label: "a rocprofiler-compute workload's description", describesAll: true },
+  workload: {
+    label: "a rocprofiler-compute workload's description",
+    describesAll: true,
+    bringsCounters: true,
+  },
   spm: { label: "an SPM dump" },
 } satisfies Record<string, Traits>;
 
@@ -174,7 +182,7 @@ const DIALECT_TRAITS: Record<string, Partial<Traits>> = {
   [ROCM_6_2]: { truncatesCounters: "instances", zeroFills: "correlation_id" },
   [WHOLE_MICROSECONDS]: { timeResolution: 1000 },
   v2: { mixesPasses: false },
-  [JOINED]: { borrowsTimes: true },
+  [JOINED]: { borrowsTimes: true, joinsPasses: true },
   [RETIMED]: { mixesPasses: false, borrowsTimes: true },
   [LONG]: { mixesPasses: false, splitsPasses: true },
   [MULTIPLEXED]: { mixesPasses: false, splitsPasses: true, takesTurns: true },

@@ -57,7 +57,7 @@ export interface Row {
 export type ProfileRecord<D extends Domain = Domain> = Fields<D> & Row & CountersOf<D>;
 
 /** A merged dispatch also has each counter under its name. */
-type CountersOf<D extends Domain> = [D] extends ["merged_dispatch"]
+export type CountersOf<D extends Domain> = [D] extends ["merged_dispatch"]
   ? { readonly [counter: Capitalize<string>]: number | undefined }
   : unknown;
 

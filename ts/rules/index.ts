@@ -64,7 +64,9 @@ import { traceAgrees } from "./legacy/trace-agrees.js";
 import { messageResolves } from "./marker/message-resolves.js";
 import { complete as passesComplete } from "./passes/complete.js";
 import { delivered } from "./passes/delivered.js";
+import { derived as passesDerived } from "./passes/derived.js";
 import { joined } from "./passes/joined.js";
+import { laws as passesLaws } from "./passes/laws.js";
 import { sameDispatches } from "./passes/same-dispatches.js";
 import { sameLaunch } from "./passes/same-launch.js";
 import { sameOrder } from "./passes/same-order.js";
@@ -199,6 +201,8 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   sameLaunch,
   sameOrder,
   sameWork,
+  passesLaws,
+  passesDerived,
   rowConsistent,
   matchRecords,
   sameRun,

@@ -65,6 +65,8 @@ export interface Rule<Options = unknown> {
   readonly yieldsTo?: readonly string[];
   /** It judges the passes of a measurement together, whether or not they can be joined. @internal */
   readonly acrossPasses?: boolean;
+  /** The id of a rule whose options in a config hold for this one too, unless it is given its own. @internal */
+  readonly inheritsOptionsOf?: string;
   /** It runs only when its id is asked for, or a config names it or its family. @internal */
   readonly offByDefault?: boolean;
   /** What readers fill only on demand, and it needs with these options. @internal */

@@ -1,10 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { parse } from "zod/v4/core";
+import { openPasses } from "../engine/passes/open-passes.js";
 import { openRun } from "../engine/run.js";
 import { runRule } from "../engine/run-rule.js";
 import { syntheticProfile, type TestRecords } from "../engine/synthetic-profile.js";
 import type { Format } from "../model/format.js";
 import type { Location } from "../model/location.js";
+import type { Profile } from "../model/profile.js";
 import type { RuleResult } from "../model/report.js";
 import { formatResult } from "../reporters/text.js";
 import type { Rule } from "../rules/rule.js";
@@ -16,7 +18,7 @@ export interface RuleCase {
   records?: TestRecords;
   /** The same for several files, each called as its format. */
   formats?: { [F in Format]?: TestRecords };
-  /** A run on disk, or a function that makes one. */
+  /** A run on disk (for `merged_dispatch`, its passes), or a function that makes one. */
   path?: string | (() => string | Promise<string>);
   options?: unknown;
 }
@@ -31,9 +33,14 @@ export interface RuleCases {
   notApplicable?: readonly (RuleCase & { reason: string | RegExp })[];
 }
 
+async function profileAt(path: string, { needs, acrossPasses }: Rule): Promise<Profile> {
+  if (acrossPasses || needs?.includes("merged_dispatch")) return (await openPasses(path)).read();
+  return (await openRun(path)).read(needs);
+}
+
 async function resultOf(rule: Rule, { records, formats, path, options }: RuleCase): Promise<RuleResult> {
   const profile = path
-    ? await (await openRun(typeof path === "string" ? path : await path())).read(rule.needs)
+    ? await profileAt(typeof path === "string" ? path : await path(), rule)
     : syntheticProfile(formats ?? { json: records ?? {} });
   return runRule({ rule, options: rule.options && parse(rule.options, options ?? {}) }, profile);
 }

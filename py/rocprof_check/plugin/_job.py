@@ -29,6 +29,7 @@ class Job:
         self.ledger = checker._ledger
         self.outline = self._call("openJob")
         self.ledger.ignored = self.outline["ignored"]
+        self.ledger.relations = self.outline["relations"]
 
     def fails(self, result: RuleResult) -> bool:
         return result.status in ("failed", "crashed") or (

@@ -53,6 +53,7 @@ class Ledger:
         self._is_whole = True
         self._notes: list[str] = []
         self.ignored: list[dict[str, str]] = []
+        self.relations: dict[str, Any] = {}
 
     def add(self, runs: Sequence[RunReport], results: Sequence[RuleResult] = ()) -> None:
         self._note_outlines(_outline(run._data) for run in runs)
@@ -72,7 +73,9 @@ class Ledger:
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
         sent = getattr(node, "workeroutput", {}).get("rocprof_check")
-        outlines, runs, results, ignored, is_whole = json.loads(sent) if sent else ({}, {}, {}, [], False)
+        state = json.loads(sent) if sent else ({}, {}, {}, [], {}, False)
+        outlines, runs, results, ignored, relations, is_whole = state
+        self.relations = self.relations or relations
         self.ignored = self.ignored or ignored
         self._note_outlines(outlines.values())
         self._runs.update(runs)
@@ -83,7 +86,7 @@ class Ledger:
         if session.exitstatus == pytest.ExitCode.INTERRUPTED:
             self.add_failure()
         if hasattr(self._config, "workeroutput"):
-            state = [self._outlines, self._runs, self._results, self.ignored, self._is_whole]
+            state = [self._outlines, self._runs, self._results, self.ignored, self.relations, self._is_whole]
             self._config.workeroutput["rocprof_check"] = json.dumps(state)
         elif not self._config.getoption("collectonly"):
             for format, path in self._targets:
@@ -113,6 +116,7 @@ class Ledger:
             ok=self._is_whole,
             results=list(map(json.loads, self._results)),
             ignored=self.ignored,
+            **self.relations,
         )
 
     def _write(self, format: str, path: Path) -> bool:

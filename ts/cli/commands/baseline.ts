@@ -3,7 +3,7 @@ import type { BaselineOptions } from "../../engine/baseline/index.js";
 import { formatReport } from "../../reporters/index.js";
 import { count, list } from "../../support/wording.js";
 import { EXIT } from "../exit.js";
-import { percentage } from "../options.js";
+import { percentage, runsAreOption } from "../options.js";
 import { printLines } from "../print.js";
 import { printText } from "../streams.js";
 
@@ -22,6 +22,7 @@ export function addBaselineCommand(program: Command): void {
       DEFAULT_TOLERANCE,
     )
     .option("--config <file>", "judge the runs by this config, which the baseline then extends")
+    .addOption(runsAreOption())
     .addHelpText(
       "after",
       "\nExample:\n  rocprof-check baseline good/ --output baseline.yaml\n  rocprof-check check out/ --config baseline.yaml",

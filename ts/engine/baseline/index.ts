@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import { Document, isPair, isScalar, visit } from "yaml";
+import type { Relation } from "../../model/passes/names.js";
 import type { Report } from "../../model/report.js";
 import { UsageError } from "../../support/errors.js";
 import { replaceFile } from "../../support/replace-file.js";
@@ -15,6 +16,7 @@ export interface BaselineOptions {
   tolerance: number;
   /** A config file by which the runs are judged, and which the baseline then extends. */
   config?: string | undefined;
+  runsAre?: Relation | undefined;
 }
 
 export type BaselineResult = { refused: Report } | { expectations: string[]; runs: number; dead: string[] };
@@ -62,15 +64,19 @@ function toYaml(config: Config, tolerance: number, dead: readonly string[]): str
 /** Writes a config of what good runs hold. Nothing is written if one of them has an error. */
 export async function writeBaseline(
   paths: readonly string[],
-  { output, tolerance, config }: BaselineOptions,
+  { output, tolerance, config, runsAre }: BaselineOptions,
 ): Promise<BaselineResult> {
   const baseline = new Baseline();
   let runs = 0;
   for (const jobPaths of jobsAt(paths)) {
-    baseline.startJob();
-    const job = await openJob(jobPaths, { config, onRun: (_, profile) => baseline.add(profile) });
+    const job = await openJob(jobPaths, { config, runsAre, onRun: (_, profile) => baseline.add(profile) });
     const files = job.runs.flatMap(({ files }) => files.map(({ path }) => path));
     await refuseToOverwrite(output, files, { config });
+    if (job.runsAre !== "repeats") baseline.startJob();
+    for (const repeat of job.runsAre === "repeats" ? job.groups : []) {
+      baseline.startJob();
+      for (const run of repeat.runs) await job.checkRun(run);
+    }
     const report = await job.finish();
     if (!report.ok) return { refused: report };
     runs += report.runs.length;
@@ -79,7 +85,9 @@ export async function writeBaseline(
   const expectations = Object.keys(expect);
   if (expectations.length === 0)
     throw new UsageError("the runs hold no kernel, call, copy or counter to expect");
+  // Repeats are no property of the job, and a later check may have only one.
+  const relation = runsAre && runsAre !== "repeats" && { runsAre };
   const base = config && { extends: relative(dirname(resolve(output)), config) };
-  replaceFile(output, toYaml({ version: 1, ...base, expect }, tolerance, baseline.dead));
+  replaceFile(output, toYaml({ version: 1, ...base, ...relation, expect }, tolerance, baseline.dead));
   return { expectations, runs, dead: baseline.dead };
 }

@@ -3,6 +3,7 @@ import type { Cell } from "../../model/column.js";
 import type { Int } from "../../model/int.js";
 import type { Assertions, Condition, Expectation } from "../expect/language.js";
 import { type GroupFacts, MAX_SET, type Span, type Survey } from "./survey.js";
+import { STABLE_NAME } from "./topics.js";
 
 const SIGNIFICANT_DIGITS = 4;
 
@@ -18,6 +19,11 @@ function widen(bound: number, fraction: number): number {
   const step = 10 ** (Math.floor(Math.log10(Math.abs(short))) + 1 - SIGNIFICANT_DIGITS);
   const isInside = (short - moved) * Math.sign(fraction) < -step / 1e6;
   return isInside ? Number((short + Math.sign(fraction) * step).toPrecision(SIGNIFICANT_DIGITS)) : short;
+}
+
+/** Where no marker holds an id or a time, its name says the same more plainly. */
+function columnOf(per: string | undefined, { groups }: GroupFacts): string | undefined {
+  return per === STABLE_NAME && ![...groups.keys()].some((key) => key.includes("*")) ? "name" : per;
 }
 
 function groupsOf(group: GroupFacts, assertionsOf: (inner: GroupFacts) => Assertions): Assertions["groups"] {
@@ -67,7 +73,7 @@ export function ofEachRun(survey: Survey, runs: number, tolerance: number): Expe
     if (depth < per.length) {
       return {
         ...optional,
-        per: per[depth],
+        per: columnOf(per[depth], group),
         groups: groupsOf(group, (inner) => assertionsOf(inner, depth + 1)),
       };
     }
@@ -106,7 +112,7 @@ export function ofWholeJob(survey: Survey, jobs: number): Expectation {
   const optional = root.inJobs.among(jobs).min === 0 && { optional: true };
   const counts =
     topic.per.length > 0
-      ? { ...optional, per: topic.per[0], groups: groupsOf(root, countOf) }
+      ? { ...optional, per: columnOf(topic.per[0], root), groups: groupsOf(root, countOf) }
       : countOf(root);
   return { ...selectorOf(survey), scope: "job", ...counts };
 }

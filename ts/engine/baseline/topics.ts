@@ -24,6 +24,9 @@ const POLLING: Partial<Record<Domain, string>> = {
   hsa_api: "^hsa_(amd_)?signal_|^hsa_queue_load_",
 };
 
+/** A marker's text may hold a run id or a time. */
+export const STABLE_NAME = "stable_name";
+
 const GEOMETRY = [
   ["grid", "grid_size"],
   ["workgroup", "workgroup_size"],
@@ -49,7 +52,7 @@ export const TOPICS: readonly Topic[] = [
   ...API_DOMAINS.map((domain) => ({
     name: domain === "marker_api" ? "markers" : domain.replace("_api", "-calls"),
     domain,
-    per: ["name"],
+    per: [domain === "marker_api" ? STABLE_NAME : "name"],
     except: POLLING[domain],
   })),
   { name: "copies", domain: "memory_copy", per: ["operation"] },

@@ -113,8 +113,11 @@ export function applyRuleSettings(
     entry.isOff = level === "off" || (rule.offByDefault && !isNamed);
     entry.severity = level === "off" ? undefined : level;
     if (!rule.options) continue;
-    const options = optionsOf(rule, own, catalogues);
-    const givers = own.filter((entry) => Object.keys(entry.options ?? {}).some((name) => name in options));
+    const setting = [...entries.filter(({ ids }) => ids.includes(rule.inheritsOptionsOf ?? "")), ...own];
+    const options = optionsOf(rule, setting, catalogues);
+    const givers = setting.filter((entry) =>
+      Object.keys(entry.options ?? {}).some((name) => name in options),
+    );
     entry.lacksOptions = givers.length === 0 && !safeParse(rule.options, options).success;
     if (entry.lacksOptions) continue;
     entry.options = validate(rule.options, options, ({ path, message }) => {

@@ -16,6 +16,7 @@ import { readLayers } from "./layers.js";
 import { ownRules } from "./own-rules.js";
 import { applyRuleSettings } from "./rule-settings.js";
 import type { Config } from "./schema.js";
+import { UNUSED_EXPECTATION, unusedExpectations } from "./unused-expectations.js";
 
 function expectationsOf(
   { require, expect }: Pick<Config, "require" | "expect">,
@@ -77,8 +78,9 @@ export async function settingsOf(options: CheckOptions): Promise<Settings> {
     ...expectations.values(),
   ];
   const report: OfferedRule = { rule: UNUSED_ACCEPTANCE };
+  const idle: OfferedRule = { rule: UNUSED_EXPECTATION };
   const { config, document } = layers.findLast((layer) => layer.config.catalogue) ?? layers[0]!;
-  applyRuleSettings([...offered, report], layers, {
+  applyRuleSettings([...offered, report, idle], layers, {
     ofConfig: cataloguesOf(config.catalogue, document.folder, (problem) =>
       document.error(["catalogue"], problem),
     ),
@@ -91,6 +93,14 @@ export async function settingsOf(options: CheckOptions): Promise<Settings> {
   return {
     offered,
     runsAre: layers.findLast((layer) => layer.config.runsAre)?.config.runsAre,
-    closing: (ids) => (report.isOff ? [] : acceptances.unused(new Set([...ids, ...off]), report)),
+    closing: (ids) => [
+      ...(idle.isOff
+        ? []
+        : unusedExpectations(
+            offered.filter(({ rule }) => ids.has(rule.id)),
+            idle,
+          )),
+      ...(report.isOff ? [] : acceptances.unused(new Set([...ids, ...off]), report)),
+    ],
   };
 }

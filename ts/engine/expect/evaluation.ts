@@ -31,6 +31,18 @@ function audienceOf({ domains, where, given }: Query, { report }: Verdicts): Aud
   };
 }
 
+/** Whether an optional expectation has applied to any run so far and, if not, why. */
+export class Usage {
+  isUsed = false;
+  reason: string | undefined;
+
+  miss(reason: string, advice: string): void {
+    // A reason that ends in "did you mean ...?" is the most useful.
+    const full = reason + advice;
+    if (this.reason === undefined || (full.endsWith("?") && !this.reason.endsWith("?"))) this.reason = full;
+  }
+}
+
 /** One expectation applied to the records of one run, or of one run after another. */
 export class Evaluation {
   private readonly audience: Audience;
@@ -45,6 +57,7 @@ export class Evaluation {
   constructor(
     private readonly query: Query,
     private readonly verdicts: Verdicts,
+    private readonly usage: Usage,
   ) {
     this.ofRun = query.where.filter(({ subject }) => isOfRun(subject, query));
     this.audience = audienceOf(query, verdicts);
@@ -55,6 +68,7 @@ export class Evaluation {
     const { query, grouping } = this;
     if (profile.whyNotMerged) {
       this.lack = profile.whyNotMerged.message;
+      this.usage.isUsed = true;
       this.verdicts.report(profile.whyNotMerged);
       return;
     }
@@ -66,6 +80,8 @@ export class Evaluation {
     this.examined += rows === 0 && query.block.allowsNone ? profile.files.length : rows;
     if (lack) {
       this.lack = lack.message;
+      // A column's name is checked with the config, so only the format can be why it is absent.
+      this.usage.isUsed ||= !lack.isOfCounter;
       if (!query.given.optional) this.verdicts.report({ message: lack.message, at: { file: lack.file } });
       return;
     }
@@ -80,9 +96,12 @@ export class Evaluation {
   finish(): void {
     const { noun, filter } = this.audience;
     if (this.grouping.isEmpty && this.query.given.optional) {
-      this.verdicts.skip(this.lack ?? `found no ${noun}s${filter && ` where ${filter}`}`);
+      const reason = this.lack ?? `found no ${noun}s${filter && ` where ${filter}`}`;
+      this.verdicts.skip(reason);
+      this.usage.miss(reason, this.lack ? "" : this.advice);
       return;
     }
+    this.usage.isUsed = true;
     this.verdicts.examine(this.examined);
     if (!(this.lack && this.grouping.isEmpty)) this.grouping.finish(this.advice, this.searched);
   }

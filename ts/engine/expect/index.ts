@@ -7,18 +7,22 @@ import { GUARD_ID, type JobCheck, type OfferedRule } from "../offered-rule.js";
 import { notApplicable, Outcome } from "../outcome.js";
 import type { PlannedRule } from "../run-rule.js";
 import { compile, type Query } from "./compile.js";
-import { Evaluation } from "./evaluation.js";
+import { Evaluation, Usage } from "./evaluation.js";
 import type { Expectation } from "./language.js";
 import { mayNeedDamagedFile } from "./selection.js";
 
-function jobCheckOf(query: Query, planned: PlannedRule): JobCheck {
+function jobCheckOf(query: Query, planned: PlannedRule, usage: Usage): JobCheck {
   const outcome = new Outcome(planned);
   const { examine, skip } = outcome;
-  const evaluation = new Evaluation(query, {
-    examine,
-    skip,
-    report: (violation) => outcome.report(detached(violation)),
-  });
+  const evaluation = new Evaluation(
+    query,
+    {
+      examine,
+      skip,
+      report: (violation) => outcome.report(detached(violation)),
+    },
+    usage,
+  );
   let damagedRun: string | undefined;
   return {
     id: planned.rule.id,
@@ -44,13 +48,22 @@ export function expectationRule(
   path: KeyPath,
 ): OfferedRule {
   const query = compile(given, document, path);
+  const usage = new Usage();
+  const line = document.lineOf(path);
+  const whyUnused = () =>
+    usage.isUsed || usage.reason === undefined
+      ? undefined
+      : {
+          message: `expect/${name} applied to no run: ${usage.reason}`,
+          at: line ? [{ file: document.name, line }] : [],
+        };
   const rule: Rule = {
     id: `expect/${name}`,
     description: given.description ?? `The expectation "${name}" holds.`,
     ...(given.description && { hint: given.description }),
     dependsOn: [GUARD_ID],
     check(context) {
-      const evaluation = new Evaluation(query, context);
+      const evaluation = new Evaluation(query, context, usage);
       evaluation.add(context.profile);
       evaluation.finish();
     },
@@ -59,6 +72,7 @@ export function expectationRule(
     rule,
     reads: query.domains.filter(isDomain),
     isAffected: (profile) => mayNeedDamagedFile(query, profile),
-    ...(query.isOfJob && { acrossRuns: (planned) => jobCheckOf(query, planned) }),
+    ...(query.isOfJob && { acrossRuns: (planned) => jobCheckOf(query, planned, usage) }),
+    ...(given.optional && { whyUnused }),
   };
 }

@@ -16,7 +16,7 @@ import { firstUnmet } from "./tallies.js";
 export interface Selection {
   frames: Frame[];
   /** Set if there are records, but no file has the columns that are needed. */
-  lack?: { message: string; file: string };
+  lack?: { message: string; file: string; isOfCounter: boolean };
 }
 
 function whyLacking(frame: Frame, names: readonly string[], { given }: Query): string {
@@ -53,7 +53,11 @@ function selectDomain(query: Query, domain: Selectable, profile: Profile): Selec
   const [richest] = frames;
   if (best || !richest) return { frames };
   const lacking = needed.filter((name) => !richest.column(name));
-  return { frames: [], lack: { message: whyLacking(richest, lacking, query), file: richest.locate(0).file } };
+  const isOfCounter = lacking.some((name) => isCounter(domain, name));
+  return {
+    frames: [],
+    lack: { message: whyLacking(richest, lacking, query), file: richest.locate(0).file, isOfCounter },
+  };
 }
 
 /** Each record of the query's domains once, from the richest format that has the columns. */

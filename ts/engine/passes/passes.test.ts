@@ -4,6 +4,7 @@ import { counterCsv, LAUNCHES, PASS_COUNTERS, passFiles, workloadFiles } from ".
 import { defineRule } from "../../rules/rule.js";
 import { corpusPath, corpusTest, scratchFolder } from "../../testing/environment.js";
 import { checkFiles, under, withText } from "../../testing/passes.js";
+import { describeRule } from "../../vitest/describe-rule.js";
 import { check } from "../check.js";
 import { openRun } from "../run.js";
 import { openPasses } from "./open-passes.js";
@@ -190,3 +191,25 @@ test("every pass of a workload has its GPU", async () => {
   for (const layout of ["kept", "long"])
     expect((await checkFiles(workloadFiles(layout), { expect: { expectation } })).findings).toEqual([]);
 });
+
+describeRule(
+  defineRule({
+    id: "team/writes",
+    description: "No kernel writes more than it reads.",
+    needs: ["merged_dispatch"],
+    check({ records, report }) {
+      for (const at of records("merged_dispatch"))
+        if (at.WRITE_SIZE > at.FETCH_SIZE) report({ message: "it writes more", at });
+    },
+  }),
+  {
+    valid: [{ name: "passes on disk", path: () => scratchFolder(passFiles()) }],
+    invalid: [
+      {
+        name: "records",
+        records: { merged_dispatch: [{ name: "k", WRITE_SIZE: 2, FETCH_SIZE: 1 }] },
+        findings: ["k: it writes more"],
+      },
+    ],
+  },
+);

@@ -8,7 +8,7 @@ function valuesOf({ profile, table }: Records): Table | undefined {
 }
 
 export function collectedCounters(records: Records): string[] {
-  return [...(valuesOf(records)?.column("counter")?.distinct() ?? [])];
+  return [...(records.table?.counters?.keys() ?? valuesOf(records)?.column("counter")?.distinct() ?? [])];
 }
 
 /** Calls `visit` with each counter value and the row of its dispatch in the records. */
@@ -25,8 +25,6 @@ function eachValue(records: Records, visit: (row: number, counter: string, value
   }
   for (let at = 0; at < values.length; at++) {
     const [row, name] = [ownerOf(at), names.get(at)];
-    // The merged view has a row for each counter, whether or not the dispatch has it.
-    if (records.table!.counters && amounts.get(at) === undefined) continue;
     if (row !== NO_ROW && name !== undefined) visit(row, name, amounts.get(at) ?? Number.NaN);
   }
 }
@@ -67,11 +65,21 @@ class NameSet {
   }
 }
 
+function mergedNames(counters: NonNullable<Table["counters"]>, length: number) {
+  const names = [...counters.keys()].sort();
+  const all = names.join(" ");
+  return computedColumn(length, (row) => {
+    const present = names.filter((name) => counters.get(name)!.get(row) !== undefined);
+    return present.length === names.length ? all : present.join(" ") || undefined;
+  });
+}
+
 /** The names of a dispatch's counters, sorted, with spaces between. */
 export const countersField: Field = {
   type: "text",
   isJoined: true,
   open(records) {
+    if (records.table!.counters) return mergedNames(records.table!.counters, records.length);
     if (!valuesOf(records)) return undefined;
     const sets = new Array<NameSet>(records.length).fill(new NameSet());
     eachValue(records, (row, counter) => {

@@ -12,6 +12,7 @@ import { callPathField } from "./call-path.js";
 import { countersField } from "./counter-fields.js";
 import type { Field, Records, Selectable } from "./field.js";
 import { RANGE_FIELDS } from "./ranges.js";
+import { stableName } from "./stable-name.js";
 
 type Fields = Record<string, Field>;
 
@@ -68,6 +69,8 @@ const OWN_FIELDS: Partial<Record<Selectable, Fields>> = {
   saved_file: fileFields(({ table }, row) =>
     resolve(dirname(table!.file.path), table!.cell("name", row) ?? ""),
   ),
+  merged_dispatch: { folder: RUN_FIELDS.run!, pass: ofRun("number", () => undefined) },
+  marker_api: { stable_name: fromText("text", "name", stableName) },
   agent: { agent: { type: "number", open: ({ table }) => table!.column("logical_node_id") } },
 };
 

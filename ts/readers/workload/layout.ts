@@ -11,10 +11,13 @@ const REQUESTS = "perfmon";
 
 /** A file of the workload that `member` lies in, gzipped or not. */
 function beside(member: Input, name: string): FoundFile | undefined {
-  const found = [name, `${name}.gz`].find((candidate) => existsSync(join(dirname(member.path), candidate)));
-  if (found === undefined) return undefined;
-  const path = join(dirname(member.path), found);
-  return { path, name: join(dirname(member.name), found), format: "workload", bytes: statSync(path).size };
+  for (const candidate of [name, `${name}.gz`]) {
+    const path = join(dirname(member.path), candidate);
+    const stats = existsSync(path) ? statSync(path) : undefined;
+    if (stats?.isFile())
+      return { path, name: join(dirname(member.name), candidate), format: "workload", bytes: stats.size };
+  }
+  return undefined;
 }
 
 /** One file for each pass. Beside text files, those in YAML define counters and ask for none. */

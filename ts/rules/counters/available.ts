@@ -6,6 +6,9 @@ import { defineRule, type RuleContext, type Violation } from "../rule.js";
 import { architecturesOf } from "./shared/agents.js";
 import { definitionOptions, definitionsOf, NO_ARCHITECTURE } from "./shared/definitions.js";
 
+/** rocprofiler-compute defines a counter for each channel, and a sum for each level. Its join numbers repeats. */
+const OF_THE_TOOL = /(\[\d+\]|_ACCUM|_\d+)$/;
+
 const namesCounters = (table: Table) => table.column("counter") !== undefined;
 
 /** One finding for each counter, at its first value on an agent that `isJudged`. */
@@ -37,7 +40,10 @@ export const available = defineRule({
     for (const table of profile.preferred("counter_value", namesCounters)) {
       const collected = [...table.column("counter")!.distinct()];
       const definitions = await definitionsOf(context, collected);
-      const { needsCatalogue, catalogue, catalogueSeverity: severity } = definitions;
+      const { needsCatalogue, catalogue } = definitions;
+      const agents = profile.companion(table, "agent");
+      const hasOwnDefinitions = agents !== undefined && traitsOf(agents.file).bringsCounters;
+      const severity = hasOwnDefinitions ? "warning" : definitions.catalogueSeverity;
       const architectures = architecturesOf(table, profile, options.architecture);
       const named = [...new Set(architectures.values())].filter((name) => name !== undefined);
       if (needsCatalogue && (!catalogue || named.length === 0)) {
@@ -64,7 +70,9 @@ export const available = defineRule({
             faults.set(name, { message });
           } else {
             const message = whyUnavailable(name, catalogue!, [architecture]);
-            if (message) faults.set(name, { message, severity });
+            const isOfTool =
+              hasOwnDefinitions && !whyUnavailable(name.replace(OF_THE_TOOL, ""), catalogue!, [architecture]);
+            if (message && !isOfTool) faults.set(name, { message, severity });
           }
         }
         reportFirstUses(context, table, faults, (agent) => architectures.get(agent) === architecture);

@@ -1,10 +1,8 @@
 import * as z from "zod/mini";
 import { definitionOptions } from "../counters/shared/definitions.js";
 import { defineRule } from "../rule.js";
+import { DRIFT_OF_PASSES } from "../shared/counter-values.js";
 import { passesOf, sharePassIn, whyNoMerge } from "./shared/context.js";
-
-/** Counts of events repeat from one execution to the next. Counts of cycles can differ severalfold. */
-const COUNTS_CYCLES = /^GRBM_|CYCLE|BUSY|ACTIVE|WAIT|STALL|IDLE|LEVEL|LATENCY|ACCUM|GATE/i;
 
 export const derived = defineRule({
   id: "passes/derived",
@@ -14,8 +12,10 @@ export const derived = defineRule({
   undermines: ["counters"],
   options: z.extend(definitionOptions, {
     tolerance: z
-      ._default(z.number().check(z.nonnegative()), 0.15)
-      .check(z.describe("The share by which they may differ, as what caches hold changes from pass to pass.")),
+      ._default(z.number().check(z.nonnegative()), DRIFT_OF_PASSES)
+      .check(
+        z.describe("The share by which they may differ, as what caches hold changes from pass to pass."),
+      ),
   }),
   inheritsOptionsOf: "counters/derived",
   acrossPasses: true,
@@ -27,8 +27,7 @@ export const derived = defineRule({
     const { checkDerived } = await import("../counters/derived/recompute.js");
     await checkDerived(context, {
       tolerance: context.options.tolerance,
-      isDue: (values, name, inputs) =>
-        sharePassIn(values)?.([name, ...inputs]) === false && !inputs.some((input) => COUNTS_CYCLES.test(input)),
+      areJudged: (values, names) => sharePassIn(values)?.(names) ?? true,
     });
   },
 });

@@ -360,3 +360,65 @@ test("ranks are told apart by their names, or else by their GPUs", async () => {
   expect((await checkFiles(job(byPid, () => 1))).statusOf("passes/same-dispatches")).toBe("not-applicable");
   await expectFindings(withoutFiles(byName, /pmc_2.rank1/), ["pmc_2 lacks this process", "[pmc_1/rank1_"]);
 });
+
+describe("counters of different passes", () => {
+  const THIRD = "103_counter_collection.csv";
+
+  test("passes/laws: requests that are not hits and misses, beyond what passes differ by", async () => {
+    const near = await checkFiles(withText(passFiles(), THIRD, 2, "262144", "275000"));
+    expect([near.findings, near.statusOf("passes/laws")]).toEqual([[], "passed"]);
+    await expectFindings(withText(passFiles(), THIRD, 2, "262144", "542000"), [
+      "warning passes/laws",
+      "each L2 request hits or misses",
+      `${THIRD}:2`,
+    ]);
+  });
+
+  test("a team's law holds across passes too", async () => {
+    const laws = { lean: { holds: "WRITE_SIZE <= FETCH_SIZE / 2", acrossPasses: 0.1 } };
+    const { statusOf } = await checkFiles(passFiles(), {
+      config: { rules: { "counters/laws": { options: { laws } } } },
+    });
+    expect(statusOf("passes/laws")).toBe("warned");
+  });
+
+  const catalogueWith = (definitions) => {
+    const basic = [
+      "SQ_WAVES",
+      "SQ_INSTS_VMEM",
+      "SQ_INST_LEVEL_VMEM",
+      "SQ_ACCUM_PREV_HIRES",
+      "TCC_HIT",
+      "TCC_HIT_sum",
+      "TCC_MISS_sum",
+    ];
+    const entries = [
+      ...basic.map((name, event) => [name, `{block: ${name.split("_")[0]}, event: ${event}}`]),
+      ...definitions,
+    ];
+    const text = entries.map(
+      ([name, body]) => `${name}:\n  architectures:\n    gfx90a: ${body}\n  description: x\n`,
+    );
+    return join(scratchFolder({ "defs.yaml": text.join("") }), "defs.yaml");
+  };
+
+  test("passes/derived: a counter against inputs from other passes", async () => {
+    const checkWith = (factor) =>
+      checkFiles(passFiles(), {
+        rules: "passes/derived",
+        catalogue: catalogueWith([["TCC_REQ_sum", `{expression: "${factor}*(TCC_HIT_sum+TCC_MISS_sum)"}`]]),
+        config: { rules: { "counters/derived": { options: { architecture: "gfx90a" } } } },
+      });
+    expect((await checkWith(1.1)).statusOf("passes/derived")).toBe("passed");
+    expect((await checkWith(2)).findings[0]).toMatch(
+      /^warning passes.derived: TCC_REQ_sum .* gives 524288 with the counters of other passes/,
+    );
+  });
+
+  test("with a catalogue, a workload's own counters and the drift between its passes draw no finding", async () => {
+    const catalogue = catalogueWith([["TCC_REQ_sum", '{expression: "1.1*(TCC_HIT_sum+TCC_MISS_sum)"}']]);
+    const { findings, report } = await checkFiles(kept, { catalogue });
+    expect(findings).toEqual([]);
+    expect(report.runs[1].results.find(({ rule }) => rule === "counters/derived").status).toBe("passed");
+  });
+});

@@ -40,3 +40,6 @@ export function firstChildRows(values: Table): Uint32Array {
 export function valuesOf(records: Table, profile: Profile): Table | undefined {
   return profile.tables("counter_value").find((values) => values.parent === records);
 }
+
+/** The share by which a count of events may change from one pass to the next, as what the caches hold does. */
+export const DRIFT_OF_PASSES = 0.15;

@@ -3,6 +3,7 @@ import type { Int } from "../../../model/int.js";
 import { NO_ROW } from "../../../model/row-index.js";
 import type { Table } from "../../../model/table.js";
 import { shorten } from "../../../support/wording.js";
+import { DRIFT_OF_PASSES } from "../../shared/counter-values.js";
 import { agentsOf, architectureOf } from "../shared/agents.js";
 import {
   type DefinitionContext,
@@ -24,6 +25,17 @@ interface Branch {
   checks?: (() => void)[];
 }
 
+/** How a table that joins passes is judged. */
+export interface AcrossPasses {
+  /** The share by which a value may be off. */
+  tolerance: number;
+  /** Whether these counters have been judged together already. */
+  areJudged?(values: Table, names: readonly string[]): boolean;
+}
+
+/** Counts of cycles can differ severalfold between executions, and a join may hold only some channels of a counter. */
+const DOES_NOT_REPEAT = /^GRBM_|CYCLE|BUSY|ACTIVE|WAIT|STALL|IDLE|LEVEL|LATENCY|ACCUM|GATE|\[/i;
+
 class Recomputation {
   /** Why each derived counter could not be recomputed, for some dispatch at least. */
   readonly obstacles = new Map<string, string>();
@@ -31,6 +43,7 @@ class Recomputation {
   constructor(
     private readonly context: DefinitionContext,
     private readonly definitions: Definitions,
+    private readonly across?: AcrossPasses,
   ) {}
 
   check(table: Table): void {
@@ -66,7 +79,9 @@ class Recomputation {
   private checksOf(gpu: GpuCounters, dispatch: DispatchValues, collected: ReadonlySet<string>) {
     return [...collected].flatMap((name) => {
       try {
-        return gpu.definition(name)?.kind === "derived" ? [this.checkOf(name, gpu, dispatch, collected)] : [];
+        return gpu.definition(name)?.kind === "derived"
+          ? (this.checkOf(name, gpu, dispatch, collected) ?? [])
+          : [];
       } catch (error) {
         if (!(error instanceof CannotRecompute)) throw error;
         if (!this.obstacles.has(name)) this.obstacles.set(name, error.message);
@@ -78,7 +93,11 @@ class Recomputation {
   private checkOf(name: string, gpu: GpuCounters, dispatch: DispatchValues, collected: ReadonlySet<string>) {
     const { context } = this;
     const { table, names, rows } = dispatch;
+    const across =
+      this.across ?? (traitsOf(table.file).joinsPasses ? { tolerance: DRIFT_OF_PASSES } : undefined);
     const recipe = gpu.recipe(name, collected);
+    if (across && recipe.inputs.some((input) => DOES_NOT_REPEAT.test(input))) return undefined;
+    if (across?.areJudged?.(table, [name, ...recipe.inputs])) return undefined;
     const slot = names.indexOf(name);
     const hasInstances = table.domain === "counter_instance" && recipe.dialect === "sdk";
     const judge = hasInstances
@@ -88,15 +107,23 @@ class Recomputation {
     const expression = shorten(gpu.definition(name)!.expression);
     const mayMixPasses = traitsOf(table.file).mixesPasses;
     const certain = recipe.usesCatalogue ? this.definitions.catalogueSeverity : "error";
-    const severity = mayMixPasses ? "warning" : certain;
-    const doubt = mayMixPasses ? "; they may be of different passes" : "";
+    const severity = mayMixPasses || across ? "warning" : certain;
+    const doubt = this.across
+      ? " with the counters of other passes"
+      : mayMixPasses
+        ? "; they may be of different passes"
+        : "";
     return () => {
       context.examine(1);
       const fault = judge();
       if (!fault) return;
+      const [reported, expected] = [dispatch.sums[slot]!, Number(fault.expected)];
+      // The 1 is for percentages and other figures that are near 0.
+      if (across && Math.abs(reported - expected) <= 1 + across.tolerance * Math.abs(expected)) return;
       const at = shown.map((other) => ({ table, row: rows[other]! }));
       // In the files of rocprof v1 and v2, they may all stand on one line.
-      if (table.locate(at[0]!.row).line === (table.locate(at.at(-1)!.row).line ?? 0)) at.length = 1;
+      if (!this.across && table.locate(at[0]!.row).line === (table.locate(at.at(-1)!.row).line ?? 0))
+        at.length = 1;
       const message = `${fault.reported}, but ${expression} gives ${fault.expected}${doubt}`;
       context.report({ message, severity, at });
     };
@@ -110,7 +137,7 @@ function whyNothing(definitions: Definitions, context: DefinitionContext, names:
   return isNamed ? "no counter that the catalogue defines as derived was collected" : NO_ARCHITECTURE;
 }
 
-export async function checkDerived(context: DefinitionContext): Promise<void> {
+export async function checkDerived(context: DefinitionContext, across?: AcrossPasses): Promise<void> {
   const { profile } = context;
   if (profile.tables("counter_value").some((table) => table.stores("xcc")))
     return context.skip("each value is that of one XCC, not of the whole dispatch");
@@ -120,9 +147,11 @@ export async function checkDerived(context: DefinitionContext): Promise<void> {
   const tables = instances.length > 0 ? instances : profile.preferred("counter_value", hasValues);
   const names = tables.flatMap((table) => [...table.column("counter")!.distinct()]);
   const definitions = await definitionsOf(context, names, ({ kind }) => kind !== "derived");
-  const recomputation = new Recomputation(context, definitions);
+  const recomputation = new Recomputation(context, definitions, across);
   for (const table of tables) recomputation.check(table);
   const reasons = Array.from(recomputation.obstacles, ([name, reason]) => `${name}, as ${reason}`);
+  if (across && definitions.catalogue)
+    return context.skip("no derived counter has its inputs in other passes");
   if (reasons.length === 0) return context.skip(whyNothing(definitions, context, names));
   const more = reasons.length > MAX_REASONS ? `; and ${reasons.length - MAX_REASONS} more` : "";
   context.skip(`the data cannot settle ${reasons.slice(0, MAX_REASONS).join("; ")}${more}`);

@@ -7,12 +7,8 @@ import { placeOfGap } from "../shared/differences.js";
 
 /** An analysis may demangle a name and leave out its namespaces and arguments, but it adds no word. */
 function mayStandFor(listed: string, name: string): boolean {
-  return (
-    listed === name ||
-    (listed.match(/\w+/g) ?? []).some(
-      (word, at) => at === Number(listed.startsWith("void ")) && name.includes(word),
-    )
-  );
+  const words = listed.replace(/^void |[(<].*/gs, "").match(/\w+/g) ?? [];
+  return words.every((word) => name.includes(word));
 }
 
 /** `pmc_dispatch_info.csv` lists some dispatches of the joined file, as they were when it was last analysed. */

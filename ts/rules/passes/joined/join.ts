@@ -23,7 +23,7 @@ const COPIED: readonly ColumnName[] = [
 ];
 
 /** pandas reads decimals inexactly, and takes the mean of times as doubles. Both err in the last few bits. */
-const LAST_BITS = 2 ** -50;
+const LAST_BITS = 2 ** -48;
 
 interface Source extends Pairing {
   pass: Pass;

@@ -1,6 +1,8 @@
 import { traitsOf } from "../../../model/format.js";
 import type { MergedProfile } from "../../../model/passes/merged-profile.js";
+import type { MergedTable } from "../../../model/passes/merged-table.js";
 import type { Pass } from "../../../model/passes/pass.js";
+import type { Table } from "../../../model/table.js";
 import type { RuleContext } from "../../rule.js";
 
 /** The engine gives a rule across passes nothing else. */
@@ -19,4 +21,14 @@ export function whyNoMerge({ whyNotMerged, merged }: MergedProfile): string | un
   return merged.some(({ lineup }) => lineup.passes.length > 1)
     ? undefined
     : "there are no two passes with counters";
+}
+
+/**
+ * Tells whether one file has all these counters, so that its own check has judged them together.
+ * Undefined if the merged values are of one pass alone.
+ */
+export function sharePassIn(values: Table): ((names: readonly string[]) => boolean) | undefined {
+  const { passes } = (values.parent as MergedTable).lineup;
+  if (passes.length < 2) return undefined;
+  return (names) => passes.some(({ counters }) => names.every((name) => counters.has(name)));
 }
