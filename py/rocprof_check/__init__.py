@@ -3,7 +3,7 @@
 The checks run in a Node child, which is started on first use. PYTEST_DONT_REWRITE
 """
 
-from ._checker import Checker, CheckOptions, Run
+from ._checker import Checker, CheckOptions, Passes, Run
 from ._config_types import Config, Domain, Expectation, RuleId
 from ._errors import BridgeError, RocprofCheckError, RocprofWarning, UsageError
 from ._report import AspectVerdict, CheckFailed, FileSummary, Finding, Location, Report, RuleResult, RunReport
@@ -15,6 +15,7 @@ assert_valid = _default.assert_valid
 check = _default.check
 compare = _default.compare
 inspect = _default.inspect
+open_passes = _default.open_passes
 open_run = _default.open_run
 open_runs = _default.open_runs
 summarize = _default.summarize
@@ -32,6 +33,7 @@ __all__ = [
     "FileSummary",
     "Finding",
     "Location",
+    "Passes",
     "Regression",
     "Report",
     "RocprofCheckError",
@@ -47,6 +49,7 @@ __all__ = [
     "check",
     "compare",
     "inspect",
+    "open_passes",
     "open_run",
     "open_runs",
     "summarize",

@@ -3,13 +3,13 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from ._bridge import bridge
 from ._config_types import Domain, RuleId
 from ._errors import RocprofWarning
 from ._loading import StrPath, origin
-from ._report import CheckFailed, FileSummary, Report, RuleResult, RunReport, report_on, view
+from ._report import CheckFailed, FileSummary, JobVerdict, Report, RuleResult, RunReport, report_on, view
 from ._sources import Input, Sources, path_input
 from ._spelling import GivenConfig, GivenExpectations
 from ._summary import (
@@ -45,6 +45,8 @@ class CheckOptions(TypedDict, total=False):
     catalogue: StrPath | Sequence[StrPath]
     layout: str
     """A ROCm release, such as "7.1", whose every column and section the files must have."""
+    runs_are: Literal["passes", "ranks", "repeats"]
+    """How the runs relate, where their layout does not show it."""
     overview: bool
     """Also gather what the HTML report's timeline and chart need."""
 
@@ -59,6 +61,11 @@ class _GivenOptions(CheckOptions, total=False):
 def find_run(inputs: Sequence[Input]) -> Any:
     """All these files as one run. One that is no profiler output is an error, not left out."""
     return bridge.call("findRun", inputs=inputs)
+
+
+def _anchored(run: Any) -> dict[str, Any]:
+    """A run that was found, such that it stays usable after a change of directory."""
+    return {**run, "files": [{**file, "path": os.path.abspath(file["path"])} for file in run["files"]]}
 
 
 def enforce(report: RunReport) -> RunReport:
@@ -84,14 +91,18 @@ class Checker:
             inputs = files.inputs(sources)
             if files.has_objects:
                 return report_on([Run(self, find_run(inputs)).check(**options).to_dict()])
-        report = Report(bridge.call("check", inputs=inputs, options=self._options(options)))
-        self._record(report.runs, report.results)
-        return report
+        return self._check_job(inputs, options)
 
     def assert_valid(self, *sources: object, **options: Unpack[_GivenOptions]) -> RunReport:
-        """Checks paths and loaded objects, as they are now, as one run. Raises `CheckFailed`."""
+        """Checks paths and loaded objects as one run, or a folder of many as a job. Raises `CheckFailed`."""
         with Sources(self._origin) as files:
-            report = Run(self, find_run(files.inputs(sources))).check(**options)
+            inputs = files.inputs(sources)
+            if files.has_objects or not (options.get("runs_are") or bridge.call("holdsJob", inputs=inputs)):
+                is_folder = any(os.path.isdir(given["path"]) for given in inputs)
+                report = Run(self, find_run(inputs))._check(options, is_only=is_folder)
+            else:
+                name = ", ".join(given["name"] for given in inputs)
+                report = JobVerdict(self._check_job(inputs, options)._data, name)
         return enforce(report)
 
     def open_run(self, *paths: StrPath) -> Run:
@@ -102,6 +113,10 @@ class Checker:
         """Every run at these paths. A run's files are read when it is first used."""
         found = bridge.call("findRuns", inputs=[path_input(path) for path in paths])
         return [Run(self, run) for run in found["runs"]]
+
+    def open_passes(self, *paths: StrPath) -> Passes:
+        """The runs at these paths as the passes of one measurement."""
+        return Passes(bridge.call("findPasses", inputs=[path_input(path) for path in paths]))
 
     def inspect(self, *paths: StrPath) -> list[FileSummary]:
         """What each file is and holds, without judging it."""
@@ -132,8 +147,14 @@ class Checker:
             raise failure
         return comparison
 
+    def _check_job(self, inputs: Sequence[Input], options: _GivenOptions) -> Report:
+        report = Report(bridge.call("check", inputs=inputs, options=self._options(options)))
+        self._record(report.runs, report.results)
+        return report
+
     def _options(self, options: _GivenOptions) -> dict[str, object]:
         merged = {**self._defaults, **options}
+        merged["runsAre"] = merged.pop("runs_are", None)
         return {name: value for name, value in merged.items() if value is not None}
 
     def _origin(self, loaded: object) -> str | None:
@@ -158,16 +179,12 @@ class Run:
 
     def __init__(self, checker: Checker, found: Any) -> None:
         self._checker = checker
-        # The run stays usable after a change of directory.
-        files = [{**file, "path": os.path.abspath(file["path"])} for file in found["files"]]
-        self._found = {**found, "files": files}
+        self._found = _anchored(found)
         self.name: str = found["name"]
-        self.files: list[str] = [file["name"] for file in files]
+        self.files: list[str] = [file["name"] for file in found["files"]]
 
     def check(self, **options: Unpack[_GivenOptions]) -> RunReport:
-        report = RunReport(bridge.call("checkRun", run=self._found, options=self._checker._options(options)))
-        self._checker._record([report])
-        return report
+        return self._check(options)
 
     def assert_valid(self, **options: Unpack[_GivenOptions]) -> RunReport:
         return enforce(self.check(**options))
@@ -180,8 +197,34 @@ class Run:
         """The same as a DataFrame. Integers are int64 or uint64, and nullable where a cell is absent."""
         return self._columns(domain).frame()
 
+    def _check(self, given: _GivenOptions, is_only: bool = False) -> RunReport:
+        options = self._checker._options(given)
+        report = RunReport(bridge.call("checkRun", run=self._found, options=options, isOnly=is_only))
+        self._checker._record([report])
+        return report
+
     def _columns(self, domain: str) -> Columns:
         return fetch_columns("table", run=self._found, domain=domain)
 
     def __repr__(self) -> str:
         return f"<Run {self.name}>"
+
+
+class Passes:
+    """The passes of one measurement. A row of `merged_dispatch` has the counters of all."""
+
+    def __init__(self, group: Any) -> None:
+        self._group = {**group, "runs": [_anchored(run) for run in group["runs"]]}
+        self.name: str = group["name"]
+        self.runs: list[str] = [run["name"] for run in group["runs"]]
+
+    def rows(self, domain: Domain | str) -> list[dict[str, Any]]:
+        """Raises `UsageError` if the passes cannot be joined."""
+        return fetch_columns("mergedTable", group=self._group, domain=domain).rows()
+
+    def frame(self, domain: Domain | str) -> pd.DataFrame:
+        """The same as a DataFrame."""
+        return fetch_columns("mergedTable", group=self._group, domain=domain).frame()
+
+    def __repr__(self) -> str:
+        return f"<Passes {self.name}>"

@@ -174,7 +174,7 @@ class Report(_Verdict):
 
 
 class JobVerdict(Report, RunReport):
-    """What `assert_valid` gives for a folder of many runs. `report["time/ordered"]` is that rule's worst result."""
+    """What `assert_valid` gives for a job. `report["time/ordered"]` is that rule's worst result."""
 
     def __init__(self, data: dict[str, Any], name: str) -> None:
         files = dict.fromkeys(file for run in data["runs"] for file in run["files"])

@@ -155,7 +155,7 @@ def test_a_file_is_read_once_until_it_changes(out, tmp_path):
         (lambda: rocprof_check.check(GOOD).format("htm"), 'no report format "htm"'),
         (lambda: rocprof_check.assert_valid(None), "argument 1 is of type NoneType"),
         (lambda: rocprof_check.assert_valid(GOOD, __file__), "not profiler output"),
-        (lambda: rocprof_check.assert_valid(SAMPLES / "mpi"), "holds 2 runs"),
+        (lambda: rocprof_check.open_run(SAMPLES / "mpi"), "holds 2 runs"),
         (lambda: rocprof_check.open_run(GOOD).rows("kernels"), 'no domain "kernels"'),
     ],
 )

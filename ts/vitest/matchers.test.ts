@@ -87,3 +87,10 @@ test.concurrent("beside good", async ({ expect }) => { expect(await openRun("goo
   expect(output).toContain("profile.test.ts:4:");
   expect(output).not.toContain("Unhandled");
 });
+
+test("an optional expectation that applies nowhere checks nothing, although that draws a warning", async () => {
+  const idle = { idle: { select: "rocjpeg_api", optional: true } };
+  await expect(expect("fixtures/samples/mpi").toMeetExpectations(idle)).rejects.toThrow(
+    "nothing was checked",
+  );
+});

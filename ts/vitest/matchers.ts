@@ -60,7 +60,9 @@ async function resultsOf(received: unknown, options: CheckOptions): Promise<Rule
 
 async function judge(received: unknown, options: CheckOptions) {
   const results = await resultsOf(received, options);
-  const applied = results.filter(({ status }) => status !== "not-applicable");
+  const applied = results.filter(
+    ({ rule, status }) => status !== "not-applicable" && !rule.startsWith("config/"),
+  );
   const failures = results.filter((result) => isFailure(result, options.strict));
   // These two say nothing about the profile, so they fail under `.not` as well.
   if (applied.length === 0)

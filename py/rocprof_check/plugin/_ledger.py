@@ -73,7 +73,7 @@ class Ledger:
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
         sent = getattr(node, "workeroutput", {}).get("rocprof_check")
-        state = json.loads(sent) if sent else ({}, {}, {}, [], {}, False)
+        state: Any = json.loads(sent) if sent else ({}, {}, {}, [], {}, False)
         outlines, runs, results, ignored, relations, is_whole = state
         self.relations = self.relations or relations
         self.ignored = self.ignored or ignored

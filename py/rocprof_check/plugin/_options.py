@@ -24,6 +24,7 @@ def add_options(parser: pytest.Parser) -> None:
     group.addoption("--rocprof-spec-output", metavar="DIR", help="keep the output of a spec's tests there")
     group.addoption("--rocprof-config", metavar="FILE", help="the config file")
     group.addoption("--rocprof-layout", metavar="RELEASE", help="demand all that this ROCm release writes")
+    group.addoption("--rocprof-runs-are", choices=("passes", "ranks", "repeats"), help="how the runs relate")
     group.addoption("--rocprof-strict", action="store_true", help="fail on warnings too")
     group.addoption("--rocprof-update", action="store_true", help="write or renew the stored summaries")
     parser.addini("rocprof_config", "rocprof-check's config file, relative to this one")
@@ -36,7 +37,7 @@ def start_folder(config: pytest.Config) -> Path:
 
 def check_options(config: pytest.Config) -> CheckOptions:
     options = CheckOptions()
-    for name in ("rules", "skip", "require", "strict", "layout"):
+    for name in ("rules", "skip", "require", "strict", "layout", "runs_are"):
         if value := config.getoption(f"rocprof_{name}"):
             options[name] = value
     if any(target.startswith("html:") for target in config.getoption("rocprof_report") or ()):
