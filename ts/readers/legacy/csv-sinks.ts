@@ -100,19 +100,23 @@ export class DispatchSink implements LegacySink {
 
   finish(): TableData[] {
     const { length, complete } = this.tables.dispatches;
-    for (const { name, isEmpty } of length > 0 && complete ? this.counters : [])
-      if (isEmpty && !this.isPastLastInstance(name))
-        this.reading.problems.add("empty-counter", name, { line: this.headerLine });
+    for (const name of length > 0 && complete ? this.emptyCounters() : [])
+      this.reading.problems.add("empty-counter", name, { line: this.headerLine });
     return this.tables.finish();
   }
 
-  /** One list of counters may ask for more channels than this GPU has. */
-  private isPastLastInstance(name: string): boolean {
-    const [base, index] = name.split("[");
-    const filled = this.counters.filter((other) => !other.isEmpty && other.name.startsWith(`${base}[`));
-    const isBefore = (other: string) =>
-      Number.parseInt(other.split("[")[1]!, 10) < Number.parseInt(index!, 10);
-    return filled.length > 0 && filled.every((other) => isBefore(other.name));
+  /** Leaves out instances past the last that has values: one list of counters may ask for more channels than this GPU has. */
+  private emptyCounters(): string[] {
+    const counters = this.counters.map(({ name, isEmpty }) => {
+      const [base, index = ""] = name.split("[");
+      return { name, isEmpty, base, index: Number.parseInt(index, 10) };
+    });
+    const last = new Map<string | undefined, number>();
+    for (const { isEmpty, base, index } of counters)
+      if (!isEmpty && index > (last.get(base) ?? -1)) last.set(base, index);
+    return counters
+      .filter(({ isEmpty, base, index }) => isEmpty && !(index > (last.get(base) ?? index)))
+      .map(({ name }) => name);
   }
 
   private peek(name: ColumnName): Cell | undefined {

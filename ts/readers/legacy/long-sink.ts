@@ -40,6 +40,8 @@ export class LongSink implements RowSink {
   private readonly identity: number[];
   private readonly passes: PassTables[] = [];
   private readonly passesWith = new Map<string, PassTables[]>();
+  /** The first line of each counter that has had no value so far, or 0 once it has. */
+  private readonly emptySince = new Map<string, number>();
   private open: Execution | undefined;
   private isComplete = true;
 
@@ -93,6 +95,8 @@ export class LongSink implements RowSink {
   finish(): TableData[][] {
     if (this.open) this.close(this.open);
     if (!this.isComplete) for (const pass of this.passes) pass.markIncomplete();
+    for (const [counter, line] of this.emptySince)
+      if (line > 0 && this.isComplete) this.reading.problems.add("empty-counter", counter, { line });
     const ids = this.passes.flatMap(({ dispatches }) =>
       Array.from({ length: this.passes.length > 1 ? dispatches.length : 0 }, (_, row) =>
         dispatches.writer("dispatch_id").numberAt(row),
@@ -121,6 +125,8 @@ export class LongSink implements RowSink {
         pass.counters.add(counter);
         this.passesWith.set(counter, [...(this.passesWith.get(counter) ?? []), pass]);
       }
+      if (value !== undefined) this.emptySince.set(counter, 0);
+      else if (!this.emptySince.has(counter)) this.emptySince.set(counter, line);
       if (value !== undefined) pass.addValue(pass.codeOf(counter), value, line);
     }
   }

@@ -13,7 +13,7 @@ export const allZero = defineRule({
   undermines: ["counters"],
   needs: ["counter_value"],
   check(context) {
-    for (const table of valueTables(context.profile)) {
+    for (const table of valueTables(context.profile, context.skip)) {
       context.examine(table.length);
       const survey = surveyOf(table, context.profile);
       const counters = survey.isAllZero ? deadIn(survey) : [];

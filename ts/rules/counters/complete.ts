@@ -17,7 +17,7 @@ function reportEmptyColumns(context: RuleContext): void {
     for (const [index, { message: name, place }] of examples.entries()) {
       const more = index === examples.length - 1 ? count - examples.length : 0;
       context.report({
-        message: `the column of ${name} has no value in any row${more > 0 ? `, nor have ${more} more` : ""}`,
+        message: `${name} has no value in any row${more > 0 ? `, nor have ${more} more` : ""}`,
         at: { file: file.name, ...place },
         count: 1 + more,
         counters: [name],
@@ -79,7 +79,7 @@ export const complete = defineRule({
   ],
   check(context) {
     reportEmptyColumns(context);
-    for (const table of valueTables(context.profile)) {
+    for (const table of valueTables(context.profile, context.skip)) {
       if (!table.parent) continue;
       if (!table.complete) {
         context.skip("some records could not be read");

@@ -9,14 +9,11 @@ export const finite = defineRule({
   needs: ["counter_value", "slice_counter"],
   check(context) {
     const { profile } = context;
+    const scanned = new Set(valueTables(profile));
     for (const table of context.tables()) {
       const values = table.column("value");
       if (!values) continue;
-      if (
-        valueTables(profile).includes(table) &&
-        !table.column("counter")!.hasGaps() &&
-        surveyOf(table, profile).isFinite
-      ) {
+      if (scanned.has(table) && !table.column("counter")!.hasGaps() && surveyOf(table, profile).isFinite) {
         context.examine(table.length);
         continue;
       }

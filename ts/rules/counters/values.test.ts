@@ -258,7 +258,14 @@ describeRule(laws, {
       findings: ["MY_B is 2, but must be below 2"],
     },
   ],
-  notApplicable: [{ name: "unknown counters", ...one({ A: 1 }), reason: "no law" }],
+  notApplicable: [
+    { name: "unknown counters", ...one({ A: 1 }), reason: "no law" },
+    {
+      name: "a name of its own in each row",
+      records: run(Array.from({ length: 4000 }, (_, at) => ({ [`SQ_${at}`]: 1 }))),
+      reason: "fewer than 1 in 256",
+    },
+  ],
 });
 
 const [AB, A, C] = [{ A: 1, B: 1 }, { A: 1 }, { C: 1 }];
@@ -268,6 +275,11 @@ const wide = (cells) => ({
       "pmc_perf.csv": `Dispatch_ID,Kernel_Name,GPU_ID,Grid_Size,SQ_WAVES,TCC_HIT[0],TCC_HIT[1]\n0,k,2,64,${cells}\n`,
     }),
 });
+
+const LONG_FORM = `GPU_ID,Dispatch_ID,Grid_Size,Workgroup_Size,Kernel_Name,Start_Timestamp,End_Timestamp,Counter_Name,Counter_Value
+2,0,64,64,k,1000,9000,TCC_HIT_sum,
+2,0,64,64,k,1000,9000,SQ_WAVES,1.0
+`;
 
 describeRule(complete, {
   valid: [
@@ -292,6 +304,11 @@ describeRule(complete, {
       name: "an empty column",
       ...wide("1,,5"),
       findings: [{ message: "TCC_HIT[0] has no value", at: { line: 1 } }],
+    },
+    {
+      name: "empty cells in the long form",
+      path: () => scratchFolder({ "pmc_perf.csv": LONG_FORM }),
+      findings: [{ message: "TCC_HIT_sum has no value", at: { line: 2 } }],
     },
     { name: "only empty columns", ...wide(",,"), findings: ["SQ_WAVES", "TCC_HIT[0]", "TCC_HIT[1]"] },
   ],

@@ -16,6 +16,7 @@ export type SharePass = (names: readonly string[]) => boolean;
 /** What can be told of a law without parsing it, as most laws are about counters that a run lacks. */
 interface Outline {
   families: readonly string[];
+  listed: readonly string[];
   each: RegExp | undefined;
 }
 
@@ -24,10 +25,11 @@ const outlines = new WeakMap<Pick<Law, "each">, Outline>();
 function outlineOf(law: Pick<Law, "each"> & { holds?: string }): Outline {
   if (!outlines.has(law)) {
     const words = law.holds?.match(/\w+/g) ?? [];
-    const patterns = law.each?.map((name) => parseName(name).family.replaceAll("*", ".*"));
+    const listed = law.each?.map((name) => parseName(name).family);
     outlines.set(law, {
       families: words.filter(isCounterName).map((name) => parseName(name).family),
-      each: patterns && new RegExp(`^(${patterns.join("|")})$`),
+      listed: listed ?? [],
+      each: listed && new RegExp(`^(${listed.join("|").replaceAll("*", ".*")})$`),
     });
   }
   return outlines.get(law)!;
@@ -35,10 +37,9 @@ function outlineOf(law: Pick<Law, "each"> & { holds?: string }): Outline {
 
 /** Whether a law's own words name the counter, as opposed to a pattern that happens to match it. */
 export function isNamedIn(laws: Laws, { family }: CounterName): boolean {
-  return Object.values(laws).some(
-    (law) =>
-      outlineOf(law).families.includes(family) || law.each?.some((name) => parseName(name).family === family),
-  );
+  return Object.values(laws)
+    .map(outlineOf)
+    .some(({ families, listed }) => families.includes(family) || listed.includes(family));
 }
 
 function appliesTo({ architectures, except }: Law, architecture: string | undefined): boolean {

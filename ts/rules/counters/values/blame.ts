@@ -38,8 +38,10 @@ export function causesOf(
     const votes = new Map<number, number>();
     for (const { suspects } of open) for (const slot of suspects) votes.set(slot, (votes.get(slot) ?? 0) + 1);
     const [leader] = [...votes].reduce((best, entry) => (entry[1] > best[1] ? entry : best), [DURATION, 0]);
-    const explained = open.filter(({ suspects }) => suspects.includes(leader) || votes.size === 0);
-    open = open.filter((entry) => !explained.includes(entry));
+    const isExplained = ({ suspects }: (typeof open)[number]) =>
+      suspects.includes(leader) || votes.size === 0;
+    const explained = open.filter(isExplained);
+    open = open.filter((entry) => !isExplained(entry));
     const common = explained[0]!.suspects.filter((slot) =>
       explained.every(({ suspects }) => suspects.includes(slot)),
     );

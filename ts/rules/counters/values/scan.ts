@@ -79,7 +79,7 @@ export class Scan {
   private readonly values: Float64Array;
   private readonly setting: Setting;
   private readonly binder: Binder;
-  private readonly checks = new Map<Gpu, Checklists>();
+  private readonly checks = new Map<string | undefined, Checklists>();
   private readonly isCount: readonly boolean[];
   private readonly isKnown: (boolean | undefined)[] = [];
   private readonly waveSlots: readonly number[];
@@ -138,11 +138,10 @@ export class Scan {
     return survey;
   }
 
-  private checksOf(gpu: Gpu): Checklists {
-    let checks = this.checks.get(gpu);
+  private checksOf({ architecture }: Gpu): Checklists {
+    let checks = this.checks.get(architecture);
     if (!checks) {
       const { binder } = this;
-      const { architecture } = gpu;
       const laws = [...binder.checksOf(lawsOf(this.options), architecture), ...binder.checksOfSpellings()];
       checks = {
         waveCycles: new Checklist(binder.checksOf(WAVE_CYCLES, architecture), this.values),
@@ -150,7 +149,7 @@ export class Scan {
         laws: new Checklist(laws, this.values),
       };
       this.survey.spansPasses ||= laws.some(({ binding }) => binding.isAcrossPasses);
-      this.checks.set(gpu, checks);
+      this.checks.set(architecture, checks);
       this.survey.architectures.add(architecture);
     }
     return checks;

@@ -40,7 +40,8 @@ function gpuOf(agent: Row | undefined): Gpu {
   const property = (name: "cu_count" | "num_xcc" | "max_engine_clk_fcompute" | "wave_front_size") =>
     Number(agent?.table.cell(name, agent.row)) || undefined;
   const [cus, xccs] = [property("cu_count"), property("num_xcc")];
-  const architecture = architectureOf(agent);
+  // Laws are bound once for each different name, so it must be one that a GPU can have.
+  const architecture = /^gfx\d{1,3}[\da-f]?/.exec(architectureOf(agent) ?? "")?.[0];
   const hasSeveralXccs = xccs ? xccs > 1 : /^gfx9[45]/.test(architecture ?? "");
   return {
     architecture,

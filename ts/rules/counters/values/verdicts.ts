@@ -9,10 +9,23 @@ import { Scan, type Stage, type Survey } from "./scan.js";
 
 type Listener = Pick<RuleContext, "profile" | "examine" | "report" | "skip">;
 
-export function valueTables(profile: Profile): Table[] {
-  return profile.preferred("counter_value", (table) =>
+/** A scan takes a step for each dispatch and name. Multiplexing leaves a dispatch a tenth or a hundredth of the names. */
+const MOST_STEPS_PER_VALUE = 256;
+const FEW_STEPS = 1e7;
+
+function canBeScanned(table: Table): boolean {
+  const steps = table.column("counter")!.distinct().size * (table.parent ?? table).length;
+  return steps <= FEW_STEPS + MOST_STEPS_PER_VALUE * table.length;
+}
+
+/** `skip` is told of a table that is left out. */
+export function valueTables(profile: Profile, skip?: Listener["skip"]): Table[] {
+  const tables = profile.preferred("counter_value", (table) =>
     Boolean(table.column("counter") && table.column("value")),
   );
+  if (!tables.every(canBeScanned))
+    skip?.(`a dispatch has fewer than 1 in ${MOST_STEPS_PER_VALUE} of the file's counters`);
+  return tables.filter(canBeScanned);
 }
 
 const surveys = new WeakMap<Table, Survey>();
@@ -27,7 +40,7 @@ export function surveyOf(table: Table, profile: Profile): Survey {
 export function reportStage(context: Listener, stage: Stage, options = DEFAULT_OPTIONS): Survey[] {
   const { profile, report } = context;
   const isChanged = options.laws !== undefined || options.overheadNs !== DEFAULT_OPTIONS.overheadNs;
-  return valueTables(profile).flatMap((table) => {
+  return valueTables(profile, context.skip).flatMap((table) => {
     const survey = surveyOf(table, profile);
     // A file of nothing but zeros has one cause, if any, which `counters/all-zero` reports.
     if (survey.isAllZero) {

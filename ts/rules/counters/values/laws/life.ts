@@ -55,14 +55,27 @@ export const LIFE: Laws<LawOfLife> = {
     "a kernel that runs this long computes something",
     KEEPS_BUSY,
   ),
+  "l2-requests": inEachDispatch(
+    ["TCC_REQ"],
+    "each launch reads its arguments through the L2 cache",
+    DOES_WORK,
+  ),
   launching: inSomeDispatch(
     [
       ...["GRBM_SPI_BUSY", "GRBM_CP_BUSY", "GRBM_CPC_BUSY", "CPC_CPC_STAT_BUSY", "CPF_CPF_STAT_BUSY"],
-      ...["SPI_CSN_BUSY", "SPI_CSN_WAVE", "SPI_CSN_NUM_THREADGROUPS", "CPC_TG_SEND", "TCC_CYCLE"],
+      ...["CPC_TG_SEND", "TCC_CYCLE"],
       ...["SQ_BUSY_CU_CYCLES", "SQ_ACTIVE_INST_ANY", "SQC_ICACHE_REQ"],
     ],
     "no kernel is launched without it",
   ),
+  "first-pipe": {
+    ...inSomeDispatch(
+      ["SPI_CSN_BUSY", "SPI_CSN_WAVE", "SPI_CSN_NUM_THREADGROUPS"],
+      "it should see the launches, unless their queues are on another pipe",
+    ),
+    // It has a counter for each pipe instead.
+    except: ["gfx95"],
+  },
   arithmetic: inSomeDispatch(ARITHMETIC, "a kernel needs vector arithmetic even to find its data", DOES_WORK),
   "vector-memory": inSomeDispatch(
     [
