@@ -1,6 +1,6 @@
-import type { Column } from "../model/column.js";
-import type { Int } from "../model/int.js";
+import { distancesFrom } from "../model/column.js";
 import type { Table } from "../model/table.js";
+import { type Lanes, lanesOf } from "../rules/shared/lanes.js";
 
 /** The launches of one kernel in one shape. */
 export interface Launches {
@@ -9,7 +9,7 @@ export interface Launches {
   workgroup: number[];
   calls: number;
   /** Nanoseconds, in the order of the table. Empty if it has no times. */
-  durations: number[];
+  durations: Float64Array;
 }
 
 export interface KernelLaunches {
@@ -20,6 +20,8 @@ export interface KernelLaunches {
 export type RowTest = (row: number) => boolean;
 
 export const UNNAMED = "unnamed";
+const OF_CODE = ["vgpr_count", "accum_vgpr_count", "sgpr_count", "lds_block_size"] as const;
+const NONE = new Float64Array();
 
 /** Gives each row the entry of its name, which is made when the name is first seen. */
 export function entriesByName<T>(table: Table, entryOf: (name: string) => T): (row: number) => T {
@@ -33,62 +35,77 @@ export function entriesByName<T>(table: Table, entryOf: (name: string) => T): (r
   };
 }
 
-function sizeColumns(table: Table, of: "grid" | "workgroup"): Column<Int>[] {
-  const axes = (["x", "y", "z"] as const).flatMap((axis) => table.column(`${of}_${axis}`) ?? []);
-  return axes.length === 3 ? axes : [table.column(`${of}_size`) ?? []].flat();
+function sizeColumns(table: Table, of: "grid" | "workgroup") {
+  const axes = [`${of}_x`, `${of}_y`, `${of}_z`] as const;
+  return axes.every((name) => table.column(name))
+    ? axes
+    : [`${of}_size` as const].filter((name) => table.column(name));
 }
 
-class Shapes {
-  readonly byKey = new Map<string, Launches>();
-  private lastSizes: (Int | undefined)[] = [];
-  private last: Launches | undefined;
+/** Launches share a lane if they agree in name, shape and resources, which then need reading only once. */
+function alikeLaunches(table: Table): Lanes {
+  const sizes = [...sizeColumns(table, "grid"), ...sizeColumns(table, "workgroup")];
+  // A kernel id stands for what its code needs; a launch may add memory.
+  const ofCode = table.column("kernel_id") ? (["kernel_id"] as const) : OF_CODE;
+  return lanesOf(table, "name", ...ofCode, ...sizes, "group_segment_size", "private_segment_size");
+}
 
-  constructor(
-    private readonly columns: readonly Column<Int>[],
-    private readonly gridAxes: number,
-  ) {}
-
-  /** Most launches have the shape of the one before, which spares making a key. */
-  at(row: number): Launches {
-    const { columns, lastSizes } = this;
-    for (let axis = 0; axis < columns.length; axis++) {
-      const size = columns[axis]!.get(row);
-      if (size !== lastSizes[axis]) this.last = undefined;
-      lastSizes[axis] = size;
-    }
-    this.last ??= this.find(lastSizes.includes(undefined) ? [] : lastSizes.map(Number));
-    return this.last;
+/** One row for each combination of name, shape and resources. */
+export function differentLaunches(table: Table, isKept?: RowTest): number[] {
+  const { count, laneOf } = alikeLaunches(table);
+  const isSeen = new Uint8Array(count);
+  const rows: number[] = [];
+  for (let row = 0; row < table.length && rows.length < count; row++) {
+    if (isSeen[laneOf[row]!] || (isKept && !isKept(row))) continue;
+    isSeen[laneOf[row]!] = 1;
+    rows.push(row);
   }
+  return rows;
+}
 
-  private find(sizes: number[]): Launches {
-    const key = sizes.join();
-    if (!this.byKey.has(key)) {
-      const [grid, workgroup] = [sizes.slice(0, this.gridAxes), sizes.slice(this.gridAxes)];
-      this.byKey.set(key, { grid, workgroup, calls: 0, durations: [] });
-    }
-    return this.byKey.get(key)!;
+/** By row; NaN for a launch that does not count. */
+function durationsOf(table: Table, isKept: RowTest | undefined): Float64Array {
+  const durations = new Float64Array(table.length);
+  const [starts, ends] = [table.column("start"), table.column("end")];
+  if (hasTimes(table)) {
+    const origin = starts?.get(table.length >>> 1) ?? 0;
+    const from = starts && ends ? distancesFrom(starts, origin) : () => 0;
+    const to = starts && ends ? distancesFrom(ends, origin) : distancesFrom(table.column("duration")!, 0);
+    for (let row = 0; row < table.length; row++) durations[row] = to(row) - from(row);
   }
+  if (isKept) for (let row = 0; row < table.length; row++) if (!isKept(row)) durations[row] = Number.NaN;
+  return durations;
 }
 
 /** Sorts a table of dispatches by kernel and launch shape. If it has times, a launch without them is passed over. */
 export function launchesOf(table: Table, isKept?: RowTest): KernelLaunches[] {
-  const grid = sizeColumns(table, "grid");
-  const sizes = [...grid, ...sizeColumns(table, "workgroup")];
-  const kernels = new Map<string, Shapes>();
-  const shapesAt = entriesByName(
-    table,
-    (name) => kernels.set(name, new Shapes(sizes, grid.length)).get(name)!,
-  );
-  const durations = hasTimes(table) ? table.column("duration") : undefined;
-  for (let row = 0; row < table.length; row++) {
-    if (isKept && !isKept(row)) continue;
-    const duration = durations ? durations.get(row) : 0;
-    if (duration === undefined || duration < 0) continue;
-    const launches = shapesAt(row).at(row);
-    launches.calls++;
-    if (durations) launches.durations.push(Number(duration));
+  const durations = durationsOf(table, isKept);
+  const { count, laneOf } = alikeLaunches(table);
+  const kernels = new Map<string, Map<string, Launches>>();
+  const byLane = new Array<Launches>(count);
+  const [gridColumns, workgroupColumns] = [sizeColumns(table, "grid"), sizeColumns(table, "workgroup")];
+  for (const row of differentLaunches(table, (row) => durations[row]! >= 0)) {
+    const name = table.cell("name", row) ?? UNNAMED;
+    const sizes = [...gridColumns, ...workgroupColumns].map((column) => Number(table.cell(column, row)));
+    if (sizes.includes(Number.NaN)) sizes.length = 0;
+    const shapes = kernels.get(name) ?? kernels.set(name, new Map()).get(name)!;
+    const [grid, workgroup] = [sizes.slice(0, gridColumns.length), sizes.slice(gridColumns.length)];
+    const launches = shapes.get(sizes.join()) ?? { grid, workgroup, calls: 0, durations: NONE };
+    shapes.set(sizes.join(), launches);
+    byLane[laneOf[row]!] = launches;
   }
-  return Array.from(kernels, ([name, { byKey }]) => ({ name, shapes: [...byKey.values()] }));
+  for (let row = 0; row < table.length; row++) if (durations[row]! >= 0) byLane[laneOf[row]!]!.calls++;
+  const found = Array.from(kernels, ([name, shapes]) => ({ name, shapes: [...shapes.values()] }));
+  if (!hasTimes(table)) return found;
+  for (const launches of found.flatMap(({ shapes }) => shapes)) {
+    launches.durations = new Float64Array(launches.calls);
+    launches.calls = 0;
+  }
+  for (let row = 0; row < table.length; row++) {
+    const launches = byLane[laneOf[row]!]!;
+    if (durations[row]! >= 0) launches.durations[launches.calls++] = durations[row]!;
+  }
+  return found;
 }
 
 /** Some writers fill the columns of times with 0 where they took none. */

@@ -24,3 +24,25 @@ export function standardDeviation(values: ArrayLike<number>): number {
   for (let index = 0; index < values.length; index++) squares += (values[index]! - middle) ** 2;
   return Math.sqrt(squares / Math.max(1, values.length - 1));
 }
+
+/** The value that sorting would put at `index`, found in linear time. It reorders the values. */
+export function nthSmallest(values: Float64Array, index: number): number {
+  let [low, high] = [0, values.length - 1];
+  while (low < high) {
+    // At random, so that no order of the input makes it slow.
+    const pivot = values[low + Math.floor(Math.random() * (high - low + 1))]!;
+    let [left, right] = [low, high];
+    while (left <= right) {
+      while (values[left]! < pivot) left++;
+      while (values[right]! > pivot) right--;
+      if (left > right) break;
+      const moved = values[left]!;
+      values[left++] = values[right]!;
+      values[right--] = moved;
+    }
+    if (index <= right) high = right;
+    else if (index >= left) low = left;
+    else break;
+  }
+  return values[index]!;
+}

@@ -26,10 +26,17 @@ function divide({ count, laneOf }: Lanes, column: Column<Cell>): Lanes {
   const { codeOf, count: codes } = codesOf(column) ?? { codeOf: () => Number.NaN, count: 0 };
   // By old lane and code: the new lane, counted from 1. That spares most rows the maps.
   const remembered = new Uint32Array(Math.min(count * codes, MAX_REMEMBERED));
+  // Codes that lie far apart do not fit, but most rows have the code of the one before them in their lane.
+  const [lastCodes, lastLanes] = [new Float64Array(count).fill(Number.NaN), new Uint32Array(count)];
   let total = 0;
   for (let row = 0; row < laneOf.length; row++) {
     const lane = laneOf[row]!;
-    const slot = codeOf(row) * count + lane;
+    const code = codeOf(row);
+    if (code === lastCodes[lane]) {
+      laneOf[row] = lastLanes[lane]!;
+      continue;
+    }
+    const slot = code * count + lane;
     const fits = slot < remembered.length;
     let number = fits ? remembered[slot]! : 0;
     if (number === 0) {
@@ -38,7 +45,8 @@ function divide({ count, laneOf }: Lanes, column: Column<Cell>): Lanes {
       numbers[lane]!.set(cell, number);
       if (fits) remembered[slot] = number;
     }
-    laneOf[row] = number - 1;
+    lastCodes[lane] = code;
+    laneOf[row] = lastLanes[lane] = number - 1;
   }
   return { count: total, laneOf };
 }

@@ -2,6 +2,7 @@ import { hasTimes, launchesOf, type RowTest } from "../../engine/launches.js";
 import { traitsOf } from "../../model/format.js";
 import { indexOf } from "../../model/row-index.js";
 import type { Table } from "../../model/table.js";
+import { idOrder } from "../../rules/shared/id-order.js";
 import { standardDeviation } from "../../support/statistics.js";
 import type { Activity, GpuUse, Summary } from "../summary.js";
 import { activitiesOf } from "./activities.js";
@@ -49,6 +50,7 @@ function withoutReplays(table: Table, isKept: RowTest | undefined): RowTest | un
   const ids = table.column("dispatch_id");
   if (!ids || traitsOf(table.file).conventions !== "sdk" || traitsOf(table.file).mergesProcesses)
     return isKept;
+  if (idOrder(ids).isUnique) return isKept;
   const [index, probe] = [indexOf(ids), [ids]];
   const isReplay = (row: number) => ids.get(row) !== undefined && index.first(probe, row) !== row;
   return (row) => !isReplay(row) && (!isKept || isKept(row));
@@ -69,7 +71,7 @@ function figuresOf(table: Table, records: UsableRecords, isBrief: boolean): Omit
         workgroup,
         tally: tallyOf(calls, durations),
         squares: standardDeviation(durations) ** 2 * (calls - 1),
-        ...(!isBrief && { durations: new Float64Array(durations) }),
+        ...(!isBrief && { durations }),
       })),
     ),
     gpuUse: isBrief || !isTimed ? [] : gpuUseOf(table, isKept),

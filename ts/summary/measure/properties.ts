@@ -1,4 +1,4 @@
-import { entriesByName } from "../../engine/launches.js";
+import { differentLaunches, entriesByName, UNNAMED } from "../../engine/launches.js";
 import type { Table } from "../../model/table.js";
 import { RESOURCES, type Resources } from "../summary.js";
 import type { UsableRecords } from "./records.js";
@@ -40,8 +40,8 @@ export class KernelProperties {
 
   add(records: UsableRecords, dispatches: readonly Table[]): void {
     // A trace may lack the registers that the counter records have.
-    for (const table of new Set([...dispatches, ...records.tables("counter_collection")]))
-      this.addResources(table, records);
+    const others = dispatches[0]?.column("vgpr_count") ? [] : records.tables("counter_collection");
+    for (const table of new Set([...dispatches, ...others])) this.addResources(table, records);
     const values = records.tables("counter_value");
     for (const table of values.length > 0 ? values : records.tables("slice_counter", hasOwnCounters))
       this.addCounters(table, records);
@@ -66,20 +66,15 @@ export class KernelProperties {
     this.kernels.get(name) ?? this.kernels.set(name, { resources: {}, sums: [] }).get(name)!;
 
   private addResources(table: Table, records: UsableRecords): void {
-    const isKept = records.kept(table);
-    for (const resource of RESOURCES) {
-      const column = COLUMNS[resource].map((name) => table.column(name)).find(Boolean);
-      if (!column) continue;
-      const found = new Map<string, { most: number }>();
-      const mostAt = entriesByName(table, (name) => found.set(name, { most: -1 }).get(name)!);
-      for (let row = 0; row < table.length; row++) {
-        if (isKept && !isKept(row)) continue;
-        const entry = mostAt(row);
-        entry.most = Math.max(entry.most, Number(column.get(row) ?? -1));
-      }
-      for (const [name, { most }] of found) {
-        const { resources } = this.entry(name);
-        if (most >= 0) resources[resource] = Math.max(resources[resource] ?? 0, most);
+    for (const row of differentLaunches(table, records.kept(table))) {
+      const { resources } = this.entry(table.cell("name", row) ?? UNNAMED);
+      for (const resource of RESOURCES) {
+        const amount = COLUMNS[resource]
+          .map((name) => table.column(name))
+          .find(Boolean)
+          ?.get(row);
+        if (amount !== undefined && amount >= 0)
+          resources[resource] = Math.max(resources[resource] ?? 0, Number(amount));
       }
     }
   }

@@ -1,4 +1,4 @@
-import { mean, standardDeviation, sum, sumOf } from "../../support/statistics.js";
+import { mean, nthSmallest, standardDeviation, sum, sumOf } from "../../support/statistics.js";
 import type { Timing } from "../summary.js";
 
 /** The sums that a `Timing` is made of. Those of different launches add up. */
@@ -19,22 +19,23 @@ const BATCHES = 8;
  * The variance of the sum of these durations. A kernel that does different work in a fixed cycle has launches that
  * differ and batches that agree, and one whose work grows has the reverse. Neither is chance, so the lesser counts.
  */
-function varianceOfSum(durations: readonly number[]): number {
+function varianceOfSum(durations: Float64Array): number {
   const { length } = durations;
   const ofLaunches = standardDeviation(durations) ** 2 * length;
   if (length < 2 * BATCHES) return ofLaunches;
   const edge = (batch: number) => Math.round((batch * length) / BATCHES);
   const means = Array.from({ length: BATCHES }, (_, batch) =>
-    mean(durations.slice(edge(batch), edge(batch + 1))),
+    mean(durations.subarray(edge(batch), edge(batch + 1))),
   );
   return Math.min(ofLaunches, (standardDeviation(means) * length) ** 2 / BATCHES);
 }
 
 /** For the launches of one shape in one process, in their order. */
-export function tallyOf(calls: number, durations: readonly number[]): Tally {
+export function tallyOf(calls: number, durations: Float64Array): Tally {
   const cut = calls < FEWEST_CLIPPED ? 0 : Math.ceil(calls * CLIPPED_SHARE);
-  const limit = new Float64Array(durations).sort()[calls - 1 - cut]!;
-  const clipped = durations.map((duration) => Math.min(duration, limit));
+  const clipped = durations.slice();
+  const limit = nthSmallest(clipped, calls - 1 - cut);
+  for (let index = 0; index < clipped.length; index++) clipped[index] = Math.min(durations[index]!, limit);
   return { calls, total: sum(durations), clipped: sum(clipped), variance: varianceOfSum(clipped) };
 }
 
