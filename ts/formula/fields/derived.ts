@@ -79,7 +79,11 @@ function dimensions(prefix: string): Field {
     type: "text",
     open({ table, length }) {
       const [x, y, z] = ["x", "y", "z"].map((axis) => table!.column(`${prefix}_${axis}` as ColumnName));
-      return x && y && z && computedColumn(length, (row) => `${x.get(row)}x${y.get(row)}x${z.get(row)}`);
+      if (!x || !y || !z) return undefined;
+      // In a PyTorch trace, the kernels of a graph have no sizes.
+      return computedColumn(length, (row) =>
+        x.get(row) === undefined ? undefined : `${x.get(row)}x${y.get(row)}x${z.get(row)}`,
+      );
     },
   };
 }

@@ -112,6 +112,12 @@ describe("a PyTorch trace", () => {
     expect([message, locations[0].pointer]).toEqual([expect.stringContaining(words), "/traceEvents/4"]);
   });
 
+  test("a kernel of a graph has no grid", async () => {
+    const folder = scratchFolder({ "t.json": edited((events) => delete events[KERNEL].args.grid) });
+    const sized = { select: "kernel_dispatch", where: { grid: { matches: "x" } }, count: 2 };
+    expect((await check(folder, { expect: { sized } })).ok).toBe(true);
+  });
+
   test("cut anywhere, it is truncated", async () => {
     const text = pytorchTrace(pytorchEvents(1), {}, 0);
     for (let length = 1; length < text.length; length += 13) {
