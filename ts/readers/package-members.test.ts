@@ -5,6 +5,7 @@ import { generateRun } from "../../fixtures/index.js";
 import { packageIndex } from "../../fixtures/other-tools.js";
 import { check } from "../engine/check.js";
 import { openRun } from "../engine/run.js";
+import { summarize } from "../index.js";
 import { scratchFolder } from "../testing/environment.js";
 
 function packageOf(index) {
@@ -39,4 +40,9 @@ test.each([
     results: [{ status: "failed", findings: [finding] }],
   });
   await expect(openRun(path)).rejects.toThrow(name);
+});
+
+test("a summary names a lost database", async () => {
+  const { path } = packageOf(packageIndex("../dbs/1_results.db", "2_results.db"));
+  expect(JSON.stringify(await summarize(path))).toContain("2_results.db");
 });

@@ -96,7 +96,7 @@ export class Measurement {
       ...(selection && { selection }),
       leftOut,
       doubts,
-      ...(report.ignored.length > 0 && { ignored: ignoredNotes(report) }),
+      ...(report.ignored.length > 0 && { ignored: ignoredNotes({ ...report, results: [] }) }),
       ...totals,
       kernels,
       gpuUse,
