@@ -27,38 +27,81 @@ function allocate(span: number, missing: number, rows: number): Offsets | null {
   return span > 0 ? new Uint8Array(rows) : null;
 }
 
-/** Equal cells always pack to equal bytes, which lets whole columns be compared at memory speed. */
-export function packChunk(staged: Float64Array, big: readonly bigint[], rows: number): Chunk {
+// Each loop below writes one kind of array, and nothing follows it. Otherwise V8 keeps discarding its code.
+
+const bounds = new Float64Array(2);
+
+/** Counts the missing cells, and leaves the smallest and the largest of the others in `bounds`. */
+function measure(staged: Float64Array, rows: number): number {
   let min = Number.POSITIVE_INFINITY;
   let max = Number.NEGATIVE_INFINITY;
   let missing = 0;
+  for (let row = 0; row < rows; row++) {
+    const value = staged[row]!;
+    if (value < min) bounds[0] = min = value;
+    if (value > max) bounds[1] = max = value;
+    missing += Number.isNaN(value) ? 1 : 0;
+  }
+  return missing;
+}
+
+const narrowed = new Uint32Array(CHUNK_ROWS);
+
+function narrow(staged: Float64Array, rows: number, min: number): void {
+  for (let row = 0; row < rows; row++) narrowed[row] = staged[row]! - min;
+}
+
+function shift(offsets: Float64Array, staged: Float64Array, min: number): void {
+  for (let row = 0; row < offsets.length; row++) offsets[row] = staged[row]! - min;
+}
+
+/** The largest cell if all are whole numbers of 32 bits, and otherwise -1. */
+function largestWhole(staged: Float64Array, rows: number): number {
+  let max = 0;
+  for (let row = 0; row < rows; row++) {
+    const value = staged[row]!;
+    if (!Object.is(value >>> 0, value)) return -1;
+    if (value > max) max = value;
+  }
+  return max;
+}
+
+function packOffsets(
+  staged: Float64Array,
+  rows: number,
+  min: number,
+  span: number,
+  missing: number,
+): Offsets | null {
+  const offsets = allocate(span, missing, rows);
+  if (offsets instanceof Float64Array) {
+    shift(offsets, staged, min);
+  } else if (offsets) {
+    narrow(staged, rows, min);
+    offsets.set(narrowed.subarray(0, rows));
+  }
+  return offsets;
+}
+
+/** Equal cells always pack to equal bytes, which lets whole columns be compared at memory speed. */
+export function packChunk(staged: Float64Array, big: readonly bigint[], rows: number): Chunk {
   // Many columns hold one value throughout, which comparing the memory with itself, shifted, shows at once.
   const isConstant = rows === CHUNK_ROWS && sameBytes(staged.subarray(0, -1), staged.subarray(1));
   const distinctRows = isConstant ? 1 : rows;
-  for (let row = 0; row < distinctRows; row++) {
-    const value = staged[row]!;
-    if (value < min) min = value;
-    if (value > max) max = value;
-    if (Number.isNaN(value)) missing++;
-  }
+  bounds[0] = Number.POSITIVE_INFINITY;
+  bounds[1] = Number.NEGATIVE_INFINITY;
+  const missing = measure(staged, distinctRows);
+  const min = bounds[0];
+  const max = bounds[1];
   if (missing === distinctRows) return { min: 0, max: 0, offsets: null, cells: null, missing: rows };
   if (!Number.isSafeInteger(max - min)) return packWideChunk(staged, big, rows, missing);
-  const offsets = allocate(max - min, missing, rows);
-  if (offsets) for (let row = 0; row < rows; row++) offsets[row] = staged[row]! - min;
-  return { min, max, offsets, cells: null, missing };
+  return { min, max, offsets: packOffsets(staged, rows, min, max - min, missing), cells: null, missing };
 }
 
 /** Most counter values are whole numbers, which need not take 8 bytes each. */
 export function packFloats(staged: Float64Array, rows: number): Offsets {
-  let max = 1;
-  for (let row = 0; row < rows; row++) {
-    const value = staged[row]!;
-    if (!Object.is(value >>> 0, value)) return staged.slice(0, rows);
-    if (value > max) max = value;
-  }
-  const narrow = allocate(max, 0, rows)!;
-  narrow.set(staged.subarray(0, rows));
-  return narrow;
+  const max = largestWhole(staged, rows);
+  return max < 0 ? staged.slice(0, rows) : packOffsets(staged, rows, 0, max || 1, 0)!;
 }
 
 function packWideChunk(staged: Float64Array, big: readonly bigint[], rows: number, missing: number): Chunk {

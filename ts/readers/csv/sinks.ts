@@ -1,3 +1,4 @@
+import { SEE_BIG } from "../../model/chunk.js";
 import type { Cell } from "../../model/column.js";
 import { API_DOMAINS, type ColumnName, type Domain } from "../../model/domains/index.js";
 import { domainOfKind } from "../../model/kinds.js";
@@ -72,7 +73,9 @@ export class CounterSink extends TableSink {
   private readonly values = new TableBuilder("counter_value", { by: "line" }, "counter_collection");
   private readonly counter = this.values.writer("counter");
   private readonly dispatchWriters: ColumnWriter[] = [];
-  private readonly lastDispatch: (Cell | undefined)[] = [];
+  private readonly lastDispatch = this.columns.map((): Cell | undefined => undefined);
+  /** The same as its writers store it, which is quicker to compare. */
+  private readonly lastStored = new Float64Array(this.columns.length).fill(Number.NaN);
   /** By a counter's code, the last record that had it: a repeat starts a new record. */
   private readonly lastRecordOf: number[] = [];
   readonly leading: number;
@@ -93,10 +96,13 @@ export class CounterSink extends TableSink {
 
   override keep(line: number, repeatsLeading = false): void {
     const unset = repeatsLeading ? this.leadingWriters : 0;
-    const { builder, dispatchWriters, lastDispatch } = this;
+    const { builder, dispatchWriters, lastDispatch, lastStored } = this;
     const code = this.counter.peekSmall() || 0;
     let isNew = builder.length === 0 || this.lastRecordOf[code] === builder.length;
     for (let index = unset; index < dispatchWriters.length; index++) {
+      const stored = dispatchWriters[index]!.peekSmall();
+      if (stored === lastStored[index] && stored !== SEE_BIG) continue;
+      lastStored[index] = stored;
       const cell = dispatchWriters[index]!.peek();
       isNew ||= cell !== lastDispatch[index];
       lastDispatch[index] = cell;
@@ -118,6 +124,7 @@ export class CounterSink extends TableSink {
     this.values.append(values!, line, this.builder.length);
     this.builder.append(records!, line);
     this.lastDispatch.fill(undefined);
+    this.lastStored.fill(Number.NaN);
   }
 
   override markIncomplete(): void {
