@@ -3,7 +3,7 @@ import { parseNumber } from "../../../formula/value.js";
 import { type Binding, Check, type Product, type Side, toleranceAcrossPasses } from "./check.js";
 import { isCounterName, type Law, type Laws, parseTruth, sidesOf } from "./law.js";
 import { INSTANCES_IN_TOTAL, SPELLINGS_AGREE } from "./laws/relations.js";
-import { type CounterName, parseName } from "./names.js";
+import { type CounterName, matches, parseName } from "./names.js";
 import { FACTS, restsOnDuration } from "./setting.js";
 
 const NAME = /^[a-z_]\w*(\[\d+\])?$/i;
@@ -17,7 +17,6 @@ export type SharePass = (names: readonly string[]) => boolean;
 interface Outline {
   families: readonly string[];
   listed: readonly string[];
-  each: RegExp | undefined;
 }
 
 const outlines = new WeakMap<Pick<Law, "each">, Outline>();
@@ -25,11 +24,9 @@ const outlines = new WeakMap<Pick<Law, "each">, Outline>();
 function outlineOf(law: Pick<Law, "each"> & { holds?: string }): Outline {
   if (!outlines.has(law)) {
     const words = law.holds?.match(/\w+/g) ?? [];
-    const listed = law.each?.map((name) => parseName(name).family);
     outlines.set(law, {
       families: words.filter(isCounterName).map((name) => parseName(name).family),
-      listed: listed ?? [],
-      each: listed && new RegExp(`^(${listed.join("|").replaceAll("*", ".*")})$`),
+      listed: law.each?.map((name) => parseName(name).family) ?? [],
     });
   }
   return outlines.get(law)!;
@@ -70,10 +67,10 @@ export class Binder {
 
   checksOf(laws: Laws, architecture: string | undefined): Check[] {
     return Object.entries(laws).flatMap(([name, law]) => {
-      const { families, each } = outlineOf(law);
+      const { each } = law;
       const collected = each
-        ? [...this.families.keys()].filter((family) => each.test(family))
-        : families.filter((family) => this.families.has(family));
+        ? this.listedIn(law)
+        : outlineOf(law).families.filter((family) => this.families.has(family));
       if (collected.length === 0 || !appliesTo(law, architecture)) return [];
       if (each) return this.bindEach(name, law, collected);
       const instances = new Set(collected.flatMap((family) => [...this.families.get(family)!.keys()]));
@@ -83,12 +80,13 @@ export class Binder {
 
   /** What must hold between the spellings of one counter. */
   checksOfSpellings(): Check[] {
+    const summed = this.listedIn(INSTANCES_IN_TOTAL);
     return [...this.families].flatMap(([family, instances]) => {
       const [total, ...others] = instances.get("") ?? [];
       if (total === undefined) return [];
       const right = {
         read: () => this.values[total]!,
-        text: this.names[total]!.text,
+        text: () => this.names[total]!.text,
         slots: [total],
         product: this.product(1, [total]),
       };
@@ -100,12 +98,22 @@ export class Binder {
           parts: { slots, terms: slots.length },
           right,
         });
-      const slots = outlineOf(INSTANCES_IN_TOTAL).each!.test(family) ? this.instancesOf(family) : [];
+      const slots = summed.includes(family) ? this.instancesOf(family) : [];
       return [
         ...others.flatMap((other) => sumOf("", SPELLINGS_AGREE, "==", [other])),
         ...(slots.length > 0 ? sumOf("", INSTANCES_IN_TOTAL, "<=", slots) : []),
       ];
     });
+  }
+
+  /** The collected families that a law's `each` stands for. */
+  private listedIn(law: Pick<Law, "each">): string[] {
+    const found = outlineOf(law).listed.flatMap((pattern) => {
+      if (pattern.includes("*"))
+        return [...this.families.keys()].filter((family) => matches(pattern, family));
+      return this.families.has(pattern) ? [pattern] : [];
+    });
+    return [...new Set(found)];
   }
 
   private bindEach(name: string, law: Law, families: readonly string[]): Check[] {
@@ -139,7 +147,9 @@ export class Binder {
     if (instance !== "" && (law.when || countersOf(formula).length < formula.inputs.length)) return [];
     const sides = sidesOf(formula);
     const when = this.condition(law, instance);
-    const right = sides ? this.number(sides.right, instance) : { read: () => 1, text: "true", slots: [] };
+    const right = sides
+      ? this.number(sides.right, instance)
+      : { read: () => 1, text: () => "true", slots: [] };
     if (!right || when === null) return [];
     const common = { name, law, operator: sides?.operator ?? ">=", right, when };
     const terms = sides?.left.text.split("+").map((term) => term.trim()) ?? [];
@@ -177,9 +187,10 @@ export class Binder {
     const needed = formula.inputs.filter(({ text, isProbed }) => isCounterName(text) && !isProbed);
     const slots = needed.map(({ text }) => this.slotOf(text, instance));
     if (slots.includes(undefined)) return undefined;
-    const text = formula.text.replace(/\w+(\[\d+\])?/g, (word) =>
-      isCounterName(word) ? (this.names[this.slotOf(word, instance) ?? -1]?.text ?? word) : word,
-    );
+    const text = () =>
+      formula.text.replace(/\w+(\[\d+\])?/g, (word) =>
+        isCounterName(word) ? (this.names[this.slotOf(word, instance) ?? -1]?.text ?? word) : word,
+      );
     const known = (value: number | undefined) => (Number.isNaN(value) ? undefined : value);
     const read = formula.bind(({ text }) => {
       const slot = this.slotOf(text, instance);

@@ -83,11 +83,11 @@ export function describeCause(
   const terms = leftSlots.map((slot) => names[slot]!.text);
   const sum = terms.length > MAX_TERMS ? `the sum of ${listFew(terms, MAX_TERMS - 1)}` : terms.join(" + ");
   const bound =
-    binding.right.slots.length > 0 ? `${binding.right.text}, which is ${show(right)}` : show(right);
+    binding.right.slots.length > 0 ? `${binding.right.text()}, which is ${show(right)}` : show(right);
   const isComparison = !binding.left || sidesOf(parseTruth(binding.law.holds));
   const fault = isComparison
-    ? `${binding.left?.text ?? sum} is ${show(left)}, but ${DEMANDS[binding.operator]} ${bound}`
-    : `${binding.left!.text} is false, as ${listFew(
+    ? `${binding.left?.text() ?? sum} is ${show(left)}, but ${DEMANDS[binding.operator]} ${bound}`
+    : `${binding.left!.text()} is false, as ${listFew(
         leftSlots.map((slot) => `${names[slot]!.text} is ${show(values[slot]!)}`),
         MAX_TERMS,
       )}`;

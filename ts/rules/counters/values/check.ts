@@ -17,7 +17,8 @@ export interface Product {
 /** One side of a comparison. `slots` are those of its counters. */
 export interface Side {
   read: Read;
-  text: string;
+  /** In the spellings of the file. */
+  text(): string;
   slots: readonly number[];
   /** The same as `read`, if it has that form. */
   product?: Product | undefined;

@@ -78,9 +78,7 @@ export const lawChanges = z.strictObject({
   holds: z.optional(z.string()),
   reason: z.optional(z.string()),
   each: z.optional(
-    z.array(
-      z.string().check(z.regex(/^(?!(.*\*){3})[\w*]+$/, "a counter's name, with up to two *, is needed")),
-    ),
+    z.array(z.string().check(z.regex(/^[\w*]+$/, "a counter's name is needed, in which * is any text"))),
   ),
   when: z.optional(z.string()),
   architectures,
