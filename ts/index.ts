@@ -4,6 +4,7 @@ export type { Expectation } from "./engine/expect/language.js";
 export { type FileSummary, type Inspection, inspect } from "./engine/inspect.js";
 export type { CheckOptions } from "./engine/options.js";
 export { openPasses, type Passes } from "./engine/passes/open-passes.js";
+export type { RuleId } from "./engine/rule-ids.js";
 export { openRun, openRuns, type Run } from "./engine/run.js";
 export type { Column } from "./model/column.js";
 export type { Domain } from "./model/domains/index.js";

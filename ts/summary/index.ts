@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import type { Spelt } from "../engine/spelling.js";
 import type { PathInput } from "../readers/inputs.js";
 import { formatJson } from "../reporters/json.js";
 import { UsageError } from "../support/errors.js";
@@ -75,6 +76,10 @@ async function open(
 const nameOf = (side: Measured) => listFew(pathsOf(side), 2) || "the summary";
 
 /** Checks the runs at these paths, and says what they measured. Throws `UsageError` if that is nothing. */
+export function summarize<const Given>(
+  paths: Paths,
+  options?: Spelt<Given, SummaryOptions>,
+): Promise<Summary>;
 export async function summarize(paths: Paths, options: SummaryOptions = {}): Promise<Summary> {
   refuseUnknownOptions(options, SUMMARY_KEYS);
   return (await open(paths, await storedSummary(paths), options, selectionOf(options), false))();
@@ -87,6 +92,11 @@ async function usable(side: Measured, read: () => Promise<Summary>): Promise<Nam
 }
 
 /** Says whether `after` is slower than `before`. Throws `UsageError` if they cannot be compared. */
+export function compare<const Given>(
+  before: Measured,
+  after: Measured,
+  options?: Spelt<Given, CompareOptions>,
+): Promise<Comparison>;
 export async function compare(
   before: Measured,
   after: Measured,

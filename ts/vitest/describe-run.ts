@@ -2,6 +2,7 @@ import { afterAll, describe, type TestContext, test } from "vitest";
 import { type Job, openJob } from "../engine/job.js";
 import type { CheckOptions } from "../engine/options.js";
 import { needsOverview, type ReportFile, writeReport } from "../engine/outputs.js";
+import type { Spelt } from "../engine/spelling.js";
 import { asReport, isFailure, type RuleResult, type RunReport } from "../model/report.js";
 import type { FoundRun } from "../readers/discover.js";
 import { knownFormat, type ReportFormat } from "../reporters/index.js";
@@ -103,6 +104,10 @@ async function declare(paths: Path[], options: DescribeRunOptions, site: CallSit
 }
 
 /** One test per run and rule, then the tests of the job. A run is read once, when its first test starts. */
+export function describeRun<const Given>(
+  paths: Path | readonly Path[],
+  options?: Spelt<Given, DescribeRunOptions>,
+): void;
 export function describeRun(paths: Path | readonly Path[], options: DescribeRunOptions = {}): void {
   const site = callSite(describeRun);
   const given = [paths].flat();

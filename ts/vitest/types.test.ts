@@ -8,7 +8,7 @@ import { testNeeding } from "../testing/environment.js";
 import { userProject } from "./user-project.testing.js";
 
 const IMPORTS = `
-import { type CheckOptions, type Config, check, type Domain, type Expectation, type Run } from "rocprof-check";
+import { type CheckOptions, type Config, check, compare, type Domain, type Expectation, type Run } from "rocprof-check";
 import { describeRun } from "rocprof-check/vitest";
 import { expect } from "vitest";
 declare const run: Run, text: string, loaded: Record<string, unknown>, options: CheckOptions, config: Config;
@@ -47,6 +47,7 @@ check("out", { config: { python: [{ file: "a.py", fixtures: { json_data: "dict" 
 (): Record<string, unknown> | undefined => options.expect;
 (): string | readonly string[] | undefined => options.rules;
 describeRun("out", { name: "a", part: text, reports: { html: "a.html" }, config: text, rules: "team/*" });
+compare("a", "b", { config: loaded, skip: "team/own" });
 expect(run).toPassRules();
 expect(run).toPassRules(undefined, { strict: true });
 expect(run).toPassRules(["team/own", text], { config: "a.yaml" });
@@ -68,6 +69,8 @@ check("out", { config: { accept: [{ rule: "time/orderd", reason: "a" }] } });
 check("out", { rules: "time/orderd" });
 check("out", { strcit: true });
 run.check({ require: ["kernel_dispatchs"] });
+describeRun("out", { skip: ["time", "tiem"] });
+compare("a", "b", { skip: "time/orderd" });
 expect(run).toPassRules("time/orderd");
 expect(run).toMeetExpectations({ a: { select: "hip_api", cont: 1 } });
 `;
