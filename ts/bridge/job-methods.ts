@@ -47,8 +47,7 @@ export const jobMethods = {
     },
   ),
 
-  finishJob: method({ job: Description }, async ({ job }, onProgress) => {
-    const { results } = await (await jobOf(job, onProgress)).finish();
-    return results;
-  }),
+  finishJob: method({ job: Description }, async ({ job }, onProgress) =>
+    (await jobOf(job, onProgress)).jobResults(),
+  ),
 };

@@ -42,6 +42,7 @@ export class Job {
   private readonly reports = new Map<FoundRun, Promise<RunReport>>();
   private readonly cleanResults = new Map<string, RuleResult>();
   private report: Promise<Report> | undefined;
+  private passResults: Promise<RuleResult[]> | undefined;
   private readonly totalBytes: number;
   private bytesRead = 0;
   private unreadRuns = 0;
@@ -71,6 +72,29 @@ export class Job {
   finish(): Promise<Report> {
     this.report ??= this.checkAll();
     return this.report;
+  }
+
+  /** The results that concern the runs together, for a caller that leaves some runs to other processes. */
+  async jobResults(): Promise<RuleResult[]> {
+    const { plan, runs, reports } = this;
+    const needsEveryReport =
+      plan.jobChecks.length > 0 || plan.passRules.some(({ rule }) => !rule.acrossPasses);
+    if (needsEveryReport || reports.size === runs.length) return (await this.finish()).results;
+    this.passResults ??= this.comparePasses();
+    return this.passResults;
+  }
+
+  /** Reads the passes for the built-in rules across them, and runs no rule on any one of them. */
+  private async comparePasses(): Promise<RuleResult[]> {
+    const checks = new PassChecks(this.groups, this.plan);
+    const { read = readRun, onProgress } = this.options;
+    for (const run of this.groups.flatMap(({ runs, isPasses }) =>
+      isPasses && checks.rules[0] ? runs : [],
+    )) {
+      const profile = await read(run, { domains: [] }, () => onProgress?.(this.bytesRead, this.totalBytes));
+      await checks.observe(run, profile, { results: [] });
+    }
+    return checks.conclude();
   }
 
   private async readAndCheck(run: FoundRun, read: typeof readRun): Promise<RunReport> {

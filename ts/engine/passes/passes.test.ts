@@ -6,6 +6,7 @@ import { corpusPath, corpusTest, scratchFolder } from "../../testing/environment
 import { checkFiles, under, withText } from "../../testing/passes.js";
 import { describeRule } from "../../vitest/describe-rule.js";
 import { check } from "../check.js";
+import { openJob } from "../job.js";
 import { openRun } from "../run.js";
 import { openPasses } from "./open-passes.js";
 
@@ -75,6 +76,17 @@ describe("groups", () => {
   test("a rule that is asked for by its id fails where there are no passes", async () => {
     const { findings } = await checkFiles(prefixed, { rules: "passes/same-launch" });
     expect(findings).toEqual([expect.stringContaining("--runs-are passes")]);
+  });
+
+  test("passes are compared without checking again the runs that other workers have", async () => {
+    const checked = [];
+    const job = await openJob(scratchFolder(passFiles({ 2: [scale, add] })), {
+      onRun: ({ name }) => void checked.push(name),
+    });
+    await job.checkRun(job.runs[1]);
+    const results = await job.jobResults();
+    expect(checked).toHaveLength(1);
+    expect(results).toEqual((await job.finish()).results);
   });
 
   test("a run's name can be given back as a path", async () => {
