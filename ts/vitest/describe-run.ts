@@ -73,7 +73,7 @@ class JobTests {
     describe("job", IN_TURN, () => {
       for (const note of notes) test.skip(plain(note));
       for (const id of job.jobRuleIds) {
-        test(id, UNHURRIED, async (context) => this.conclude(id, (await job.finish()).results, context));
+        test(id, UNHURRIED, async (context) => this.conclude(id, await job.jobResults(), context));
       }
       for (const target of reports) {
         test(`writes ${target.file}`, UNHURRIED, async () =>
