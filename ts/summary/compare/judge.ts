@@ -17,8 +17,8 @@ export const REASONS = {
   ownLimits: "from kernels with limits of their own",
 };
 
-/** Less of the whole than this makes no difference to what the totals show. */
-const NOTABLE_CLIPPING = 0.002;
+/** A change that is further than this from what the totals show needs a word. */
+const NOTABLE_CLIPPING = 0.005;
 
 /** What holds for all the kernels of one comparison. */
 export interface Conditions {
@@ -107,8 +107,8 @@ export function judge(question: Question, conditions: Conditions): TimeChange {
     noiseGiven(assumedNoise(kernels) / base, repeatsIn(isPerCall ? "perCall" : "clipped")),
   );
   const unclipped = weigh("total", () => noiseGiven(Infinity, repeatsIn("total")));
-  const clippedShare = unclipped.impact - usual.impact;
-  if (usual.reason || Math.abs(clippedShare) <= NOTABLE_CLIPPING) return { ...usual, ...sides };
+  const clipping = Math.abs((1 + (unclipped.change ?? 0)) / (1 + (usual.change ?? 0)) - 1);
+  if (usual.reason || clipping <= NOTABLE_CLIPPING) return { ...usual, ...sides };
   if (usual.verdict !== "same" || unclipped.verdict === "same" || unclipped.impact < minShare)
     return { ...usual, reason: REASONS.clipped, ...sides };
   // What was clipped is taken for stalls, unless the repeats show that it comes every time.
