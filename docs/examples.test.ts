@@ -6,6 +6,7 @@ import { parse } from "yaml";
 import manifest from "../package.json" with { type: "json" };
 import { root } from "../scripts/project.mjs";
 import { findProgram } from "../ts/harness/process/programs.js";
+import { filesOf, MS } from "../ts/summary/traces.testing.js";
 import { testNeeding } from "../ts/testing/environment.js";
 import { examplesOf } from "../ts/testing/manual.js";
 import { userProject } from "../ts/vitest/user-project.testing.js";
@@ -35,11 +36,14 @@ test("the README's commands", () => {
   expect(read("report.html")).toContain("\nOK out/out: ");
 });
 
-test.each(["docs/cli.md", "docs/reports.md", "docs/baseline.md"])("the commands of %s", (page) => {
-  const { shell } = project({ "rocprof-check.yaml": "require: kernel_dispatch" });
-  shell("for day in monday tuesday wednesday; do cp -r good $day; done");
-  expect(shell(examplesOf(page, "sh").join(""))).toMatchObject({ status: 0, stderr: "" });
-});
+test.each(["docs/cli.md", "docs/reports.md", "docs/baseline.md", "docs/compare.md"])(
+  "the commands of %s",
+  (page) => {
+    const { shell } = project({ "rocprof-check.yaml": "require: kernel_dispatch" });
+    shell("for day in monday tuesday wednesday; do cp -r good $day; done");
+    expect(shell(examplesOf(page, "sh").join(""))).toMatchObject({ status: 0, stderr: "" });
+  },
+);
 
 test("the manual's text report is what the command prints", () => {
   const { stdout } = project({}, "faulty").shell("rocprof-check check out --rules cross/records,alloc");
@@ -83,6 +87,27 @@ test("the recipes for GitHub and GitLab fail a faulty run, and leave their repor
   expect(shell(gitlab["check-profile"].script.join("\n")).status).toBe(1);
   for (const file of ["summary.md", "report.html", "junit.xml"])
     expect(read(file)).toContain("cross/records");
+});
+
+test("the pull request job fails a slower kernel, and names it", () => {
+  const { steps } = parse(examplesOf("docs/ci.md", "yaml")[2]).jobs.speed;
+  const traceOf = (prefix, ns, hour) => filesOf([{ name: "gemm", ns }], { prefix, hour });
+  const { shell, read } = project({
+    ...traceOf("main/app", MS, 1),
+    ...Object.assign({}, ...[1, 2, 3].map((n) => traceOf(`later/${n}/app`, 1.1 * MS + n, n))),
+  });
+  shell("rm -r out; mv later out; rocprof-check summary main --output perf.json");
+  const { run } = steps.find(({ run }) => run?.startsWith(manifest.name));
+  expect(shell(run)).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("the mean of 3 executions"),
+  });
+  for (const file of ["summary.md", "changes.html"]) expect(read(file)).toContain("gemm is 10.0% slower");
+});
+
+test("the vitest file of docs/compare.md", () => {
+  const made = project({ "speed.test.ts": examplesOf("docs/compare.md", "ts")[0] });
+  expect(made.vitest(["-u"]).outcomes).toEqual({ speed: "passed" });
 });
 
 testNeeding(Boolean(findProgram("ctest", [])), "ctest")("the recipe for CTest", () => {

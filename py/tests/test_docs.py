@@ -51,6 +51,12 @@ def test_the_pytest_page(tmp_path, script):
         assert "good/out" in (tmp_path / file).read_text()
 
 
+def test_the_page_on_comparisons(pytester):
+    shutil.copytree(GOOD, pytester.path / "out")
+    pytester.makepyfile(*(code for language, code in blocks(page("compare.md")) if language == "python"))
+    pytester.runpytest("--rocprof-update").assert_outcomes(passed=1)
+
+
 def test_each_step_of_the_migration_passes_and_the_last_can_fail(tmp_path):
     shutil.copytree(GOOD, tmp_path / "out")
     introduction, *steps = re.split(r"^## \d\. ", page("migration.md"), flags=re.MULTILINE)

@@ -39,7 +39,7 @@ test("the published schema of the config is current", async () => {
 
 test("the published schema takes the configs of the manual, and refuses a misspelt key", () => {
   const isValid = new Ajv2020({ strict: false }).compile(configJsonSchema());
-  const pages = ["config", "expectations", "baseline"].map((name) => `docs/${name}.md`);
+  const pages = ["config", "expectations", "baseline", "compare"].map((name) => `docs/${name}.md`);
   const configs = pages.flatMap((page) => examplesOf(page, "yaml")).map((text) => parse(text));
   expect(configs.length).toBeGreaterThan(10);
   for (const config of configs) expect(isValid(config), JSON.stringify(isValid.errors)).toBe(true);
