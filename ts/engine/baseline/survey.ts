@@ -3,6 +3,7 @@ import { searcher } from "../../formula/search.js";
 import type { Cell } from "../../model/column.js";
 import type { Int } from "../../model/int.js";
 import type { Profile } from "../../model/profile.js";
+import { laterPasses } from "../../model/replay.js";
 import type { Topic } from "./topics.js";
 
 /** More different values than this are not listed. */
@@ -75,13 +76,14 @@ export class Survey {
     const listed = sets.flat();
     for (const table of profile.preferred(domain)) {
       const frame = new Frame(profile, domain, table);
+      const later = laterPasses(table);
       const cell = (name: string, row: number) => {
         const value = frame.column(name)?.get(row);
         if (value === undefined) this.lacking.add(name);
         return value;
       };
       for (let row = 0; row < frame.length && this.text <= MAX_TEXT; row++) {
-        if (isLeftOut?.(table.cell("name", row) ?? "")) continue;
+        if (later.has(row) || isLeftOut?.(table.cell("name", row) ?? "")) continue;
         let group = this.root;
         for (let depth = 0; ; depth++) {
           group.inRuns.add(run);

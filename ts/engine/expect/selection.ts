@@ -7,6 +7,7 @@ import { isDomain } from "../../model/domains/index.js";
 import { FORMAT_LABELS } from "../../model/format.js";
 import type { MergedTable } from "../../model/passes/merged-table.js";
 import type { Profile } from "../../model/profile.js";
+import { laterPasses } from "../../model/replay.js";
 import type { Table } from "../../model/table.js";
 import { didYouMean } from "../../support/suggest.js";
 import { list, shorten } from "../../support/wording.js";
@@ -37,10 +38,13 @@ function selectDomain(query: Query, domain: Selectable, profile: Profile): Selec
   const columns = query.columns.filter(({ text }) => fieldOf(domain, text));
   const wanted = [...new Set(columns.map(({ text }) => text))];
   const needed = wanted.filter((name) => !columns.some(({ text, isProbed }) => isProbed && text === name));
+  const joinsPasses = !wanted.includes("replay_pass");
   const frames = isDomain(domain)
     ? profile
         .tables(domain)
-        .flatMap((table) => (format && table.file.format !== format ? [] : new Frame(profile, domain, table)))
+        .flatMap((table) =>
+          format && table.file.format !== format ? [] : new Frame(profile, domain, table, joinsPasses),
+        )
     : [new Frame(profile, domain)];
   const having = (names: readonly string[]) => (frame: Frame) => names.every((name) => frame.column(name));
   const best = frames.find(having(wanted)) ?? frames.find(having(needed));
@@ -92,8 +96,10 @@ export function eachSelected(
   const kept: { frame: Frame; row: number; key: Exclude<Value, undefined> }[] = [];
   for (const frame of frames) {
     const keyOf = query.isOrdered && orderOf(query, frame);
+    const later = frame.joinsPasses && laterPasses(frame.table!);
+    const skipped = later && later.size > 0 ? later : undefined;
     for (let row = 0; row < frame.length; row++) {
-      if (firstUnmet(query.where, frame, row)) continue;
+      if (skipped?.has(row) || firstUnmet(query.where, frame, row)) continue;
       if (keyOf) kept.push({ frame, row, key: keyOf(row) ?? 0 });
       else visit(frame, row);
     }

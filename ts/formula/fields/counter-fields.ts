@@ -1,4 +1,5 @@
 import { computedColumn } from "../../model/column.js";
+import { laterPasses } from "../../model/replay.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
 import type { Table } from "../../model/table.js";
 import type { Field, Records } from "./field.js";
@@ -11,12 +12,14 @@ export function collectedCounters(records: Records): string[] {
   return [...(records.table?.counters?.keys() ?? valuesOf(records)?.column("counter")?.distinct() ?? [])];
 }
 
-/** Calls `visit` with each counter value and the row of its dispatch in the records. */
+/** Calls `visit` with each counter value and the row of its dispatch in the records. Of several passes, the first counts. */
 function eachValue(records: Records, visit: (row: number, counter: string, value: number) => void): void {
   const values = valuesOf(records);
   const [names, amounts] = [values?.column("counter"), values?.column("value")];
   if (!values || !names || !amounts) return;
   let ownerOf = values.rowsIn(records.table!);
+  const repeats = records.joinsPasses || !ownerOf ? laterPasses(values) : undefined;
+  const later = records.joinsPasses && ownerOf ? laterPasses(records.table!) : undefined;
   if (!ownerOf) {
     const [ids, ownIds] = [values.column("dispatch_id"), records.column("dispatch_id")];
     if (!ids || !ownIds) return;
@@ -24,7 +27,9 @@ function eachValue(records: Records, visit: (row: number, counter: string, value
     ownerOf = (at) => index.first(probe, at);
   }
   for (let at = 0; at < values.length; at++) {
-    const [row, name] = [ownerOf(at), names.get(at)];
+    if (repeats?.has(at)) continue;
+    const [owner, name] = [ownerOf(at), names.get(at)];
+    const row = later?.get(owner) ?? owner;
     if (row !== NO_ROW && name !== undefined) visit(row, name, amounts.get(at) ?? Number.NaN);
   }
 }

@@ -11,6 +11,8 @@ export interface Records {
   readonly domain: Selectable;
   readonly table?: Table | undefined;
   readonly length: number;
+  /** The later passes of a replayed kernel are left out, and their counters are those of its first record. */
+  readonly joinsPasses?: boolean;
   column(name: string): Column<Cell> | undefined;
   /** Another table of the same run. */
   beside(table: Table): Records;

@@ -18,6 +18,7 @@ export class Frame implements Records {
     readonly profile: Profile,
     readonly domain: Selectable,
     readonly table?: Table,
+    readonly joinsPasses = false,
   ) {
     this.length = table?.length ?? (domain === "file" ? profile.files.length : 1);
   }
@@ -28,7 +29,7 @@ export class Frame implements Records {
   }
 
   beside(table: Table): Frame {
-    return new Frame(this.profile, table.domain, table);
+    return new Frame(this.profile, table.domain, table, this.joinsPasses);
   }
 
   /** Bindings are kept here and not in the formula, which outlives the run. */

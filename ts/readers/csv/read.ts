@@ -9,6 +9,7 @@ import { isGzip, readAt } from "../../support/head.js";
 import { MAX_THREADS } from "../../support/limits.js";
 import { list } from "../../support/wording.js";
 import { type ByteWindow, withWindow } from "../byte-window.js";
+import { dropStandInTimes } from "../database-quirks.js";
 import { baseNameOf, DamagedFile, type Reading } from "../reader.js";
 import { textStart } from "../text-bytes.js";
 import { allowNulls, convertedColumns, isConverted, splitConverted } from "./converted.js";
@@ -120,6 +121,9 @@ export function readCsv(reading: Reading): Promise<TableData[][]> {
     await scanRows(window, { ...header, isQuoted: header.isQuoted && !converted }, sink, reading);
     const tables = sink.finish();
     for (const table of tables) complete(table, named);
-    return converted ? splitConverted(tables) : [tables];
+    if (!converted) return [tables];
+    const processes = splitConverted(tables);
+    for (const table of processes.flat()) dropStandInTimes(table, reading);
+    return processes;
   });
 }

@@ -1,9 +1,10 @@
 import type { ColumnName } from "../../model/domains/index.js";
+import type { Int } from "../../model/int.js";
 import { storedColumn, type TableData } from "../../model/table.js";
 import { CounterSums } from "../counter-sums.js";
 import { asInt } from "../json/values.js";
 import { EVENT_IDS } from "./calls.js";
-import { asUnsigned, type Mapping, RowCopier } from "./cells.js";
+import { asUnsigned, extdataOf, type Mapping, RowCopier } from "./cells.js";
 import type { Owner } from "./owner.js";
 import type { SqlValue } from "./pages/declaration.js";
 import type { SqlRow, Store } from "./store.js";
@@ -23,7 +24,6 @@ const DISPATCH: Mapping = {
   grid_size_x: "grid_x",
   grid_size_y: "grid_y",
   grid_size_z: "grid_z",
-  replay_pass: "replay_pass",
 };
 
 /** The kernel rows, and for each its id and that of its event, if there are counters to link to them. */
@@ -56,7 +56,7 @@ function readKernels(store: Store, owner: Owner, isRenamed: boolean): Kernels {
   const rowsByEvent: Kernels["rowsByEvent"] = new Map();
   for (const row of store.rows(table, columns, ["category_id", "stack_id", "correlation_id"])) {
     // Without a kernel trace, such a row only stands in for the dispatch, whose times were never asked for.
-    if (row.start === 0 && row.end === 0 && streamed?.has(row.event_id)) continue;
+    if (row.start === 0 && row.end === 0 && streamed?.has(row.event_id)) row.start = row.end = null;
     copier.copy(row);
     if (owner.isRocprofv3) kind!.set(store.string(row.event_category_id));
     pid!.set(owner.pid);
@@ -85,7 +85,10 @@ function noteStrayValue(store: Store, row: SqlRow): void {
   }
 }
 
-/** Each run of values on one dispatch's event is a counter record, which repeats that dispatch's row. */
+/**
+ * Each run of values on one dispatch's event is a counter record, which repeats that dispatch's row.
+ * Under kernel replay each pass is one: the values of all but the first name their pass in `extdata`.
+ */
 function readCounterRecords(store: Store, { table, ids, rowsByEvent }: Kernels): TableData[] {
   const records = store.builder("counter_collection", "kernel_dispatch");
   const shared = (Object.keys(table.columns) as ColumnName[])
@@ -93,16 +96,23 @@ function readCounterRecords(store: Store, { table, ids, rowsByEvent }: Kernels):
     .map((name) => ({ cells: storedColumn(table, name)!, writer: records.writer(name) }));
   const sums = new CounterSums(store.addressing("pmc_event"));
   let open: SqlRow | undefined;
+  let openPass: Int = 0;
+  let isReplayed = false;
   let hasStrays = false;
-  for (const row of store.rows("pmc_event", ["event_id", "pmc_id", "value", "sample_id", "replay_pass"])) {
+  for (const row of store.rows("pmc_event", ["event_id", "pmc_id", "value", "sample_id", "extdata"])) {
     const kernel = row.sample_id == null ? rowsByEvent.get(row.event_id) : undefined;
     hasStrays ||= kernel === undefined;
     if (kernel === undefined) continue;
-    if (row.event_id !== open?.event_id || row.replay_pass !== open?.replay_pass) {
-      for (const { cells, writer } of shared) writer.set(cells.get(kernel));
-      if (row.replay_pass != null) records.writer("replay_pass").set(asInt(row.replay_pass));
-      records.endRow(ids[kernel]!);
-      open = row;
+    if (row.event_id !== open?.event_id || row.extdata !== open?.extdata) {
+      const pass = row.extdata ? asInt(extdataOf(store, "pmc_event", row).replay_pass) : undefined;
+      isReplayed ||= pass !== undefined;
+      const isNew = row.event_id !== open?.event_id || (pass ?? 0) !== openPass;
+      [open, openPass] = [row, pass ?? 0];
+      if (isNew) {
+        for (const { cells, writer } of shared) writer.set(cells.get(kernel));
+        records.writer("replay_pass").set(openPass);
+        records.endRow(ids[kernel]!);
+      }
     }
     // SQLite stores NaN as NULL.
     const value =
@@ -114,7 +124,9 @@ function readCounterRecords(store: Store, { table, ids, rowsByEvent }: Kernels):
   }
   records.complete = table.complete;
   if (!table.complete || store.broken.has("pmc_event")) sums.markIncomplete();
-  return [records.finish(), ...sums.finish()];
+  const finished = records.finish();
+  if (!isReplayed) delete finished.columns.replay_pass;
+  return [finished, ...sums.finish()];
 }
 
 /** `kernel_dispatch`, `counter_collection` and its children, as yet without what follows from symbols and counters. */

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { storedColumn, type TableData } from "../../model/table.js";
 import { list, quote } from "../../support/wording.js";
+import { dropRowNumbers } from "../database-quirks.js";
 import { addCounterNames, addSymbolColumns, findTable, settingOf } from "../lookups.js";
 import type { Reading } from "../reader.js";
 import { readCalls } from "./calls.js";
@@ -72,13 +73,6 @@ function checkTable(store: Store, table: TableName): void {
   for (const name of columns ?? []) {
     if (!TABLES[table].includes(name) && !NEWER_COLUMNS.includes(name))
       reading.noteUnchecked(`rocpd_${table}: column ${name}`);
-  }
-}
-
-/** rocprof-sys numbers its queues and symbols itself, and may start at 0, which in the SDK's ids means none. */
-function dropRowNumbers(table: TableData): void {
-  for (const name of table.domain === "kernel_symbol" ? [] : (["queue", "kernel_id"] as const)) {
-    if (storedColumn(table, name)?.bounds()?.min === 0) delete table.columns[name];
   }
 }
 

@@ -136,10 +136,11 @@ describe("a healthy database", () => {
 
   test("may hold replay passes, but their sum under one pass is an error", async () => {
     const options = { fault: "replayed-dispatch", formats: ["json", "rocpd"] };
-    const numbered =
-      "ALTER TABLE @pmc_event ADD replay_pass INTEGER; UPDATE @pmc_event SET replay_pass = (id - 1) / 2";
-    await expectSilence(dirname(database(numbered, options)));
-    expect((await errorsOf(dirname(database("", options))))[0].message).toMatch(/512 in JSON, 1536 in rocpd/);
+    await expectSilence(dirname(database("", options)));
+    const untagged = "UPDATE @pmc_event SET extdata = '{}'";
+    expect((await errorsOf(dirname(database(untagged, options))))[0].message).toMatch(
+      /512 in JSON, 1536 in rocpd/,
+    );
   });
 
   test("may have counter ids of 64 bits", async () => {

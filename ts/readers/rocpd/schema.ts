@@ -42,7 +42,7 @@ export type TableName = keyof typeof TABLES;
 export const TABLE_NAMES = Object.keys(TABLES) as TableName[];
 
 /** Columns of later schemas that are read. */
-export const NEWER_COLUMNS = ["replay_pass", "sample_id"];
+export const NEWER_COLUMNS = ["sample_id"];
 
 /** Columns without which a table's records mean nothing. */
 export const ESSENTIAL_COLUMNS = words(

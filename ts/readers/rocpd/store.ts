@@ -69,7 +69,7 @@ export class Store {
     return new TableBuilder(domain, this.addressing(table), parent);
   }
 
-  /** Rows with their `id` and these columns. Those of a row's event come with the prefix `event_`. */
+  /** Rows with their `id` and these columns. Those of a row's event come with the prefix `event_`. An empty `extdata` is null. */
   *rows(name: TableName, columns: readonly string[], eventColumns: readonly string[] = []): Iterable<SqlRow> {
     const table = this.table(name);
     if (!table) return;
@@ -77,12 +77,15 @@ export class Store {
     const eventId = table.column("event_id");
     const events = eventId && this.table("event");
     const joined = eventColumns.flatMap((column) => events?.column(column) ?? []);
-    const extdata = joined.find((column) => column.name === "extdata");
+    const [ownExtdata, extdata] = [own, joined].map((all) => all.find(({ name }) => name === "extdata"));
     const makeRow = rowMaker([...own.map(({ name }) => name), ...joined.map(({ name }) => `event_${name}`)]);
     const values: SqlValue[] = [...own, ...joined].map(() => null);
     for (const cursor = table.cursor(); table.advance(cursor); ) {
       const { cell } = cursor;
-      for (let index = 0; index < own.length; index++) values[index] = cell.value(own[index]!);
+      for (let index = 0; index < own.length; index++) {
+        const column = own[index]!;
+        values[index] = column === ownExtdata && cell.holds(column, EMPTY_OBJECT) ? null : cell.value(column);
+      }
       const event = joined.length > 0 ? events!.find(cell.value(eventId!)) : undefined;
       for (let index = 0; index < joined.length; index++) {
         const column = joined[index]!;

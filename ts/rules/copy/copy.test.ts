@@ -3,7 +3,7 @@ import { describeRule } from "../../vitest/describe-rule.js";
 import { directionAgents } from "./direction-agents.js";
 
 const copied = (direction: string, from: string, to: string) => ({
-  agent: [CPU, GPU],
+  agent: [CPU, GPU, { ...GPU, node_id: 2, logical_node_id: 2 }],
   memory_copy: [{ operation: `MEMORY_COPY_${direction}`, src_agent_label: from, dst_agent_label: to }],
 });
 
@@ -11,6 +11,7 @@ describeRule(directionAgents, {
   valid: [
     { name: "host to device", records: copied("HOST_TO_DEVICE", "0", "1") },
     { name: "device to device", records: copied("DEVICE_TO_DEVICE", "1", "1") },
+    { name: "one GPU as both agents, as under OpenMP", records: copied("DEVICE_TO_HOST", "1", "1") },
   ],
   invalid: [
     {
@@ -22,9 +23,15 @@ describeRule(directionAgents, {
       findings: ["its source, agent 0, is a CPU"],
     },
     {
-      name: "a GPU as host",
-      records: copied("HOST_TO_DEVICE", "1", "1"),
+      name: "another GPU as host",
+      records: copied("HOST_TO_DEVICE", "1", "2"),
+      status: "warned",
       findings: [{ message: "its source, agent 1, is a GPU", at: { line: 1 } }],
+    },
+    {
+      name: "a direction that is reversed",
+      records: copied("HOST_TO_DEVICE", "1", "0"),
+      findings: ["its source, agent 1, is a GPU"],
     },
     {
       name: "a CPU as device",

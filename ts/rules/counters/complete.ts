@@ -1,7 +1,9 @@
 import { traitsOf } from "../../model/format.js";
 import type { Int } from "../../model/int.js";
-import { NO_ROW } from "../../model/row-index.js";
-import type { Table } from "../../model/table.js";
+import { laterPasses } from "../../model/replay.js";
+import { indexOf, NO_ROW } from "../../model/row-index.js";
+import type { Row, Table } from "../../model/table.js";
+import { groupBy } from "../../support/group-by.js";
 import { listFew } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { firstChildRows } from "../shared/counter-values.js";
@@ -27,6 +29,12 @@ function reportEmptyColumns(context: RuleContext): void {
   }
 }
 
+function reportLack(context: RuleContext, at: Row, counters: string[]): void {
+  if (counters.length === 0) return;
+  const message = `it has no ${listFew(counters, MAX_NAMED, "or")}, as other dispatches of its GPU do`;
+  context.report({ message, at, counters });
+}
+
 function reportGaps(context: RuleContext, table: Table): void {
   const names = [...table.column("counter")!.distinct()];
   const dispatch = new DispatchValues(table, names);
@@ -44,10 +52,31 @@ function reportGaps(context: RuleContext, table: Table): void {
       .get(agents?.get(row))!
       .lacking(has)
       .map((slot) => names[slot]!);
-    if (counters.length === 0) return;
-    const message = `it has no ${listFew(counters, MAX_NAMED, "or")}, as other dispatches of its GPU do`;
-    context.report({ message, at: { table: table.parent!, row: table.parentRow(row) }, counters });
+    reportLack(context, { table: table.parent!, row: table.parentRow(row) }, counters);
   });
+}
+
+/** Each pass has counters of its own. A kernel that was not replayed, as those of graphs are not, has only the first group. */
+function reportGapsInPasses(context: RuleContext, table: Table): void {
+  const records = table.parent!;
+  const [first, index] = [firstChildRows(table), indexOf(records.column("dispatch_id")!)];
+  const countersOf = (head: number, names = new Set<string>()) => {
+    for (let pass = head; pass !== NO_ROW; pass = index.next(pass))
+      for (let row = first[pass]!; row < first[pass + 1]!; row++) names.add(table.cell("counter", row) ?? "");
+    return names;
+  };
+  const replayed = [...new Set(laterPasses(records).values())];
+  for (const heads of groupBy(replayed, (head) => records.cell("agent_label", head))) {
+    const due = [...heads.reduce((names, head) => countersOf(head, names), new Set<string>())];
+    for (const row of heads) {
+      const own = countersOf(row);
+      reportLack(
+        context,
+        { table: records, row },
+        due.filter((name) => !own.has(name)),
+      );
+    }
+  }
 }
 
 function reportBareRecords(context: RuleContext, table: Table): void {
@@ -89,7 +118,9 @@ export const complete = defineRule({
       context.examine(dispatches);
       // legacy/counters-complete knows the processes of those files.
       if (traitsOf(table.file).conventions === "legacy") continue;
-      if (zeros.some((amount, slot) => amount + nonZeros[slot]! < dispatches)) reportGaps(context, table);
+      if (laterPasses(table.parent).size > 0) reportGapsInPasses(context, table);
+      else if (zeros.some((amount, slot) => amount + nonZeros[slot]! < dispatches))
+        reportGaps(context, table);
       if (dispatches < table.parent.length) reportBareRecords(context, table);
     }
     context.skip("the run has no counter_value records");

@@ -189,7 +189,17 @@ describeRule(matchDispatch, {
         findings: [{ message: `${column} is 99 in the counter record`, at: { line: 1 } }],
       })),
     {
-      name: "no kernel record",
+      name: "no kernel record, though its call was traced",
+      records: {
+        kernel_dispatch: [dispatch],
+        counter_collection: [{ ...second, correlation_id: 77 }],
+        hip_api: [{ operation: "hipLaunchKernel", correlation_id: 77 }],
+      },
+      findings: ["no kernel record has its dispatch id"],
+    },
+    {
+      name: "no kernel record, as after a pause",
+      status: "warned",
       records: { kernel_dispatch: [dispatch], counter_collection: [second] },
       findings: ["no kernel record has its dispatch id"],
     },

@@ -1,18 +1,12 @@
 import type { Cell } from "../../model/column.js";
 import { SDK_FORMATS } from "../../model/format.js";
+import { arePasses } from "../../model/replay.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
 import type { Row, Table } from "../../model/table.js";
 import { CellComparison } from "../cross/comparison.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { isIncreasing } from "../shared/columns.js";
 import { firstChildRows, valuesOf } from "../shared/counter-values.js";
-
-/** Replaying a kernel runs the same launch again, in another pass or at another time. */
-function isReplay(records: Table, first: number, second: number): boolean {
-  const differ = (name: "correlation_id" | "kernel_id" | "replay_pass" | "start") =>
-    records.cell(name, first) !== records.cell(name, second);
-  return !differ("correlation_id") && !differ("kernel_id") && (differ("replay_pass") || differ("start"));
-}
 
 /** Calls `onRepeat` for each value whose dispatch had that counter before, and returns how often values occur. */
 function findRepeats(values: Table, onRepeat: (repeat: Row, first: Row) => void): Set<number> {
@@ -33,7 +27,7 @@ function findRepeats(values: Table, onRepeat: (repeat: Row, first: Row) => void)
       for (let row = firstValue[record]!; row < firstValue[record + 1]!; row++) {
         const before = seen.get(counters?.get(row));
         seen.set(counters?.get(row), { row, times: (before?.times ?? 0) + 1 });
-        if (!before || isReplay(records, values.parentRow(before.row), record)) continue;
+        if (!before || arePasses(records, values.parentRow(before.row), record)) continue;
         onRepeat({ table: values, row }, { table: values, row: before.row });
       }
     }
@@ -54,7 +48,7 @@ function checkLaunches(context: RuleContext, values: Table, reported: ReadonlySe
       records.cell(name, a) !== records.cell(name, b);
     // A second process is structure/process-thread's to report.
     if (comparison.agrees(a, b) || differ("replay_pass") || differ("pid")) return true;
-    return differ("start") && differ("end") && comparison.agreesButForTimes(a, b);
+    return differ("start") && differ("end") && comparison.agreesButFor(a, b, "start", "end");
   };
   for (let head = 0; head < records.length; head++) {
     if (index.first(key, head) !== head || index.next(head) === NO_ROW || reported.has(ids.get(head)))

@@ -2,6 +2,7 @@ import { API_DOMAINS, type ColumnName } from "../../model/domains/index.js";
 import { CONVERTED } from "../../model/format.js";
 import { type Int, low32 } from "../../model/int.js";
 import { isFree } from "../../model/kinds.js";
+import { laterPasses } from "../../model/replay.js";
 import type { Table } from "../../model/table.js";
 import { printingError, standsFor } from "../shared/counter-values.js";
 import { OverlapRepair } from "../shared/overlap-repair.js";
@@ -67,10 +68,13 @@ export const ALLOWANCES: readonly Allowance[] = [
   {
     // rocpd keeps one pair of times for a dispatch, however often it was replayed.
     columns: ["start", "end"],
-    allow: ({ ours }) =>
-      ours.file.format === "rocpd" && ours.domain === "counter_value" && ours.column("replay_pass")
-        ? "ignore"
-        : undefined,
+    allow({ ours, theirs }) {
+      if (!isFromRocpd(ours) || theirs.domain !== "counter_value" || isFromRocpd(theirs)) return undefined;
+      const later = laterPasses(theirs.parent!);
+      if (later.size === 0) return undefined;
+      const firsts = new Set(later.values());
+      return (_, __, ___, row) => later.has(theirs.parentRow(row)) || firsts.has(theirs.parentRow(row));
+    },
   },
   {
     // The first rocpd writers dropped from any text what might end an SQL statement.

@@ -26,6 +26,9 @@ const MAX_EXPLAINED = 4;
 /** An agent that does not resolve is compared as it is spelt. */
 function cellsOf(table: Table, name: ColumnName): Column<Cell> | undefined {
   const column = table.column(name);
+  // Readers drop the times of 0 that --spm gives its kernels.
+  if (!column && table.domain === "kernel_dispatch" && table.complete && (name === "start" || name === "end"))
+    return computedColumn(table.length, () => 0);
   const role = AGENT_ROLES.find(({ id }) => id === name);
   const labels = role && table.column(role.label);
   if (!labels || !column?.hasGaps()) return column;
@@ -76,7 +79,7 @@ export class CellComparison {
   ) {
     this.columns = columnsOf(b.domain).flatMap((name) => {
       if (name in ANNOTATED) return compareAnnotation(a, b, name as keyof typeof ANNOTATED);
-      return NOT_COMPARED.includes(name) || !b.column(name) ? [] : compareColumn(a, b, name, profile);
+      return NOT_COMPARED.includes(name) || !cellsOf(b, name) ? [] : compareColumn(a, b, name, profile);
     });
     this.unsettled = this.columns.filter(({ isCopy }) => !isCopy);
   }
@@ -93,10 +96,8 @@ export class CellComparison {
     return true;
   }
 
-  agreesButForTimes(rowA: number, rowB: number): boolean {
-    return this.columns.every(
-      (column) => column.label === "start" || column.label === "end" || !differs(column, rowA, rowB),
-    );
+  agreesButFor(rowA: number, rowB: number, ...names: readonly string[]): boolean {
+    return this.columns.every((column) => names.includes(column.label) || !differs(column, rowA, rowB));
   }
 
   /** Which file is right is not known, so neither version of a differing cell can be used. */

@@ -1,10 +1,12 @@
-import type { Cell } from "../../model/column.js";
+import { type Cell, type Column, computedColumn } from "../../model/column.js";
 import { API_DOMAINS } from "../../model/domains/index.js";
 import { CONVERTED, traitsOf } from "../../model/format.js";
 import { add, type Int, low32 } from "../../model/int.js";
 import { domainOfKind } from "../../model/kinds.js";
 import type { Source } from "../../model/profile.js";
+import { laterPasses } from "../../model/replay.js";
 import type { Table } from "../../model/table.js";
+import { printingError, standsFor } from "../shared/counter-values.js";
 import type { Allowance } from "./allowance.js";
 import { markerMessages } from "./kernel-names.js";
 
@@ -12,6 +14,20 @@ const isConverted = ({ file }: Table) => file.dialect === CONVERTED;
 
 /** Later converters share an overlap out in proportion, and round each of the two edges on its own. */
 const ROUNDINGS = [0, -1, 1, -2, 2];
+
+/** For each value of a counter that several passes collected, the mean of them all. */
+function meansOfPasses(values: Table): Column<number> {
+  const later = laterPasses(values);
+  const totals = new Map<number, { sum: number; passes: number }>();
+  for (const [row, first] of later) {
+    const { sum, passes } = totals.get(first) ?? { sum: values.cell("value", first)!, passes: 1 };
+    totals.set(first, { sum: sum + values.cell("value", row)!, passes: passes + 1 });
+  }
+  return computedColumn(values.length, (row) => {
+    const total = totals.get(later.get(row) ?? row);
+    return total && total.sum / total.passes;
+  });
+}
 
 /** What `rocpd convert` changes, besides what the database had lost already. */
 export const CONVERTED_ALLOWANCES: readonly Allowance[] = [
@@ -52,7 +68,24 @@ export const CONVERTED_ALLOWANCES: readonly Allowance[] = [
         name === "" ||
         name === own.get(theirs.cell("kernel_id", theirRow)) ||
         labels.has(name as string) ||
+        // Only the kernel file is renamed, and a database has a label for each external id.
+        (ours.domain === "kernel_dispatch" &&
+          (isConverted(theirs)
+            ? theirs.domain === "counter_collection"
+            : Boolean(theirs.cell("external_id", theirRow)))) ||
         (!symbols && labels.has(other as string));
+    },
+  },
+  {
+    // It averages the passes of a replayed kernel.
+    columns: ["value"],
+    allow({ ours, theirs }) {
+      if (!isConverted(ours) || laterPasses(theirs).size === 0) return undefined;
+      const means = meansOfPasses(theirs);
+      return (value, _, __, row) => {
+        const mean = means.get(row);
+        return mean !== undefined && standsFor(ours, value as number, mean, 1, printingError(theirs, mean));
+      };
     },
   },
   {
@@ -88,6 +121,8 @@ export const CONVERTED_ALLOWANCES: readonly Allowance[] = [
 /** Whether the converter may leave this record out, or add it, whatever the time window. */
 export function isLostInConversion(table: Table, row: number, converted: Source): boolean {
   const isCall = API_DOMAINS.includes(table.domain);
+  // It files the calls of rocprof-sys, which have no kind, under a category that is no domain.
+  if (isCall && table.file.format === "rocpd" && !table.column("kind")) return true;
   if (isCall && !traitsOf({ format: "rocpd" }).keeps!.includes(table.domain)) return true;
   // The first converter lists a scratch free among the allocations, where it looks like that of a null pointer.
   if (table.domain === "memory_allocation") return /^0x0+$/.test(table.cell("address", row) ?? "");

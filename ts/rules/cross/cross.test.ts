@@ -174,7 +174,13 @@ describeRule(records, {
       ]),
       findings: ["end is 210 in JSON, 206 in Perfetto"],
     },
-    { name: "another kernel's name", formats: named("sub"), findings: ['name is "sub" in CSV'] },
+    { name: "another kernel's name", formats: named("void sub(float*)"), findings: ["sub(float*)"] },
+    {
+      name: "a name that may be a label",
+      formats: named("sub"),
+      status: "warned",
+      findings: ["--kernel-rename?"],
+    },
     {
       name: "a value off in its last digit",
       formats: counted(85.27026392352965, 85.270265),

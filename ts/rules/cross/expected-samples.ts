@@ -42,6 +42,8 @@ export function* counterTracks(launches: LaunchCounters): Iterable<ExpectedTrack
   const records = launches.values.parent!;
   const agents = rowsByAgent(records, "agent");
   const isRounded = traitsOf(launches.values.file).roundsCounters;
+  // A database lacks the times of later passes, and the counters of kernels that were not traced.
+  const isPartial = Boolean(traitsOf(launches.values.file).makesKernelsFromCounters);
   const ofAllDispatches = new Map<string, SampleTimes>();
   for (const sums of launches.byCounter()) {
     for (const [agent, all] of agents) {
@@ -61,7 +63,7 @@ export function* counterTracks(launches: LaunchCounters): Iterable<ExpectedTrack
         values[index] = sum >= 0 ? (low + high) / 2 : Number.NaN;
         errors[index] = (high - low) / 2;
       }
-      yield { subject: `PMC ${sums.counter}`, agent, records, samples, values, errors };
+      yield { subject: `PMC ${sums.counter}`, agent, records, samples, values, errors, isPartial };
     }
   }
 }

@@ -53,6 +53,9 @@ function compareTrack(
   }
   for (let index = found.indexOf(0); index >= 0; index = found.indexOf(0, index + 1)) {
     const [time, row] = [samples.times[index], samples.rows[index]!];
+    // The samples at a track's edges follow from its first and last record.
+    if (isPartial && (index === 0 || index === values.length - 1) && records.domain === "counter_collection")
+      continue;
     if (isLoose && time !== records.cell("start", row)) continue;
     context.report({
       message: `the track ${title} has no sample at ${time}`,

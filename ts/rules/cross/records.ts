@@ -14,6 +14,8 @@ import { CellComparison } from "./comparison.js";
 import { isLostInConversion, outsideWindow } from "./converted.js";
 import { compareDatabaseDetails } from "./database-details.js";
 import { join, keyColumns } from "./join.js";
+import { renameTest } from "./kernel-names.js";
+import { allowDatabaseLosses } from "./lost-in-database.js";
 import { compareSliceCounters } from "./slice-counters.js";
 
 /** One of the two sides of a comparison. A whole-run format may lack the table altogether. */
@@ -61,6 +63,7 @@ function reportUnpaired(
   other: Side,
 ): number {
   if (other.table?.complete === false || !done.includes(0)) return 0;
+  allowDatabaseLosses(table, done, context.profile, other.source);
   allowConversion(context, table, done, other.source);
   const { label } = context.profile.sourceOf(table);
   const key = keys.map((names) => keyColumns(table, names)).find(Boolean);
@@ -98,11 +101,16 @@ function compareSides(context: RuleContext, pairing: Pairing, a: Side & { table:
     omittedRows(a.table, b.source),
     omittedRows(b.table, a.source),
   );
+  const mayBeRenamed = differing.length > 0 ? renameTest(a.table, b.table, context.profile) : undefined;
   for (let index = 0; index < differing.length; index += 2) {
     const [rowA, rowB] = [differing[index]!, differing[index + 1]!];
+    const isDoubtful =
+      mayBeRenamed && comparison.agreesButFor(rowA, rowB, "name") && mayBeRenamed(rowA, rowB);
+    const doubt = isDoubtful ? ": was the run made with --kernel-rename?" : "";
     context.report({
+      ...(isDoubtful && { severity: "warning" }),
       ...conflict(
-        comparison.explain(rowA, rowB, a.source.label, b.source.label),
+        comparison.explain(rowA, rowB, a.source.label, b.source.label) + doubt,
         { table: a.table, row: rowA },
         { table: b.table, row: rowB },
       ),
@@ -118,11 +126,12 @@ function compareSides(context: RuleContext, pairing: Pairing, a: Side & { table:
 
 function sidesOf({ domain }: Pairing, sources: readonly Source[]): Side[] {
   const isDirect = (source: Source) => !traitsOf(source.files[0]!).makesKernelsFromCounters;
-  // Without a kernel trace, rocpd makes its kernel rows of the counter records, and the converter passes them on.
+  const isUntimed = (table: Table | undefined) => table && !table.column("start");
+  // Without a kernel trace, rocpd makes its kernel rows of the counter or SPM records, and the converter passes them on.
   const isMadeUp =
     domain === "kernel_dispatch" &&
     !sources.some((source) => isDirect(source) && source.table(domain)) &&
-    sources.some((source) => source.table("counter_value"));
+    sources.some((source) => source.table("counter_value") ?? isUntimed(source.table(domain)));
   return sources.flatMap((source) => {
     const table = source.tables.find((candidate) => candidate.domain === domain);
     if (isMadeUp && isDirect(source)) return [];

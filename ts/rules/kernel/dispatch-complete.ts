@@ -6,6 +6,7 @@ import type { Table } from "../../model/table.js";
 import { count, percent } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { idOrder } from "../shared/id-order.js";
+import { whyPaused } from "../shared/pauses.js";
 import { tablesWith } from "../shared/tables.js";
 import { tolerance } from "../shared/tolerance.js";
 
@@ -16,20 +17,13 @@ const options = z.strictObject({
   ),
 });
 
-function namesOf(table: Table, profile: Profile, domain: "marker_api" | "hip_api"): Set<string> {
-  return profile.companion(table, domain)?.column("name")?.distinct() ?? new Set();
-}
-
 /** Why the table need not hold every dispatch, if the run shows a reason. */
 function whyPartial(table: Table, profile: Profile): string | undefined {
   const { conventions, makesKernelsFromCounters } = traitsOf(table.file);
   const counted = profile.sourceOf(table).table("counter_collection");
   if (counted && (conventions === "legacy" || (makesKernelsFromCounters && counted.length >= table.length)))
     return "its kernel records are those of the counters, which a filter may have chosen";
-  if (profile.tables("collection_period").length > 0) return "the run was traced in collection periods";
-  const markers = namesOf(table, profile, "marker_api");
-  const isPaused = markers.has("roctxProfilerPause") || markers.has("roctxProfilerResume");
-  return isPaused ? "the program paused and resumed the profiler" : undefined;
+  return whyPaused(table, profile);
 }
 
 /** A run of missing ids, and the rows on either side of it. The first gap may have no row before it. */
@@ -68,7 +62,7 @@ function causeOf(table: Table, profile: Profile, isAtStart: boolean): string {
   if (traitsOf(table.file).conventions === "legacy")
     return "Unless the input file filters by kernel, range or GPU, these dispatches were lost.";
   if (isAtStart) return "Unless the profiler was attached or resumed late, the start of the trace was lost.";
-  const calls = [...namesOf(table, profile, "hip_api")];
+  const calls = [...(profile.companion(table, "hip_api")?.column("name")?.distinct() ?? [])];
   if (calls.some((name) => name.startsWith("hipGraphLaunch")))
     return "The program launches HIP graphs, whose kernels ROCm 7.2 is known to lose. Run it without graphs.";
   const cause = "Unless the profiler was paused or ran in collection periods, it lost these records.";
@@ -110,6 +104,7 @@ export const dispatchComplete = defineRule({
     "kernel/dispatch-unique",
     "counters/match-dispatch",
   ],
+  yieldsTo: ["counters/match-dispatch"],
   check(context) {
     for (const table of tablesWith(context.profile, "kernel_dispatch", "dispatch_id")) {
       const reason = table.complete ? whyPartial(table, context.profile) : "some records could not be read";

@@ -94,10 +94,22 @@ const renamed = (text: string, ...externalIds: number[]) => ({
 });
 
 describeRule(renameResolves, {
-  valid: [{ name: "inside and outside a range", records: renamed("true", 1, 0) }],
+  valid: [
+    { name: "inside and outside a range", records: renamed("true", 1, 0) },
+    {
+      name: "in a range with an empty name",
+      records: { ...renamed("true", 1, 2), marker_message: [{ correlation_id: 2, text: "" }] },
+    },
+  ],
   invalid: [
     {
-      name: "no label",
+      name: "two ids without a label",
+      records: renamed("true", 2, 3),
+      findings: ["no label for its external id, 2", "no label for its external id, 3"],
+    },
+    {
+      name: "one id without a label, which may be the empty one",
+      status: "warned",
       records: renamed("true", 1, 2),
       findings: [{ message: "no label for its external id, 2", at: { line: 2 } }],
     },

@@ -2,6 +2,7 @@ import { traitsOf } from "../../model/format.js";
 import type { Profile } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
 import { showCell } from "../../support/wording.js";
+import { SYMBOL } from "../cross/kernel-names.js";
 import { defineRule } from "../rule.js";
 import { conflict } from "../shared/conflict.js";
 import { lanesOf } from "../shared/lanes.js";
@@ -9,9 +10,6 @@ import { forEachOddRow } from "../shared/minority.js";
 import { DISPATCH_DOMAINS, tablesWith } from "../shared/tables.js";
 
 const REGISTERS = ["vgpr_count", "accum_vgpr_count", "sgpr_count"] as const;
-
-/** A C name, or a C++ one with its parameters or template arguments. */
-const SYMBOL = /^[\w.$]+$|[\w>)]\(|\w<|::/;
 
 /** No CSV records `--kernel-rename`. It shows in kernels that are named as a marker, or as no symbol can be. */
 function looksRenamed(table: Table, profile: Profile): boolean {

@@ -1,9 +1,18 @@
+import type { Int } from "../../model/int.js";
+import type { Table } from "../../model/table.js";
 import { defineRule } from "../rule.js";
+
+function messageOf(messages: Table | undefined, id: Int): string | undefined {
+  for (let row = 0; messages && row < messages.length; row++)
+    if (messages.cell("correlation_id", row) === id) return messages.cell("text", row);
+  return undefined;
+}
 
 export const renameResolves = defineRule({
   id: "kernel/rename-resolves",
-  description: "With `--kernel-rename`, each external correlation id other than 0 has a label.",
-  hint: "A script that rewrote the JSON may have dropped its table of labels.",
+  description:
+    "With `--kernel-rename`, each external correlation id other than 0 has a label. One id alone may be that of a range with an empty name, and is a warning.",
+  hint: "Unless a range has an empty name, a script that rewrote the JSON dropped labels.",
   undermines: [],
   needs: ["kernel_dispatch", "counter_collection"],
   formats: ["json"],
@@ -19,11 +28,15 @@ export const renameResolves = defineRule({
       const ids = table.column("external_id");
       if (!isOn || !ids) continue;
       const labelled = source.table("kernel_label")?.column("external_id")?.distinct();
+      const unlabelled = [...ids.distinct()].filter((id) => id && !labelled?.has(id));
+      // The writer leaves out the empty label. Equal labels share one id, that of the first range to have it.
+      const mayBeEmpty = unlabelled.length === 1;
+      const isEmpty = mayBeEmpty && messageOf(source.table("marker_message"), unlabelled[0]!) === "";
       context.scan(table, (row) => {
         const id = ids.get(row);
-        return id && !labelled?.has(id)
-          ? `strings.correlation_id.external has no label for its external id, ${id}`
-          : undefined;
+        if (!id || labelled?.has(id) || isEmpty) return undefined;
+        const message = `strings.correlation_id.external has no label for its external id, ${id}`;
+        return { message, severity: mayBeEmpty ? "warning" : "error" };
       });
     }
   },

@@ -7,6 +7,9 @@ import { defineRule } from "../rule.js";
 
 const TRACE_FORMATS = formatsWhere(({ conventions }) => conventions);
 
+/** How readers note records that go into no table, such as the samples of `--spm`. */
+const UNREAD_RECORDS = /^(buffer|callback)_records\.\w+$|^streamed counter/;
+
 function hasThreadTrace(profile: Profile): boolean {
   return (
     profile.tables("saved_file").some((table) => table.column("type")?.distinct().has("thread_trace")) ||
@@ -27,6 +30,10 @@ export const hasRecords = defineRule({
     if (!hasAny && files.some(whyUnread)) return;
     if (!hasAny && hasThreadTrace(context.profile)) {
       context.skip("this is a thread-trace run, whose records are in .att files, which are not checked");
+      return;
+    }
+    if (!hasAny && files.some(({ unchecked }) => unchecked.some((what) => UNREAD_RECORDS.test(what)))) {
+      context.skip("its records are of kinds that are not checked");
       return;
     }
     context.examine(files.length);
