@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { generateRun } from "../../fixtures/index.js";
+import { mean, standardDeviation, sum } from "../support/statistics.js";
 import { corpusPath, corpusTest, scratchFolder } from "../testing/environment.js";
 import { bareName } from "./compare/names.js";
 import { compare, summarize } from "./index.js";
@@ -99,6 +100,27 @@ describe("one execution on each side", () => {
   });
 });
 
+test("statistics alone show a slowdown, and their spread gives a stall away", async () => {
+  const statisticsOf = (durations) => {
+    const figures = [durations.length, sum(durations), mean(durations), 100];
+    const row = [
+      "gemm",
+      ...figures,
+      Math.min(...durations),
+      Math.max(...durations),
+      standardDeviation(durations),
+    ];
+    return scratchFolder({
+      "out_kernel_stats.csv": `Name,Calls,TotalDurationNs,AverageNs,Percentage,MinNs,MaxNs,StdDev\n${row}\n`,
+    });
+  };
+  const steady = Array(100).fill(4 * MS);
+  const verdictOn = async (after) =>
+    verdictsOf(await compare(statisticsOf(steady), statisticsOf(after))).gemm;
+  expect(await verdictOn(steady.map((ns) => 1.05 * ns))).toBe("slower");
+  expect(await verdictOn([100 * MS, ...steady.slice(1)])).toBe("unsure");
+});
+
 describe("calls", () => {
   const longer = (launches) => launches.map((launch) => ({ ...launch, calls: 200 }));
 
@@ -149,7 +171,7 @@ describe("shapes and names", () => {
     expect(kernels[0]).toMatchObject({ verdict: "slower", change: 0.1, differences: [{ kind: "shape" }] });
   });
 
-  test.each(["gemm", "_ZN4blas4gemmIfEEvPT_.kd", `${gemm.name} [clone .kd]`])(
+  test.each(["gemm", "_ZN4blas4gemmIfEEvPT_.kd", `${gemm.name} [clone .kd]`, `${gemm.name} (.kd)`])(
     "%s is the same kernel",
     async (name) => {
       expect((await between([gemm], [{ ...times(gemm, 1.1), name }])).kernels).toMatchObject([
@@ -420,4 +442,12 @@ describe("three real executions of one workload", () => {
       }
     }
   });
+});
+
+corpusTest("real workloads of two releases of rocprofiler-compute have their kernel in common", async () => {
+  const { kernels } = await compare(
+    corpusPath("compute/vcopy-MI300X_A1"),
+    corpusPath("compute/vcopy-MI300X_A1_rocpd"),
+  );
+  expect(kernels).toMatchObject([{ before: { calls: 3, total: 45840 }, after: { calls: 3 } }]);
 });

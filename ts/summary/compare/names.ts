@@ -2,7 +2,7 @@ import { groupBy } from "../../support/group-by.js";
 import { fitsPattern } from "../../support/wildcards.js";
 
 /** What some formats add to a kernel's symbol. */
-const DESCRIPTOR = /(\.kd| \[clone \.kd\])$/;
+const DESCRIPTOR = /(\.kd| \(\.kd\)| \[clone \.kd\])$/;
 
 /** The last of the names that a mangled symbol opens with: `_ZN2at6native4fillI...` is `fill`. */
 function mangledName(symbol: string): string | undefined {
