@@ -1,11 +1,10 @@
 """What mypy says of a user's program. It reports an ignore that is not needed, so each marks an error."""
 
+import importlib.util
 import subprocess
 import sys
 
-import pytest
-
-from support import ROOT
+from support import ROOT, need
 
 PROGRAM = """
 import json
@@ -52,7 +51,7 @@ def misspelt() -> None:
 
 
 def test_mypy_refuses_typos_and_nothing_else(tmp_path):
-    pytest.importorskip("mypy")
+    need(importlib.util.find_spec("mypy"), "mypy")
     (tmp_path / "program.py").write_text(PROGRAM)
     mypy = [sys.executable, "-m", "mypy", tmp_path / "program.py"]
     ran = subprocess.run(mypy, cwd=ROOT, capture_output=True, text=True)
