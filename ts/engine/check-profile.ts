@@ -15,13 +15,19 @@ export async function checkProfile(
   onViolation?: ViolationListener,
 ): Promise<RunReport> {
   const results = new Map<string, RuleResult>();
+  const overview =
+    plan.overview && new (await import("./overview/index.js")).OverviewBuilder(plan, runsInJob);
+  const hear: ViolationListener = (heard) => {
+    if (overview) overview.note(heard);
+    onViolation?.(heard);
+  };
 
   async function resultOf(planned: PlannedRule): Promise<RuleResult> {
     let result = results.get(planned.rule.id);
     if (!result) {
       const failed = await failedDependency(planned);
       const cause = failed ? `${failed} failed` : await reportedElsewhere(planned);
-      result = cause ? notApplicable(planned, cause) : await runRule(planned, profile, onViolation);
+      result = cause ? notApplicable(planned, cause) : await runRule(planned, profile, hear);
       results.set(planned.rule.id, result);
     }
     return result;
@@ -60,9 +66,7 @@ export async function checkProfile(
     profile,
     reported.map((result) => [plan.available.get(result.rule)!.rule, result]),
   );
-  const overview =
-    plan.overview && (await import("./overview/index.js")).overviewOf(profile, reported, runsInJob);
-  return {
+  const report: RunReport = {
     name: profile.name,
     ok: !reported.some((result) => isFailure(result, plan.strict)),
     ...(plan.strict && { strict: true }),
@@ -71,6 +75,6 @@ export async function checkProfile(
     usable: describeAspects(aspects),
     aspects,
     results: reported,
-    ...(overview && { overview }),
   };
+  return overview ? { ...report, overview: overview.finish(profile, report) } : report;
 }

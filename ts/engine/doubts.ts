@@ -9,6 +9,7 @@ export interface HeardViolation {
   violation: Violation;
   /** As the config leaves it. One that the config accepts is a warning. */
   severity: Severity;
+  isAccepted: boolean;
   /** The records that it points at. */
   rows: readonly Row[];
   undermines: readonly Aspect[];

@@ -85,11 +85,7 @@ export class FindingCollector {
     const finding = toFinding(violation, severity);
     const first = rows[0];
     if (first) {
-      finding.records = rows.map((subject) => ({
-        location: subject.table.locate(subject.row),
-        domain: subject.table.domain,
-        cells: snapshotRecord(subject),
-      }));
+      finding.records = rows.map(snapshotRecord);
       const identity = identityOf(violation.message, first);
       const twin = this.byIdentity.get(identity);
       if (

@@ -26,7 +26,7 @@ export interface CheckOptions {
   runsAre?: Relation;
   /** A ROCm release, such as "7.1": the files must have every column and section that it writes. */
   layout?: string;
-  /** Adds to each run's report the data for the timelines and the chart of the HTML report. */
+  /** Adds to each run's report the data for the timelines and the kernel tables of the HTML report. */
   overview?: boolean;
 }
 

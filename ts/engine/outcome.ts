@@ -71,11 +71,13 @@ export class Outcome {
   report = (violation: Violation): void => {
     if (typeof violation?.message !== "string") throw new TypeError("report() takes { message, at }");
     const { rule } = this.planned;
+    const { accepted } = this.collector.counts;
     const [rows, severity] = [rowsOf(violation), this.collector.add(violation)];
     const heard = {
       rule: rule.id,
       violation,
       severity,
+      isAccepted: this.collector.counts.accepted > accepted,
       rows,
       undermines: underminedBy(violation, rows, rule),
     };

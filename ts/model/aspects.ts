@@ -21,9 +21,9 @@ export function aspectsHeldBy(table: Table): readonly Aspect[] {
 }
 
 /** The worst first. */
-const STATES = ["dead", "wrong", "doubtful", "consistent", "not-checked"] as const;
+export const STATES = ["dead", "wrong", "doubtful", "consistent", "not-checked"] as const;
 
-const stateOf = ({ dead, verdict }: AspectVerdict) => (dead ? "dead" : verdict);
+export const stateOf = ({ dead, verdict }: AspectVerdict) => (dead ? "dead" : verdict);
 const rankOf = (verdict: AspectVerdict) => STATES.indexOf(stateOf(verdict));
 
 /** Keeps the worst verdict on each aspect and on each counter. Counters with the same verdict share an entry. */

@@ -1,7 +1,13 @@
 import { count, shorten } from "../support/wording.js";
+import type { Finding, RecordSnapshot } from "./report.js";
 import type { Row } from "./table.js";
 
 const MAX_NAME = 100;
+const MAX_CELL = 400;
+/** Real templates reach a few thousand characters. */
+const MAX_WHOLE_NAME = 10_000;
+
+export const wholeName = (name: string) => shorten(name, MAX_WHOLE_NAME);
 
 /** Names a record as its reader would know it: `dispatch 17, transpose(int*)`. */
 export function describeRecord({ table, row }: Row): string {
@@ -17,14 +23,29 @@ export function describeRecord({ table, row }: Row): string {
   return correlation ? `${of}${shown} (correlation id ${correlation})` : `${of}${shown}`;
 }
 
-/** A record's cells as text, for a report. */
-export function snapshotRecord({ table, row }: Row): Record<string, string> {
+/** What a finding says of its first record, without the words of `describeRecord` before it. */
+export function faultOf({ message, records }: Finding): string {
+  const name = shorten(records?.[0]?.cells.name ?? "", MAX_NAME);
+  const start = name ? message.indexOf(name) : -1;
+  const colon = start < 0 ? -1 : message.indexOf(": ", start + name.length);
+  return colon < 0 ? message : message.slice(colon + 2);
+}
+
+/** A record as a report keeps it. */
+export function snapshotRecord({ table, row }: Row): RecordSnapshot {
   const cells: Record<string, string> = {};
   for (const name of table.columnNames()) {
     const cell = table.cell(name, row);
-    if (cell !== undefined) cells[name] = shorten(String(cell), 4 * MAX_NAME);
+    if (cell !== undefined) cells[name] = shorten(String(cell), MAX_CELL);
   }
-  return cells;
+  const name = table.cell("name", row) ?? "";
+  const snapshot = { location: table.locate(row), domain: table.domain, cells };
+  return name.length > MAX_CELL ? { ...snapshot, wholeName: wholeName(name) } : snapshot;
+}
+
+/** Its cells, with the name whole. */
+export function wholeCells({ cells, wholeName }: RecordSnapshot): Record<string, string> {
+  return wholeName ? { ...cells, name: wholeName } : cells;
 }
 
 const NOUNS: Record<string, [one: string, many: string]> = {

@@ -33,6 +33,8 @@ export interface RecordSnapshot {
   location: Location;
   domain: string;
   cells: Record<string, string>;
+  /** Set if its name is too long for `cells`. */
+  wholeName?: string;
 }
 
 export interface Finding {
@@ -91,6 +93,16 @@ export interface KernelTime {
   calls: number;
   /** Nanoseconds, as a decimal string. */
   total: string;
+  /** Nanoseconds. Absent if the run has only statistics. */
+  median?: number;
+  p90?: number;
+}
+
+/** The violations that concern one kernel. */
+export interface KernelViolations {
+  kernel: string;
+  /** Exact counts, by the id of the rule. */
+  byRule: Record<string, number>;
 }
 
 /** What the HTML report draws. Its size does not depend on the run's. */
@@ -99,7 +111,13 @@ export interface Overview {
   kernels: KernelTime[];
   /** The rest, summed. */
   otherKernels?: { names: number; calls: number; total: string };
+  /** The records that are not in `kernels`, as a rule found them wrong. */
+  leftOut?: number;
   timelines: Timeline[];
+  /** The kernels with most violations, most first. */
+  violations?: KernelViolations[];
+  /** What holds when a rule passes, by its id. */
+  descriptions?: Record<string, string>;
 }
 
 export interface RunReport {

@@ -22,6 +22,7 @@ const record = z.object({
   location,
   domain: z.string(),
   cells: described(z.record(z.string(), z.string()), "By column. Integers are exact decimal strings."),
+  wholeName: z.optional(described(z.string(), "Set if its name is too long for `cells`.")),
 });
 
 const finding = z.object({
@@ -77,10 +78,23 @@ const timeline = z.object({
   thinned: described(z.array(z.string()), "The domains that have more records in this time than were kept."),
 });
 
+const kernelTime = z.object({
+  name: z.string(),
+  calls: amount,
+  total: nanoseconds,
+  median: z.optional(z.number()),
+  p90: z.optional(z.number()),
+});
+
+const kernelViolations = z.object({ kernel: z.string(), byRule: z.record(z.string(), amount) });
+
 const overview = z.object({
-  kernels: z.array(z.object({ name: z.string(), calls: amount, total: nanoseconds })),
+  kernels: z.array(kernelTime),
   otherKernels: z.optional(z.object({ names: amount, calls: amount, total: nanoseconds })),
+  leftOut: z.optional(described(amount, "Records that are not in `kernels`, as a rule found them wrong.")),
   timelines: z.array(timeline),
+  violations: z.optional(described(z.array(kernelViolations), "Exact counts for the kernels with most.")),
+  descriptions: z.optional(described(z.record(z.string(), z.string()), "Of each rule, by its id.")),
 });
 
 const run = z.object({

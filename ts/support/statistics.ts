@@ -8,6 +8,17 @@ export function sumOf<T>(items: readonly T[], amountOf: (item: T) => number | un
   return items.reduce((total, item) => total + (amountOf(item) ?? 0), 0);
 }
 
+/** The values of all parts, in rising order. */
+export function sortedTogether(parts: readonly ArrayLike<number>[]): Float64Array {
+  const all = new Float64Array(sumOf(parts, ({ length }) => length));
+  let filled = 0;
+  for (const part of parts) {
+    all.set(part, filled);
+    filled += part.length;
+  }
+  return all.sort();
+}
+
 export const mean = (values: ArrayLike<number>) => sum(values) / values.length;
 
 /** Of values in rising order, between the two nearest as NumPy and spreadsheets do. `percent` is from 0 to 100. */

@@ -1,25 +1,61 @@
-import type { Profile } from "../../model/profile.js";
+import { wholeName } from "../../model/describe.js";
 import type { Overview } from "../../model/report.js";
 import { groupBy } from "../../support/group-by.js";
-import { sum, sumOf } from "../../support/statistics.js";
-import { shorten } from "../../support/wording.js";
-import { launchesOf } from "../launches.js";
-import { kernelTables } from "./timed-tables.js";
+import { percentile, sortedTogether, sum, sumOf } from "../../support/statistics.js";
+import { dispatchTables, keptLaunches, passOf } from "../dispatches.js";
+import { hasTimes, launchesOf } from "../launches.js";
+import type { UsableRecords } from "../usable-records.js";
 
 const MAX_KERNELS = 12;
 
-export function kernelTimes(profile: Profile): Pick<Overview, "kernels" | "otherKernels"> {
-  const launches = kernelTables(profile).flatMap((table) => launchesOf(table));
-  const ranked = groupBy(launches, ({ name }) => name)
-    .map((alike) => {
-      const shapes = alike.flatMap(({ shapes }) => shapes);
-      const total = sumOf(shapes, ({ durations }) => sum(durations));
-      return { name: shorten(alike[0]!.name), calls: sumOf(shapes, ({ calls }) => calls), total };
-    })
-    .sort((a, b) => b.total - a.total);
+interface Sums {
+  name: string;
+  calls: number;
+  total: number;
+  /** Of each shape. Statistics have none. */
+  durations?: Float64Array[];
+}
+
+/** A kernel that was run in several passes has the mean of them. */
+function sumsOf(records: UsableRecords): Sums[] {
+  const tables = dispatchTables(records).filter(hasTimes);
+  if (tables.length === 0) return records.statistics("kernel_dispatch");
+  const launches = tables.flatMap((table, index) =>
+    launchesOf(table, keptLaunches(table, records)).map((kernel) => ({
+      ...kernel,
+      pass: passOf(table, index),
+    })),
+  );
+  return groupBy(launches, ({ name }) => name).map((alike) => {
+    const durations = alike.flatMap(({ shapes }) => shapes.map((shape) => shape.durations));
+    const passes = new Set(alike.map(({ pass }) => pass)).size;
+    const calls = Math.round(sumOf(durations, ({ length }) => length) / passes);
+    return { name: alike[0]!.name, calls, total: sumOf(durations, sum) / passes, durations };
+  });
+}
+
+function distributionOf(durations: readonly Float64Array[]): { median: number; p90: number } {
+  const sorted = sortedTogether(durations);
+  return { median: percentile(sorted, 50), p90: Math.round(percentile(sorted, 90)) };
+}
+
+const asText = (nanoseconds: number) => String(BigInt(Math.round(nanoseconds)));
+
+/** The figures that a summary of the run gives, for the kernels that took longest. */
+export function kernelTimes(records: UsableRecords): Pick<Overview, "kernels" | "otherKernels" | "leftOut"> {
+  const ranked = sumsOf(records).sort((a, b) => b.total - a.total || b.calls - a.calls);
   const rest = ranked.splice(MAX_KERNELS);
-  const kernels = ranked.map((kernel) => ({ ...kernel, total: String(BigInt(kernel.total)) }));
-  if (rest.length === 0) return { kernels };
-  const total = String(BigInt(sumOf(rest, ({ total }) => total)));
-  return { kernels, otherKernels: { names: rest.length, calls: sumOf(rest, ({ calls }) => calls), total } };
+  const kernels = ranked.map(({ name, calls, total, durations }) => ({
+    name: wholeName(name),
+    calls,
+    total: asText(total),
+    ...(durations && distributionOf(durations)),
+  }));
+  const [calls, total] = [sumOf(rest, ({ calls }) => calls), asText(sumOf(rest, ({ total }) => total))];
+  const { leftOut } = records;
+  return {
+    kernels,
+    ...(rest.length > 0 && { otherKernels: { names: rest.length, calls, total } }),
+    ...(leftOut > 0 && { leftOut }),
+  };
 }

@@ -3,12 +3,15 @@ import { expect, test } from "vitest";
 import { generateRun } from "../../../fixtures/index.js";
 import { scratchFolder } from "../../testing/environment.js";
 import { check } from "../check.js";
+import { checkProfile } from "../check-profile.js";
+import { makePlan } from "../plan.js";
 import { openRun } from "../run.js";
-import { overviewOf } from "./index.js";
 import { nearestRecords } from "./nearest.js";
 
 const synthetic = (options) => openRun(generateRun(scratchFolder(), options).folder);
 const overviewOn = async (options) => (await (await synthetic(options)).check({ overview: true })).overview;
+const overviewOf = async (profile, runsInJob, options = {}) =>
+  (await checkProfile(profile, await makePlan({ ...options, overview: true }), runsInJob)).overview;
 const everyEndChanged = {
   formats: ["json", "csv"],
   edit({ dispatches }, format) {
@@ -75,7 +78,7 @@ test("its size does not grow with the run's, and it says what it thinned", async
 
 test("the runs of a large job have few timelines each, for the first findings of different rules", async () => {
   const run = await synthetic({ fault: "kernel-end-changed" });
-  const { timelines } = overviewOf(await run.read(), (await run.check()).results, 1000);
+  const { timelines } = await overviewOf(await run.read(), 1000);
   expect(timelines.map(({ finding }) => finding)).toEqual([0, 0]);
 });
 
@@ -89,7 +92,7 @@ test.each([[["kernel_dispatch"]], [["counter_collection"]]])(
       "name",
       table.column("dispatch_id").map((id) => `k${id % 15}`),
     );
-    const { kernels, otherKernels } = overviewOf(profile, [], 1);
+    const { kernels, otherKernels } = await overviewOf(profile, 1, { rules: "time/ordered" });
     const totals = kernels.map(({ total }) => Number(total));
     expect(totals).toEqual(totals.toSorted((a, b) => b - a));
     expect(otherKernels).toMatchObject({ names: 3, calls: 6 });
@@ -97,3 +100,54 @@ test.each([[["kernel_dispatch"]], [["counter_collection"]]])(
     expect(totals.reduce((a, b) => a + b, Number(otherKernels.total))).toBe(whole);
   },
 );
+
+const everyEndSwapped = {
+  kernels: 45,
+  formats: ["csv"],
+  stats: false,
+  edit({ dispatches, hipCalls }) {
+    for (const record of [...dispatches, ...hipCalls.slice(0, 1)]) record.end = record.start - 1n;
+  },
+};
+
+test("each violation of a kernel is counted, but none of a call and none that is accepted", async () => {
+  const run = await synthetic({ ...everyEndSwapped, domains: ["kernel_dispatch", "hip_api"] });
+  const accept = [{ rule: "time/ordered", message: "transpose", reason: "known" }];
+  const { results, overview } = await run.check({
+    overview: true,
+    rules: "time/ordered",
+    config: { accept },
+  });
+  expect(results).toMatchObject([{ violations: 31, accepted: 15 }]);
+  expect(overview.violations).toEqual([
+    { kernel: expect.stringContaining("reduce"), byRule: { "time/ordered": 15 } },
+    { kernel: "scale", byRule: { "time/ordered": 15 } },
+  ]);
+});
+
+test("a run of a large job counts only the kernels with most violations", async () => {
+  const profile = await (await synthetic({ ...everyEndSwapped, domains: ["kernel_dispatch"] })).read();
+  const [table] = profile.tables("kernel_dispatch");
+  table.attach(
+    "name",
+    table.column("dispatch_id").map((id) => `k${Math.min(id, 40)}`),
+  );
+  const { violations } = await overviewOf(profile, 1000, { rules: "time/ordered" });
+  expect(violations).toHaveLength(10);
+  expect(violations[0]).toEqual({ kernel: "k40", byRule: { "time/ordered": 6 } });
+});
+
+test("a timeline tells the instances of a long template apart", async () => {
+  const edit = ({ dispatches }) => {
+    for (const [index, dispatch] of dispatches.entries())
+      dispatch.symbol = { ...dispatch.symbol, formatted: `gemm<${"float, ".repeat(99)}Tile${index}>` };
+  };
+  const run = await synthetic({
+    fault: "kernels-overlap",
+    formats: ["csv"],
+    domains: ["kernel_dispatch"],
+    edit,
+  });
+  const [{ spans }] = (await run.check({ overview: true, rules: "kernel/overlap" })).overview.timelines;
+  expect(spans.map(({ name }) => name.slice(-6)).sort()).toEqual(["Tile0>", "Tile1>"]);
+});

@@ -7,7 +7,7 @@ function withTimes(profile: Profile, domain: Domain): Table[] {
 }
 
 /** A run that only collected counters has its kernels' times in the counter records. */
-export function kernelTables(profile: Profile): Table[] {
+function kernelTables(profile: Profile): Table[] {
   const traced = withTimes(profile, "kernel_dispatch");
   return traced.length > 0 ? traced : withTimes(profile, "counter_collection");
 }

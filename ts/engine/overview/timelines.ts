@@ -1,7 +1,8 @@
-import { snapshotRecord } from "../../model/describe.js";
+import { snapshotRecord, wholeCells } from "../../model/describe.js";
 import { compareInts } from "../../model/int.js";
 import type { Profile } from "../../model/profile.js";
 import { type Finding, isFailure, type RuleResult, type Span, type Timeline } from "../../model/report.js";
+import { tellApart } from "../../support/tell-apart.js";
 import { shorten } from "../../support/wording.js";
 import { type Interval, type Neighbour, nearestRecords } from "./nearest.js";
 import { timedTables } from "./timed-tables.js";
@@ -31,7 +32,7 @@ function spanOf(recordDomain: string, cells: Cells): Span[] {
   const domain =
     dispatch_id !== undefined || recordDomain.includes("counter") ? "kernel_dispatch" : recordDomain;
   const lane = shorten(laneOf(domain, cells), MAX_NAME);
-  return [{ lane, domain, name: shorten(name ?? domain, MAX_NAME), start, end }];
+  return [{ lane, domain, name: name ?? domain, start, end }];
 }
 
 const isSameSpan = (a: Span, b: Span) =>
@@ -41,8 +42,8 @@ const isSameSpan = (a: Span, b: Span) =>
 function spansAtFault({ records = [] }: Finding): Span[] {
   const spans = records
     .slice(0, SPANS_PER_DOMAIN)
-    .flatMap(({ domain, cells, location }) =>
-      spanOf(domain, cells).map((span) => ({ ...span, file: location.file })),
+    .flatMap((record) =>
+      spanOf(record.domain, wholeCells(record)).map((span) => ({ ...span, file: record.location.file })),
     );
   return spans.filter((span, index) => spans.findIndex((other) => isSameSpan(span, other)) === index);
 }
@@ -58,7 +59,9 @@ function intervalOf(spans: readonly Span[]): Interval {
 }
 
 function spansOf(neighbours: readonly Neighbour[]): Span[] {
-  return neighbours.flatMap((neighbour) => spanOf(neighbour.table.domain, snapshotRecord(neighbour)));
+  return neighbours.flatMap((neighbour) =>
+    spanOf(neighbour.table.domain, wholeCells(snapshotRecord(neighbour))),
+  );
 }
 
 /** In nanoseconds. A record without a length gives no scale, so its neighbours alone decide. */
@@ -80,11 +83,16 @@ function windowAround(atFault: Span[], byDomain: Neighbour[][]): Omit<Timeline, 
     const index = around.findIndex((other) => isSameSpan(span, other));
     if (index >= 0) around.splice(index, 1);
   }
+  const spans = [...atFault, ...around];
+  const labelOf = tellApart(
+    spans.map(({ name }) => name),
+    MAX_NAME,
+  );
   return {
     // No clock reads below 0.
     start: String(from >= 0 && from < reach ? 0 : from - BigInt(reach)),
     end: String(to + BigInt(reach)),
-    spans: [...atFault, ...around],
+    spans: spans.map((span) => ({ ...span, name: labelOf(span.name) })),
     thinned: inside
       .filter(({ length }) => length > SPANS_PER_DOMAIN)
       .map((neighbours) => domainOf(neighbours)!),

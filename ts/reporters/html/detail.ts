@@ -1,9 +1,11 @@
 import { describePlace } from "../../model/location.js";
-import { type Child, h, note } from "./dom.js";
+import { type Child, h, note, withCode } from "./dom.js";
 import type { Entry } from "./entries.js";
 import { sideBySide } from "./records.js";
 import { statusIcon } from "./status.js";
 import { timelineChart } from "./timeline.js";
+import { showNumber } from "./units.js";
+import { countsByKernel, unlistedOf, violationTable } from "./violations.js";
 
 function timelineOf({ timeline, scope, finding }: Entry): Child[] {
   if (timeline) return [h("h4", {}, "Timeline"), ...timelineChart(timeline)];
@@ -14,17 +16,37 @@ function timelineOf({ timeline, scope, finding }: Entry): Child[] {
   return [note(`There is no timeline, as ${reason}.`)];
 }
 
-export function findingDetail(entry: Entry): Child[] {
-  const { result, finding, status } = entry;
+function kernelsOf(entry: Entry): Child[] {
+  const counts = unlistedOf(entry) > 0 ? countsByKernel(entry) : [];
+  if (counts.length === 0) return [];
+  const counted = counts.reduce((sum, { amount }) => sum + amount, 0);
+  const share = counted < entry.result.violations ? `${showNumber(counted)} of its` : "All";
+  return [
+    h("h4", {}, `${share} ${showNumber(entry.result.violations)} violations in this run, by kernel`),
+    ...violationTable(counts, { rule: false, run: false }),
+  ];
+}
+
+/** What is wrong, and where. */
+export function findingWords({ finding, result }: Entry, withHint: boolean): Child[] {
   const places = finding.locations.map((place) =>
     h("li", {}, h("span", {}, place.file), " ", h("span", { class: "place" }, describePlace(place))),
   );
   return [
-    h("h3", {}, statusIcon(status), result.rule, " ", h("span", { class: "note" }, result.summary)),
     h("p", { class: "statement" }, finding.message),
     places.length > 0 && h("ul", { class: "places" }, places),
-    result.hint && h("p", { class: "hint" }, h("strong", {}, "Hint"), " ", result.hint),
-    ...sideBySide(finding.records ?? []),
+    withHint && result.hint && h("p", { class: "hint" }, h("strong", {}, "Hint"), " ", result.hint),
+  ];
+}
+
+export function findingDetail(entry: Entry, description: string | undefined): Child[] {
+  const { result, finding, status } = entry;
+  return [
+    h("h3", {}, statusIcon(status), result.rule, " ", h("span", { class: "note" }, result.summary)),
+    description && h("p", { class: "note description" }, "The rule: ", withCode(description)),
+    ...findingWords(entry, true),
+    ...sideBySide(finding),
     ...timelineOf(entry),
+    ...kernelsOf(entry),
   ];
 }

@@ -32,16 +32,57 @@ export function card(title: string, aside: Child, ...body: Child[]): HTMLElement
   );
 }
 
-export function headerRow(titles: readonly Child[]): HTMLElement {
+export function headerRow(
+  titles: readonly Child[],
+  kindOf?: (column: number) => string | false,
+): HTMLElement {
   return h(
     "thead",
     {},
     h(
       "tr",
       {},
-      titles.map((title) => h("th", { scope: "col" }, title)),
+      titles.map((title, column) => h("th", { scope: "col", class: kindOf?.(column) }, title)),
     ),
   );
+}
+
+/** Its first `figures` columns are numbers, and its last takes the room that is left. Keys can scroll it. */
+export function sheet(
+  label: string,
+  titles: string[],
+  figures: number,
+  rows: (Child | Child[])[][],
+): HTMLElement {
+  const kindOf = (column: number) => column < figures && "number";
+  const body = rows.map((cells) =>
+    h(
+      "tr",
+      {},
+      cells.map((cell, column) => h("td", { class: kindOf(column) }, cell)),
+    ),
+  );
+  return h(
+    "div",
+    { class: "scroller", tabindex: 0, role: "group", "aria-label": label },
+    h("table", { class: "rules sheet" }, headerRow(titles, kindOf), h("tbody", {}, body)),
+  );
+}
+
+/** A rule's description has flags and names between backticks. */
+export function withCode(text = ""): Child[] {
+  return text.split(/`(.+?)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
+}
+
+export function folded(title: Child, ...body: Child[]): HTMLElement {
+  return h("details", {}, h("summary", {}, title), body);
+}
+
+/** Scrolls a box, and never the page, until this part of it is seen. `covered` is the height of a fixed header. */
+export function reveal(part: Element, box: Element, covered = 0): void {
+  const [inner, outer] = [part.getBoundingClientRect(), box.getBoundingClientRect()];
+  const hiddenBelow = Math.max(0, inner.bottom - outer.top - box.clientHeight);
+  box.scrollTop += Math.min(inner.top - outer.top - covered, hiddenBelow);
 }
 
 /** Where it does not fit, it loses its start, since the names of runs differ at their end. */

@@ -1,13 +1,20 @@
-import { MAX_EXAMPLES } from "../../model/problem.js";
-import { familyOf } from "../summary.js";
-import { findingDetail } from "./detail.js";
-import { card, fill, h, note, runName } from "./dom.js";
-import { type Entry, entriesOf, type Scope } from "./entries.js";
+import { faultOf, wholeCells } from "../../model/describe.js";
+import type { Finding } from "../../model/report.js";
+import { tellApart } from "../../support/tell-apart.js";
+import { findingDetail, findingWords } from "./detail.js";
+import { type Child, card, fill, h, note, reveal, runName } from "./dom.js";
+import { type Entry, entriesOf, type Judgement, type Scope } from "./entries.js";
+import { Filters } from "./filters.js";
+import { nameLabel } from "./kernels.js";
+import type { Descriptions } from "./page-data.js";
 import { statusIcon } from "./status.js";
-import { showNumber } from "./units.js";
+import { showCount, showNumber } from "./units.js";
+import type { Go, View } from "./view.js";
+import { countsByKernel, describeUnsearched, unlistedOf, violationTable } from "./violations.js";
 
 /** More than this would make typing in the search box slow. */
 const MAX_LISTED = 500;
+const MAX_LABEL = 42;
 const STEPS: Record<string, number> = {
   ArrowDown: 1,
   ArrowUp: -1,
@@ -17,140 +24,129 @@ const STEPS: Record<string, number> = {
   End: Infinity,
 };
 
-function choice(label: string, all: string, options: [value: string, text: string][]): HTMLSelectElement {
-  const items = [["", all], ...options].map(([value, text]) => h("option", { value }, text));
-  return h("select", { "aria-label": label }, items);
-}
+const nameIn = ({ records }: Finding) => (records?.[0] && wholeCells(records[0]).name) ?? "";
 
-function searchedText({ scope, result, finding }: Entry): string {
-  return [scope.name, result.rule, finding.message, ...finding.locations.map(({ file }) => file)]
-    .join("\n")
-    .toLowerCase();
+/** A long name would leave no room for what is wrong, so the two get a line each. */
+function briefly({ finding, result }: Entry): Child[] {
+  const fault = faultOf(finding);
+  const label =
+    fault !== finding.message && tellApart(result.findings.map(nameIn), MAX_LABEL)(nameIn(finding));
+  return [h("span", { class: "message" }, fault), label && nameLabel(label)];
 }
 
 /** The list of findings with its filters, beside the one that is selected. */
 export class Findings {
   readonly element: HTMLElement;
+  private readonly judgements: Judgement[];
   private readonly entries: Entry[];
-  private readonly search = h("input", {
-    type: "search",
-    placeholder: "Search findings",
-    "aria-label": "Search",
-  });
-  private readonly severity = choice("Severity", "Any severity", [
-    ["error", "Errors"],
-    ["warning", "Warnings"],
-  ]);
-  private readonly family: HTMLSelectElement;
-  private readonly run: HTMLSelectElement;
+  private readonly filters: Filters;
   private readonly tally = h("span", { class: "note", role: "status" });
+  private readonly beyond = h("div", { class: "beyond" });
   private readonly list = h("ul", { class: "list", role: "listbox", tabindex: 0, "aria-label": "Findings" });
   private readonly detail = h("div", { class: "detail" });
   private listed: Entry[] = [];
-  private selected = -1;
+  private listedBy: string | undefined;
+  private selected = 0;
 
   constructor(
     private readonly scopes: readonly Scope[],
-    private readonly onSelect: (entry: Entry) => void,
+    private readonly descriptions: Descriptions,
+    private readonly go: Go,
   ) {
-    this.entries = entriesOf(scopes);
-    const families = new Set(this.entries.map(({ result }) => familyOf(result.rule)));
-    this.family = choice(
-      "Rule family",
-      "Any rule family",
-      [...families].map((family) => [family, family]),
+    this.judgements = scopes.flatMap((scope) =>
+      scope.results.filter(({ findings }) => findings.length > 0).map((result) => ({ scope, result })),
     );
-    this.run = choice(
-      "Run",
-      "Any run",
-      scopes.map(({ label }, index) => [String(index), label]),
-    );
-    this.run.hidden = scopes.length < 2;
-    const filters = [this.search, this.severity, this.family, this.run];
-    const clear = () => {
-      for (const filter of filters) filter.value = "";
-      this.refresh();
-    };
+    this.entries = entriesOf(this.judgements);
+    this.filters = new Filters(scopes, this.judgements, go);
     this.list.addEventListener("keydown", (event) => {
       const step = STEPS[event.key];
       if (step === undefined || this.listed.length === 0) return;
       event.preventDefault();
-      this.select(Math.max(0, Math.min(this.listed.length - 1, this.selected + step)));
-      this.list.children[this.selected]!.scrollIntoView({ block: "nearest" });
+      const index = Math.max(0, Math.min(this.listed.length - 1, this.selected + step));
+      go({ finding: this.listed[index]!.id }, "keys");
     });
-    this.element = card(
-      "Findings",
-      this.tally,
-      h(
-        "div",
-        { class: "filters", input: () => this.refresh() },
-        filters,
-        h("button", { class: "plain", click: clear }, "Clear"),
-      ),
-      h("div", { class: "panes" }, this.list, this.detail),
-    );
+    const panes = h("div", { class: "panes" }, this.list, this.detail);
+    this.element = card("Findings", this.tally, this.filters.element, this.beyond, panes);
     this.element.hidden = this.entries.length === 0;
-    this.refresh();
   }
 
-  /** Lists the findings of one run, and of one family if that has any there. */
-  narrowTo(scope: Scope, family = ""): void {
-    const hasAny = scope.results.some(
-      ({ rule, findings }) => familyOf(rule) === family && findings.length > 0,
+  /** Returns the finding that is selected: the view's if the filters let it through, or else the first. */
+  show(view: View): Entry | undefined {
+    const filtering = JSON.stringify({ ...view, finding: "" });
+    if (filtering !== this.listedBy) this.filter(view);
+    this.listedBy = filtering;
+    this.select(
+      Math.max(
+        0,
+        this.listed.findIndex(({ id }) => id === view.finding),
+      ),
     );
-    this.search.value = "";
-    this.severity.value = "";
-    this.family.value = hasAny ? family : "";
-    this.run.value = String(this.scopes.indexOf(scope));
-    this.refresh();
+    return this.listed[this.selected];
   }
 
-  private matching(): Entry[] {
-    const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const [severity, family, run] = [this.severity.value, this.family.value, this.run.value];
-    return this.entries.filter(
-      (entry) =>
-        (!severity || entry.finding.severity === severity) &&
-        (!family || familyOf(entry.result.rule) === family) &&
-        (!run || entry.scope === this.scopes[Number(run)]) &&
-        words.every((word) => searchedText(entry).includes(word)),
-    );
-  }
-
-  private refresh(): void {
-    const previous = this.listed[this.selected];
-    const matching = this.matching();
+  private filter(view: View): void {
+    const { filters } = this;
+    filters.set(view);
+    const matching = this.entries.filter((entry) => filters.matches(entry));
+    const admitted = this.judgements.filter((judgement) => filters.admits(judgement));
+    const unlisted = admitted.reduce((sum, judgement) => sum + unlistedOf(judgement), 0);
     this.listed = matching.slice(0, MAX_LISTED);
-    const cut = matching.length > MAX_LISTED ? `; the first ${MAX_LISTED} are listed` : "";
-    const isSample = matching.some(({ result }) => result.findings.length >= MAX_EXAMPLES);
-    const kept = isSample ? `; a rule keeps the first ${MAX_EXAMPLES} of a run` : "";
-    this.tally.textContent = `${showNumber(matching.length)} of ${showNumber(this.entries.length)}${cut}${kept}`;
+    fill(this.tally, [
+      `${showNumber(matching.length)} of ${showNumber(this.entries.length)}`,
+      filters.describe() && h("span", { class: "on-paper" }, ` (${filters.describe()})`),
+      matching.length > MAX_LISTED && `; the first ${MAX_LISTED} are listed`,
+      unlisted > 0 && !filters.isSearching && `; ${showCount(unlisted, "further violation")} only counted`,
+    ]);
+    fill(this.beyond, filters.isSearching && unlisted > 0 ? this.searchCounts(admitted) : []);
     fill(
       this.list,
       this.listed.map((entry, index) => this.item(entry, index)),
     );
-    this.list.scrollTop = 0;
-    this.select(Math.max(0, this.listed.indexOf(previous!)));
   }
 
-  private item({ status, result, scope, finding }: Entry, index: number): HTMLElement {
+  /** The violations beyond the findings are known by their kernel. */
+  private searchCounts(admitted: readonly Judgement[]): Child[] {
+    const columns = { rule: true, run: this.scopes.length > 1 };
+    return [
+      h("p", { class: "caution" }, describeUnsearched(admitted)),
+      ...violationTable(admitted.flatMap(countsByKernel), columns, (count) =>
+        this.filters.finds(count, count.kernel),
+      ),
+    ];
+  }
+
+  private item(entry: Entry, index: number): HTMLElement {
+    const { id, status, result, scope } = entry;
     return h(
       "li",
-      { id: `finding-${index}`, role: "option", "aria-selected": "false", click: () => this.select(index) },
+      {
+        id: `finding-${index}`,
+        role: "option",
+        "aria-selected": "false",
+        click: () => this.go({ finding: id }),
+      },
       statusIcon(status),
-      h("strong", {}, result.rule),
+      h("strong", { title: this.descriptions[result.rule] }, result.rule),
       this.scopes.length > 1 && runName(scope.label),
-      h("span", { class: "message" }, finding.message),
+      briefly(entry),
+      h("div", { class: "on-paper" }, findingWords(entry, this.listed[index + 1]?.result !== result)),
     );
   }
 
   private select(index: number): void {
-    const entry = this.listed[index];
+    const [entry, item] = [this.listed[index], this.list.children[index]];
     this.list.children[this.selected]?.setAttribute("aria-selected", "false");
-    this.list.children[index]?.setAttribute("aria-selected", "true");
-    this.list.setAttribute("aria-activedescendant", entry ? `finding-${index}` : "");
+    this.list.setAttribute("aria-activedescendant", item?.id ?? "");
     this.selected = index;
-    fill(this.detail, entry ? findingDetail(entry) : [note("No finding matches these filters.")]);
-    if (entry) this.onSelect(entry);
+    const none = this.beyond.hasChildNodes()
+      ? "None of the findings that were kept matches"
+      : "No finding matches";
+    fill(
+      this.detail,
+      entry ? findingDetail(entry, this.descriptions[entry.result.rule]) : [note(`${none} these filters.`)],
+    );
+    if (!item) return;
+    item.setAttribute("aria-selected", "true");
+    reveal(item, this.list);
   }
 }

@@ -1,8 +1,11 @@
 import type { Status } from "../../model/report.js";
+import { groupBy } from "../../support/group-by.js";
 import { appliedFamilies, familyOf } from "../summary.js";
-import { card, h, headerRow, runName } from "./dom.js";
+import { card, h, headerRow, reveal, runName } from "./dom.js";
 import type { Scope } from "./entries.js";
-import { STATUSES, statusIcon, worstOf } from "./status.js";
+import { STATUSES, statusIcon, violationsOf, worstFirst, worstOf } from "./status.js";
+import { showBriefly, showCount } from "./units.js";
+import { type Go, WHOLE_REPORT } from "./view.js";
 
 const MOVES: Record<string, [rows: number, columns: number]> = {
   ArrowUp: [-1, 0],
@@ -11,18 +14,43 @@ const MOVES: Record<string, [rows: number, columns: number]> = {
   ArrowRight: [0, 1],
 };
 
-type Choose = (scope: Scope, family?: string) => void;
-
-function cell(scope: Scope, family: string, choose: Choose): HTMLElement {
+/** It counts the violations of the family's worst status only, so that warnings do not pass for errors. */
+function cell(scope: Scope, family: string, go: Go): HTMLElement {
   const results = scope.results.filter(({ rule }) => familyOf(rule) === family);
   const status = worstOf(results);
-  const label = `${scope.label}, ${family}: ${STATUSES[status].word}`;
-  const attributes = { class: `cell ${status}`, title: label, "aria-label": label, tabindex: -1 };
-  return h(
-    "td",
-    {},
-    h("button", { ...attributes, click: () => choose(scope, family) }, STATUSES[status].sign),
+  const { sign, word } = STATUSES[status];
+  const amount = violationsOf(results, status);
+  const label = `${scope.label}, ${family}: ${word}${amount > 0 ? `, ${showCount(amount, "violation")}` : ""}`;
+  const click = () => go({ ...WHOLE_REPORT, run: scope.id, family: amount > 0 ? family : "" });
+  const attributes = { class: `cell ${status}`, title: label, "aria-label": label, tabindex: -1, click };
+  return h("td", {}, h("button", attributes, sign, amount > 0 && ` ${showBriefly(amount)}`));
+}
+
+function row(scope: Scope, families: readonly string[], go: Go): HTMLElement {
+  const name = h(
+    "button",
+    { class: "run", title: scope.name, tabindex: -1, click: () => go({ ...WHOLE_REPORT, run: scope.id }) },
+    statusIcon(worstOf(scope.results)),
+    runName(scope.label),
   );
+  return h(
+    "tr",
+    {},
+    h("th", { scope: "row" }, name),
+    families.map((family) => cell(scope, family, go)),
+  );
+}
+
+/** The worst first, so that they are in view on a narrow screen. One that applies to no run is left out. */
+function familiesOf(scopes: readonly Scope[]): string[] {
+  const results = scopes.flatMap((scope) => scope.results);
+  const applied = appliedFamilies(results);
+  return worstFirst(
+    groupBy(results, ({ rule }) => familyOf(rule)),
+    worstOf,
+  )
+    .map(([first]) => familyOf(first!.rule))
+    .filter((family) => applied.has(family));
 }
 
 /** The grid is one stop for the Tab key, and the arrow keys move within it. */
@@ -44,34 +72,28 @@ function steerByArrows(body: HTMLTableSectionElement): void {
   });
 }
 
-/** Runs by rule family. A family that applies to no run is left out. */
-export function runGrid(scopes: readonly Scope[], choose: Choose): HTMLElement {
-  const results = scopes.flatMap((scope) => scope.results);
-  const applied = appliedFamilies(results);
-  const families = [...new Set(results.map(({ rule }) => familyOf(rule)))].filter((family) =>
-    applied.has(family),
-  );
-  const rows = scopes.map((scope) => {
-    const name = h(
-      "button",
-      { class: "run", title: scope.name, tabindex: -1, click: () => choose(scope) },
-      statusIcon(worstOf(scope.results)),
-      runName(scope.label),
-    );
-    return h(
-      "tr",
-      {},
-      h("th", { scope: "row" }, name),
-      families.map((family) => cell(scope, family, choose)),
-    );
-  });
-  const body = h("tbody", {}, rows);
-  steerByArrows(body);
-  const shown: Status[] = ["failed", "warned", "passed", "not-applicable"];
-  const legend = shown.map((status) => h("span", {}, statusIcon(status), STATUSES[status].word));
-  return card(
-    "Runs by rule family",
-    h("div", { class: "legend", "aria-hidden": "true" }, legend),
-    h("div", { class: "grid" }, h("table", { role: "grid" }, headerRow(["Run", ...families]), body)),
-  );
+/** Runs by rule family. */
+export class RunGrid {
+  readonly element: HTMLElement;
+  private readonly box: HTMLElement;
+  private readonly head: HTMLElement;
+  private readonly rows: Map<Scope, HTMLElement>;
+
+  constructor(scopes: readonly Scope[], go: Go) {
+    const families = familiesOf(scopes);
+    this.rows = new Map(scopes.map((scope) => [scope, row(scope, families, go)]));
+    this.head = headerRow(["Run", ...families.map((family) => h("span", {}, family))]);
+    const body = h("tbody", {}, [...this.rows.values()]);
+    steerByArrows(body);
+    this.box = h("div", { class: "grid" }, h("table", { role: "grid" }, this.head, body));
+    const shown: Status[] = ["failed", "warned", "passed", "not-applicable"];
+    const keys = shown.map((status) => h("span", {}, statusIcon(status), STATUSES[status].word));
+    const legend = h("div", { class: "legend", "aria-hidden": "true" }, keys);
+    this.element = card("Runs by rule family", legend, this.box);
+  }
+
+  mark(chosen: Scope): void {
+    for (const [scope, row] of this.rows) row.setAttribute("aria-selected", String(scope === chosen));
+    reveal(this.rows.get(chosen)!, this.box, this.head.offsetHeight);
+  }
 }

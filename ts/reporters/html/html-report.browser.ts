@@ -1,35 +1,47 @@
 import "./report.css";
-import type { Report } from "../../model/report.js";
-import { fill, h } from "./dom.js";
+import "./print.css";
+import { card, fill, h } from "./dom.js";
 import { type Scope, scopesOf } from "./entries.js";
 import { Findings } from "./findings.js";
-import { runGrid } from "./grid.js";
+import { RunGrid } from "./grid.js";
 import { masthead } from "./masthead.js";
+import type { PageData } from "./page-data.js";
 import { runPanels } from "./run-panels.js";
+import { atAGlance } from "./usable.js";
+import { Navigation, type View } from "./view.js";
 
-function embeddedReport(): Promise<Report> {
+function embeddedData(): Promise<PageData> {
   const encoded = document.getElementById("report-data")!.textContent!;
   const bytes = Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-function show(report: Report): void {
+function start(data: PageData): void {
+  const { report, descriptions } = data;
   const scopes = scopesOf(report);
-  const panels = h("div", { class: "pair" });
+  const navigation = new Navigation(show);
+  const grid = new RunGrid(scopes, navigation.go);
+  const findings = new Findings(scopes, descriptions, navigation.go);
+  const panels = h("div", { class: "panels" });
   let shown: Scope | undefined;
-  const showRun = (scope: Scope | undefined) => {
-    if (scope && scope !== shown) fill(panels, runPanels(scope));
+
+  function show(view: View): void {
+    const selected = findings.show(view);
+    const scope = scopes.find(({ id }) => id === view.run) ?? selected?.scope ?? scopes[0];
+    if (!scope || scope === shown) return;
     shown = scope;
-  };
-  showRun(scopes[0]);
-  const findings = new Findings(scopes, ({ scope }) => showRun(scope));
-  const grid = runGrid(scopes, (scope, family) => {
-    findings.narrowTo(scope, family);
-    showRun(scope);
-  });
+    if (scopes.length > 1) grid.mark(scope);
+    fill(panels, runPanels(scope, data));
+  }
+
+  const glance = atAGlance(report, scopes, navigation.go);
+  const usable = glance.length > 0 && card("What can be used", undefined, ...glance);
+  const main = h("main", {}, usable, grid.element, findings.element, panels);
+  // A copy that was saved from the browser has what was drawn then in place of the text.
   document
-    .getElementById("text-report")!
-    .replaceWith(masthead(report), h("main", {}, grid, findings.element, panels));
+    .querySelector("#text-report, #report")!
+    .replaceWith(h("div", { id: "report" }, masthead(report), main));
+  navigation.followAddress();
 }
 
-embeddedReport().then(show);
+embeddedData().then(start);

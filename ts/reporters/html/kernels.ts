@@ -1,50 +1,50 @@
-import { barX, plot, text } from "@observablehq/plot";
-import type { KernelTime, Overview } from "../../model/report.js";
-import { count, shorten, showDuration } from "../../support/wording.js";
-import { visible } from "../plain.js";
-import { fitted } from "./dom.js";
-import { showNumber } from "./units.js";
+import type { Overview } from "../../model/report.js";
+import { tellApart } from "../../support/tell-apart.js";
+import { showDuration } from "../../support/wording.js";
+import { type Child, folded, h, note, sheet } from "./dom.js";
+import { showCount, showNumber } from "./units.js";
 
-const ROW_HEIGHT = 38;
-const LETTER_WIDTH = 7.3;
+const MAX_LABEL = 90;
 
-function draw(kernels: readonly KernelTime[], named: number, width: number): Element {
-  const sum = kernels.reduce((total, kernel) => total + Number(kernel.total), 0);
-  const rows = kernels.map(({ name, calls, total }, y) => {
-    const time = Number(total);
-    const share = sum > 0 ? ` · ${((100 * time) / sum).toFixed(1)}%` : "";
-    return { y, time, name: visible(name), figures: `${showNumber(calls)}× · ${showDuration(time)}${share}` };
-  });
-  type Row = (typeof rows)[number];
-  const bar = { y: "y", insetTop: 22, insetBottom: 8, rx: 3 };
-  const label = { y: "y", dy: -8 };
-  const room = ({ figures }: Row) => Math.max(8, Math.floor(width / LETTER_WIDTH) - figures.length - 1);
-  return plot({
-    width,
-    height: rows.length * ROW_HEIGHT,
-    margin: 0,
-    ariaLabel: "Total time of each kernel",
-    style: { fontSize: "12px", fontFamily: "inherit" },
-    x: { axis: null, domain: [0, sum || 1] },
-    y: { type: "band", axis: null, padding: 0 },
-    color: { type: "identity" },
-    marks: [
-      barX(rows, { ...bar, x: sum || 1, fill: "var(--sunken)" }),
-      barX(rows, { ...bar, x: "time", fill: ({ y }: Row) => (y < named ? "var(--accent)" : "var(--muted)") }),
-      text(rows, {
-        ...label,
-        frameAnchor: "left",
-        fontFamily: "var(--mono)",
-        title: "name",
-        text: (row: Row) => shorten(row.name, room(row)),
-      }),
-      text(rows, { ...label, frameAnchor: "right", fill: "var(--muted)", text: "figures" }),
-    ],
-  });
+/** A label that `tellApart` made, with the parts that tell it apart in bold. */
+export function nameLabel(label: string): HTMLElement {
+  const cut = label.indexOf("…") + 1 || label.length;
+  return h("code", {}, label.slice(0, cut), cut < label.length && h("b", {}, label.slice(cut)));
 }
 
-/** Each bar is a kernel's share of the time of all. */
-export function kernelChart({ kernels, otherKernels }: Overview): HTMLElement {
-  const rest = otherKernels ? [{ ...otherKernels, name: count(otherKernels.names, "other kernel") }] : [];
-  return fitted((width) => draw([...kernels, ...rest], kernels.length, width));
+/** Shows each of these names briefly, and unlike the others. A long one opens to its whole length. */
+export function kernelNames(names: readonly string[]): (name: string) => HTMLElement {
+  const labelOf = tellApart(names, MAX_LABEL);
+  return (name) =>
+    labelOf(name) === name
+      ? h("code", {}, name)
+      : folded(nameLabel(labelOf(name)), h("code", { class: "whole" }, name));
+}
+
+function shareBar(share: number): Child[] {
+  return [
+    `${(100 * share).toFixed(1)}%`,
+    h("span", { class: "share" }, h("i", { style: `width: ${100 * share}%` })),
+  ];
+}
+
+export function kernelTable({ kernels, otherKernels, leftOut }: Overview): Child[] {
+  const caution =
+    Boolean(leftOut) &&
+    h("p", { class: "caution" }, `Left out: ${showCount(leftOut!, "record")} that a rule found wrong.`);
+  if (kernels.length === 0) return [caution || note("The run has no kernel with a start and an end.")];
+  const whole = kernels.reduce((sum, { total }) => sum + Number(total), Number(otherKernels?.total ?? 0));
+  const nameOf = kernelNames(kernels.map(({ name }) => name));
+  const sums = ({ calls, total }: { calls: number; total: string }) => [
+    shareBar(Number(total) / (whole || 1)),
+    showDuration(Number(total)),
+    showNumber(calls),
+  ];
+  const rows = kernels.map((kernel) => [
+    ...sums(kernel),
+    ...[kernel.median, kernel.p90].map((time) => time !== undefined && showDuration(time)),
+    nameOf(kernel.name),
+  ]);
+  if (otherKernels) rows.push([...sums(otherKernels), "", "", showCount(otherKernels.names, "other kernel")]);
+  return [caution, sheet("Kernels", ["Share", "Total", "Calls", "Median", "p90", "Kernel"], 5, rows)];
 }

@@ -3,9 +3,11 @@ import { count } from "../../support/wording.js";
 import { isStrict } from "../groups.js";
 import { allResults, isUnfinished, tally, UNFINISHED, verdictWord } from "../summary.js";
 import { ignoredNotes } from "../text.js";
-import { h, note } from "./dom.js";
+import { folded, h, note } from "./dom.js";
 import { sharedFolder } from "./entries.js";
 import { showNumber } from "./units.js";
+
+const MAX_NOTES = 2;
 
 function headline(report: Report): string {
   const { runs, ok } = report;
@@ -20,15 +22,27 @@ function headline(report: Report): string {
 }
 
 function themeButton(): HTMLElement {
-  let isDark = matchMedia("(prefers-color-scheme: dark)").matches;
+  const { style } = document.documentElement;
+  // A copy that was saved from the browser keeps the theme that it had.
+  let isDark = style.colorScheme
+    ? style.colorScheme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   const label = () => (isDark ? "Light theme" : "Dark theme");
   const click = () => {
     isDark = !isDark;
-    document.documentElement.style.colorScheme = isDark ? "dark" : "light";
+    style.colorScheme = isDark ? "dark" : "light";
     button.textContent = label();
   };
   const button = h("button", { type: "button", class: "plain", click }, label());
   return button;
+}
+
+function unread(report: Report): HTMLElement[] {
+  const notes = ignoredNotes(report).map(note);
+  if (notes.length <= MAX_NOTES) return notes;
+  return [
+    folded(h("span", { class: "note" }, `${count(report.ignored.length, "file")} were not read`), ...notes),
+  ];
 }
 
 export function masthead(report: Report): HTMLElement {
@@ -60,7 +74,7 @@ export function masthead(report: Report): HTMLElement {
         ),
         note([subject, files, isStrict(report) && "strict"].filter(Boolean).join(" · ")),
         isUnfinished(report) && note(`Not OK: ${UNFINISHED}.`),
-        ignoredNotes(report).map(note),
+        unread(report),
       ),
       h(
         "dl",

@@ -6,6 +6,7 @@ import type { Report } from "../../model/report.js";
 import { escapeMarkup } from "../markup.js";
 import { verdictWord } from "../summary.js";
 import { formatText } from "../text.js";
+import { pageData } from "./page-data.js";
 
 /** One file that needs no network, and runs no script but the one given. */
 export function htmlPage(title: string, body: string, script?: string): string {
@@ -34,7 +35,7 @@ ${body}${script ? `\n<script>${script}</script>` : ""}
  */
 export function formatHtml(report: Report): string {
   const body = `<pre id="text-report">${escapeMarkup(formatText(report))}</pre>
-<script id="report-data" type="application/gzip">${gzipSync(JSON.stringify(report)).toString("base64")}</script>
+<script id="report-data" type="application/gzip">${gzipSync(JSON.stringify(pageData(report))).toString("base64")}</script>
 <!-- Includes Observable Plot (ISC licence, copyright Observable, Inc.) and D3 (ISC licence, copyright Mike Bostock). -->`;
   return htmlPage(verdictWord(report.ok), body, readFileSync(builtFile("html-report.js"), "utf8"));
 }

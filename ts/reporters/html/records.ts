@@ -1,6 +1,8 @@
+import { faultOf, wholeCells } from "../../model/describe.js";
 import { describePlace } from "../../model/location.js";
-import type { RecordSnapshot } from "../../model/report.js";
+import type { Finding, RecordSnapshot } from "../../model/report.js";
 import { groupBy } from "../../support/group-by.js";
+import { sharedLength } from "../../support/tell-apart.js";
 import { count } from "../../support/wording.js";
 import { type Child, h, headerRow } from "./dom.js";
 import { baseName } from "./entries.js";
@@ -27,34 +29,41 @@ function withoutRepeats(records: readonly RecordSnapshot[]): RecordSnapshot[] {
   return alike.flatMap((group) => group.filter(({ location }) => location.file === group[0]!.location.file));
 }
 
-function sharedLength(values: readonly string[]): number {
-  const [first = ""] = values;
-  let length = 0;
-  while (length < first.length && values.every((value) => value[length] === first[length])) length++;
-  return length;
-}
-
 /** Marks each value from where it starts to differ: two timestamps may differ in the last of 16 digits. */
-function fieldRow(field: string, records: readonly RecordSnapshot[], differs: boolean): HTMLElement {
+function fieldRow(field: string, records: readonly RecordSnapshot[], isAtFault: boolean): HTMLElement {
   const values = records.map(({ cells }) => cells[field]);
   const present = values.filter((value) => value !== undefined);
-  const shared = present.every(({ length }) => length === present[0]!.length) ? sharedLength(present) : 0;
+  const areAlike = new Set(present).size > 1 && present.every(({ length }) => length === present[0]!.length);
+  const shared = areAlike ? sharedLength(present) : 0;
   const cells = values.map((value) => {
     if (value === undefined) return h("td", { class: "absent", title: "This record has no such field" }, "–");
-    return h("td", {}, differs ? [value.slice(0, shared), h("mark", {}, value.slice(shared))] : value);
+    return h(
+      "td",
+      {},
+      h("div", {}, isAtFault ? [value.slice(0, shared), h("mark", {}, value.slice(shared))] : value),
+    );
   });
-  return h("tr", { class: differs && "differs" }, h("th", { scope: "row" }, field), cells);
+  return h("tr", { class: isAtFault && "differs" }, h("th", { scope: "row" }, field), cells);
 }
 
-/** A finding's records in columns, with the fields that differ first. */
-export function sideBySide(all: readonly RecordSnapshot[]): Child[] {
+/** The words of a text, with a space before and after each. */
+const wordsOf = (text: string) => ` ${text.toLowerCase().replace(/[^a-z\d]+/g, " ")} `;
+
+/** A finding's records in columns. The fields that differ, or that its message names, come first. */
+export function sideBySide(finding: Finding): Child[] {
+  const all = (finding.records ?? []).map((record) => ({ ...record, cells: wholeCells(record) }));
   const records = (areVersions(all) ? all : withoutRepeats(all)).slice(0, MAX_RECORDS);
   if (records.length === 0) return [];
   const fields = [...new Set(records.flatMap(({ cells }) => Object.keys(cells)))];
   const valuesOf = (field: string) => new Set(records.flatMap(({ cells }) => cells[field] ?? []));
   const differs = (field: string) => !SPELT_BY_FORMAT.test(field) && valuesOf(field).size > 1;
   const differing = areVersions(records) ? fields.filter(differs) : [];
-  const telling = TELLING.filter((field) => fields.includes(field));
+  const fault = wordsOf(faultOf(finding));
+  const named = fields.filter((field) => fault.includes(wordsOf(field)));
+  const isQuoted = (field: string) =>
+    records.length === 1 && fault.includes(wordsOf(`${field} is ${records[0]!.cells[field]}`));
+  const atFault = differing.length > 0 ? differing : named.filter(isQuoted);
+  const telling = [...new Set([...named, ...TELLING.filter((field) => fields.includes(field))])];
   const first = [differing, telling].find(({ length }) => length > 0) ?? fields;
   const rest = fields.filter((field) => !first.includes(field));
   const titles = records.map(({ location }) =>
@@ -74,7 +83,7 @@ export function sideBySide(all: readonly RecordSnapshot[]): Child[] {
   const body = h(
     "tbody",
     {},
-    first.map((field) => fieldRow(field, records, differing.length > 0)),
+    first.map((field) => fieldRow(field, records, atFault.includes(field))),
   );
   return [
     h("h4", {}, records.length > 1 ? "The records side by side" : "The record", rest.length > 0 && button),

@@ -1,40 +1,61 @@
-import type { RuleResult } from "../../model/report.js";
+import { asReport, type RuleResult } from "../../model/report.js";
 import { count } from "../../support/wording.js";
-import { card, h, headerRow, note } from "./dom.js";
+import { type Child, card, folded, h, note, sheet, withCode } from "./dom.js";
 import type { Scope } from "./entries.js";
-import { kernelChart } from "./kernels.js";
+import { kernelTable } from "./kernels.js";
+import type { Descriptions, PageData } from "./page-data.js";
 import { statusIcon, worstFirst } from "./status.js";
 import { showNumber } from "./units.js";
+import { atAGlance } from "./usable.js";
 
-function ruleRow({ rule, status, examined, summary, accepted }: RuleResult): HTMLElement {
-  return h(
-    "tr",
-    {},
-    h("th", { scope: "row" }, statusIcon(status), rule),
-    h("td", { class: "number" }, status !== "not-applicable" && showNumber(examined)),
-    h("td", {}, [summary, accepted && `${count(accepted, "finding")} accepted`].filter(Boolean).join("; ")),
-  );
+function ruleTable(label: string, results: readonly RuleResult[], descriptions: Descriptions): HTMLElement {
+  const rows = results.map(({ rule, status, examined, summary, accepted, remedy }) => {
+    const notes = [summary, remedy, accepted && `${count(accepted, "finding")} accepted`].filter(Boolean);
+    return [
+      status !== "not-applicable" && showNumber(examined),
+      [statusIcon(status), rule],
+      [...withCode(descriptions[rule]), notes.length > 0 && note(notes.join("; "))],
+    ];
+  });
+  return sheet(label, ["Examined", "Rule", "What holds when it passes"], 1, rows);
 }
 
-function kernelTime({ overview, files }: Scope): HTMLElement {
-  if (files.length === 0) return note("Choose a run to see its kernels.");
-  if (!overview) return note("There is no chart, as the check was made without the option overview.");
-  return overview.kernels.length > 0
-    ? kernelChart(overview)
-    : note("The run has no kernel with a start and an end.");
+/** Those that found nothing are folded away. */
+function ruleTables(results: readonly RuleResult[], descriptions: Descriptions): Child[] {
+  const isQuiet = ({ status, accepted }: RuleResult) =>
+    (status === "passed" && !accepted) || status === "not-applicable";
+  const notable = worstFirst(
+    results.filter((result) => !isQuiet(result)),
+    ({ status }) => status,
+  );
+  const quiet = (["passed", "not-applicable"] as const).map((status) => {
+    const alike = results.filter((result) => result.status === status && isQuiet(result));
+    const title = `${count(alike.length, "rule")} ${status.replace("-", " ")}`;
+    return alike.length > 0 && folded(title, ruleTable(title, alike, descriptions));
+  });
+  return [notable.length > 0 && ruleTable("Rules with findings", notable, descriptions), ...quiet];
+}
+
+function kernelTime({ overview }: Scope): Child[] {
+  return overview
+    ? kernelTable(overview)
+    : [note("There is no table, as the check was made without the option overview.")];
+}
+
+/** What the top of the page says of the job, for one of its runs. */
+function runAtAGlance(scope: Scope, { report }: PageData): Child[] {
+  const measurements = report.measurements?.filter(({ runs }) => runs.includes(scope.name));
+  return atAGlance({ ...asReport({ ...scope, ok: true }), measurements }, [scope]);
 }
 
 /** What is shown of one run whatever its findings are. */
-export function runPanels(scope: Scope): HTMLElement[] {
-  const rows = worstFirst(scope.results, ({ status }) => status).map(ruleRow);
-  const table = h("table", { class: "rules" }, headerRow(["Rule", "Examined", "Note"]), h("tbody", {}, rows));
-  const name = () => h("span", { class: "note", title: scope.name }, scope.label);
+export function runPanels(scope: Scope, data: PageData): Child[] {
+  const isRun = scope.files.length > 0;
+  const panel = (title: string, body: Child[]) =>
+    body.length > 0 && card(title, h("span", { class: "note", title: scope.name }, scope.label), ...body);
   return [
-    card("Time per kernel", name(), h("div", { class: "padded" }, kernelTime(scope))),
-    card(
-      "Rules",
-      name(),
-      h("div", { class: "scroller tall", tabindex: 0, role: "group", "aria-label": "Every rule" }, table),
-    ),
+    isRun && data.report.runs.length > 1 && panel("This run", runAtAGlance(scope, data)),
+    isRun && panel("Time per kernel", kernelTime(scope)),
+    panel("Rules", ruleTables(scope.results, data.descriptions)),
   ];
 }

@@ -16,6 +16,13 @@ export function worstFirst<T>(items: readonly T[], statusOf: (item: T) => Status
   return [...items].sort((a, b) => ORDER.indexOf(statusOf(a)) - ORDER.indexOf(statusOf(b)));
 }
 
+/** The violations of the results that have one of these statuses. A crash counts as one. */
+export function violationsOf(results: readonly RuleResult[], ...statuses: Status[]): number {
+  return results
+    .filter(({ status }) => statuses.includes(status))
+    .reduce((sum, { violations, findings }) => sum + Math.max(violations, findings.length), 0);
+}
+
 export function worstOf(results: readonly RuleResult[]): Status {
   return ORDER.find((status) => results.some((result) => result.status === status)) ?? "not-applicable";
 }

@@ -1,10 +1,11 @@
 import { axisX, barX, plot, ruleY, text, tickX } from "@observablehq/plot";
 import type { Span, Timeline } from "../../model/report.js";
 import { groupBy } from "../../support/group-by.js";
-import { list, shorten, showDuration } from "../../support/wording.js";
+import { count, list, shorten, showDuration } from "../../support/wording.js";
 import { visible } from "../plain.js";
-import { type Child, fitted, h, note } from "./dom.js";
+import { type Child, fitted, folded, h, note, sheet } from "./dom.js";
 import { baseName } from "./entries.js";
+import { nameLabel } from "./kernels.js";
 
 const ROW_HEIGHT = 22;
 const LETTER_WIDTH = 6.7;
@@ -55,9 +56,13 @@ function layOut({ spans, start }: Timeline): {
   return { bars, lanes, rows };
 }
 
-function tooltip({ name, start, end, file }: Span): string {
-  const duration = showDuration(Number(BigInt(end) - BigInt(start)));
-  return [name, `${start} to ${end} (${duration})`, ...(file ? [`in ${file}`] : [])].map(visible).join("\n");
+const durationOf = ({ start, end }: Span) => showDuration(Number(BigInt(end) - BigInt(start)));
+
+function tooltip(span: Span): string {
+  const { name, start, end, file } = span;
+  return [name, `${start} to ${end} (${durationOf(span)})`, ...(file ? [`in ${file}`] : [])]
+    .map(visible)
+    .join("\n");
 }
 
 function draw(timeline: Timeline, width: number): Element {
@@ -142,6 +147,27 @@ function draw(timeline: Timeline, width: number): Element {
   });
 }
 
+/** Bars can hide each other, and only a pointer reaches them. */
+function spanTable(spans: readonly Span[]): HTMLElement {
+  const rows = [...spans]
+    .sort((a, b) => Number(BigInt(a.start) - BigInt(b.start)))
+    .map((span) => [
+      span.start,
+      span.end,
+      durationOf(span),
+      span.lane,
+      [
+        nameLabel(span.name),
+        span.file && [" ", h("mark", {}, `this finding, in ${baseName(span.file)}`)],
+      ].flat(),
+    ]);
+  const titles = ["Start", "End", "Duration", "Lane", "Name"];
+  return folded(
+    `The times of ${count(spans.length, "record")}`,
+    sheet("The records of the timeline", titles, 3, rows),
+  );
+}
+
 export function timelineChart(timeline: Timeline): Child[] {
   const { spans, start, thinned } = timeline;
   const key = (colour: string, name: string) =>
@@ -161,5 +187,6 @@ export function timelineChart(timeline: Timeline): Child[] {
       domains.map((domain) => key(colourOf(domain), domain)),
     ),
     note(`Times count from ${start} ns.${cut}`),
+    spanTable(spans),
   ];
 }

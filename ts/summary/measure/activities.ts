@@ -1,8 +1,8 @@
 import { entriesByName } from "../../engine/launches.js";
+import type { UsableRecords } from "../../engine/usable-records.js";
 import { API_DOMAINS, type Domain } from "../../model/domains/index.js";
 import type { Table } from "../../model/table.js";
 import type { Activity } from "../summary.js";
-import type { UsableRecords } from "./records.js";
 
 /** Markers are no calls that take time, and each may have a name of its own. */
 const DOMAINS: readonly Domain[] = [

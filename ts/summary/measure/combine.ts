@@ -1,5 +1,5 @@
 import { groupBy } from "../../support/group-by.js";
-import { percentile, sum, sumOf } from "../../support/statistics.js";
+import { percentile, sortedTogether, sum, sumOf } from "../../support/statistics.js";
 import {
   type Activity,
   describeShape,
@@ -33,14 +33,9 @@ function timingOver(executions: readonly number[], lots: readonly DatedLot[], de
 
 /** Empty unless every launch's is known. */
 function sortedDurations(lots: readonly Lot[]): Float64Array {
-  if (!lots.every(({ durations }) => durations?.length)) return new Float64Array();
-  const all = new Float64Array(sumOf(lots, ({ tally }) => tally.calls));
-  let filled = 0;
-  for (const { durations } of lots) {
-    all.set(durations!, filled);
-    filled += durations!.length;
-  }
-  return all.sort();
+  return sortedTogether(
+    lots.every(({ durations }) => durations?.length) ? lots.map(({ durations }) => durations!) : [],
+  );
 }
 
 /** Statistics give the extremes and the deviation at most. */

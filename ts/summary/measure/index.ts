@@ -1,5 +1,7 @@
+import { dispatchTables } from "../../engine/dispatches.js";
 import type { FaultyRecords } from "../../engine/faulty-records.js";
 import { type Job, type JobOptions, openJob } from "../../engine/job.js";
+import { type Selector, UsableRecords } from "../../engine/usable-records.js";
 import { worstVerdicts } from "../../model/aspects.js";
 import type { Profile } from "../../model/profile.js";
 import type { AspectVerdict, Report, RunReport } from "../../model/report.js";
@@ -11,9 +13,8 @@ import { groupBy } from "../../support/group-by.js";
 import { describeSelection, type Selection, SUMMARY_FORMAT, type Summary } from "../summary.js";
 import { combine } from "./combine.js";
 import { executionsOf, type Placed } from "./executions.js";
-import { dispatchTables, measureRun } from "./process.js";
+import { measureRun } from "./process.js";
 import { KernelProperties } from "./properties.js";
-import { type Selector, UsableRecords } from "./records.js";
 import { selectorOf, whyNone } from "./selection.js";
 
 const isWrong = ({ verdict }: AspectVerdict) => verdict === "wrong";
@@ -106,11 +107,7 @@ export class Measurement {
   }
 
   private readonly add = (report: RunReport, profile: Profile, faulty: FaultyRecords): void => {
-    // A launch whose counters are wrong still took its time.
-    const areLaunchesWrong = report.aspects?.some((one) => isWrong(one) && one.aspect !== "counters");
-    const faultsOf: FaultyRecords["of"] = (table) =>
-      areLaunchesWrong || table.domain !== "counter_collection" ? faulty.of(table) : undefined;
-    const records = new UsableRecords(profile, faultsOf, this.selector);
+    const records = new UsableRecords(profile, report, faulty, this.selector);
     const tables = dispatchTables(records);
     const place = this.places.get(report.name)!.shift()!;
     for (const process of measureRun(records, tables, this.isBrief))

@@ -1,13 +1,11 @@
-import { hasTimes, launchesOf, type RowTest } from "../../engine/launches.js";
-import { traitsOf } from "../../model/format.js";
-import { indexOf } from "../../model/row-index.js";
+import { hasCounters, keptLaunches, passOf } from "../../engine/dispatches.js";
+import { hasTimes, launchesOf } from "../../engine/launches.js";
+import type { Statistic, UsableRecords } from "../../engine/usable-records.js";
 import type { Table } from "../../model/table.js";
-import { idOrder } from "../../rules/shared/id-order.js";
 import { standardDeviation } from "../../support/statistics.js";
 import type { Activity, GpuUse, Summary } from "../summary.js";
 import { activitiesOf } from "./activities.js";
 import { gpuUseOf } from "./gpu-use.js";
-import type { Statistic, UsableRecords } from "./records.js";
 import { type Tally, tallyOf } from "./tally.js";
 
 /** The launches of one kernel in one shape by one process. */
@@ -36,33 +34,12 @@ export interface ProcessFigures {
   activities: Activity[];
 }
 
-/** The tables with each launch once. A run that only collected counters has its launches in those records. */
-export function dispatchTables(records: UsableRecords): Table[] {
-  const choices = [hasTimes, undefined].flatMap((accepts) => [
-    () => records.tables("kernel_dispatch", accepts),
-    () => records.tables("counter_collection", accepts),
-  ]);
-  return choices.reduce((found: Table[], choose) => (found.length > 0 ? found : choose()), []);
-}
-
-/** A launch has several records if it was run again for more counters, or if its file was sorted by counter. */
-function withoutReplays(table: Table, isKept: RowTest | undefined): RowTest | undefined {
-  const ids = table.column("dispatch_id");
-  if (!ids || traitsOf(table.file).conventions !== "sdk" || traitsOf(table.file).mergesProcesses)
-    return isKept;
-  if (idOrder(ids).isUnique) return isKept;
-  const [index, probe] = [indexOf(ids), [ids]];
-  const isReplay = (row: number) => ids.get(row) !== undefined && index.first(probe, row) !== row;
-  return (row) => !isReplay(row) && (!isKept || isKept(row));
-}
-
 function figuresOf(table: Table, records: UsableRecords, isBrief: boolean): Omit<ProcessFigures, "pass"> {
-  const hasCounters = records.profile.tables("counter_value", "slice_counter").length > 0;
-  const isKept = hasCounters ? withoutReplays(table, records.kept(table)) : records.kept(table);
+  const isKept = keptLaunches(table, records);
   const isTimed = hasTimes(table);
   const [start, end] = [table.column("start")?.bounds()?.min, table.column("end")?.bounds()?.max];
   return {
-    timesFrom: !isTimed ? undefined : hasCounters ? "counter-collection" : "trace",
+    timesFrom: !isTimed ? undefined : hasCounters(records) ? "counter-collection" : "trace",
     span: start && end ? [Number(start), Number(end)] : undefined,
     lots: launchesOf(table, isKept).flatMap(({ name, shapes }) =>
       shapes.map(({ grid, workgroup, calls, durations }) => ({
@@ -101,8 +78,7 @@ export function measureRun(
       ? [fromStatistics(statistics)]
       : tables.map((table, index) => ({
           ...figuresOf(table, records, isBrief),
-          // The older formats have no merged files: there, each further table is a further pass.
-          pass: traitsOf(table.file).conventions === "legacy" ? index : 0,
+          pass: passOf(table, index),
         }));
   if (!isBrief) processes[0]!.activities = activitiesOf(records);
   return processes;

@@ -1,7 +1,7 @@
 import { differentLaunches, entriesByName, UNNAMED } from "../../engine/launches.js";
+import type { UsableRecords } from "../../engine/usable-records.js";
 import type { Table } from "../../model/table.js";
 import { RESOURCES, type Resources } from "../summary.js";
-import type { UsableRecords } from "./records.js";
 import { rounded } from "./tally.js";
 
 /** The first that a table has. `lds_block_size` lacks what a launch adds to the kernel's own LDS. */

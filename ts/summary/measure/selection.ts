@@ -1,4 +1,5 @@
 import type { RowTest } from "../../engine/launches.js";
+import type { Selector } from "../../engine/usable-records.js";
 import { typeOfColumn } from "../../formula/fields/fields.js";
 import { Frame } from "../../formula/fields/frame.js";
 import { rangesAround } from "../../formula/fields/ranges.js";
@@ -11,7 +12,6 @@ import { offer } from "../../support/suggest.js";
 import { fitsPattern } from "../../support/wildcards.js";
 import { shorten } from "../../support/wording.js";
 import type { Selection } from "../summary.js";
-import type { Selector } from "./records.js";
 
 const DISPATCHES = ["kernel_dispatch", "counter_collection"] as const;
 const MAX_CANDIDATES = 2000;

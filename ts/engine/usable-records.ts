@@ -1,9 +1,10 @@
-import type { FaultyRecords } from "../../engine/faulty-records.js";
-import { type RowTest, UNNAMED } from "../../engine/launches.js";
-import type { Domain } from "../../model/domains/index.js";
-import type { Profile } from "../../model/profile.js";
-import type { Table } from "../../model/table.js";
-import { sum } from "../../support/statistics.js";
+import type { Domain } from "../model/domains/index.js";
+import type { Profile } from "../model/profile.js";
+import type { RunReport } from "../model/report.js";
+import type { Table } from "../model/table.js";
+import { sum } from "../support/statistics.js";
+import type { FaultyRecords } from "./faulty-records.js";
+import { type RowTest, UNNAMED } from "./launches.js";
 
 /** Which rows of a table the user asked for; undefined if the table cannot tell. */
 export type Selector = (profile: Profile, table: Table) => RowTest | undefined;
@@ -35,8 +36,9 @@ export class UsableRecords {
 
   constructor(
     readonly profile: Profile,
-    private readonly faultsOf: FaultyRecords["of"],
-    private readonly selector: Selector | undefined,
+    private readonly report: RunReport,
+    private readonly faulty: FaultyRecords,
+    private readonly selector?: Selector,
   ) {}
 
   /** How many records of the tables that were used are wrong. */
@@ -78,6 +80,14 @@ export class UsableRecords {
         stddev: table!.cell("stddev", row),
       }))
       .filter(({ calls, total }) => calls > 0 && total >= 0);
+  }
+
+  /** A launch whose counters are wrong still took its time. */
+  private faultsOf(table: Table): Uint8Array | undefined {
+    const areLaunchesWrong = this.report.aspects?.some(
+      ({ aspect, verdict }) => verdict === "wrong" && aspect !== "counters",
+    );
+    return areLaunchesWrong || table.domain !== "counter_collection" ? this.faulty.of(table) : undefined;
   }
 
   private selection(table: Table): RowTest | undefined {

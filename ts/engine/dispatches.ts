@@ -1,0 +1,40 @@
+import { traitsOf } from "../model/format.js";
+import { indexOf } from "../model/row-index.js";
+import type { Table } from "../model/table.js";
+import { idOrder } from "../rules/shared/id-order.js";
+import { hasTimes, type RowTest } from "./launches.js";
+import type { UsableRecords } from "./usable-records.js";
+
+/** The tables with each launch once. A run that only collected counters has its launches in those records. */
+export function dispatchTables(records: UsableRecords): Table[] {
+  const choices = [hasTimes, undefined].flatMap((accepts) => [
+    () => records.tables("kernel_dispatch", accepts),
+    () => records.tables("counter_collection", accepts),
+  ]);
+  return choices.reduce((found: Table[], choose) => (found.length > 0 ? found : choose()), []);
+}
+
+/** A launch has several records if it was run again for more counters, or if its file was sorted by counter. */
+function withoutReplays(table: Table, isKept: RowTest | undefined): RowTest | undefined {
+  const ids = table.column("dispatch_id");
+  if (!ids || traitsOf(table.file).conventions !== "sdk" || traitsOf(table.file).mergesProcesses)
+    return isKept;
+  if (idOrder(ids).isUnique) return isKept;
+  const [index, probe] = [indexOf(ids), [ids]];
+  const isReplay = (row: number) => ids.get(row) !== undefined && index.first(probe, row) !== row;
+  return (row) => !isReplay(row) && (!isKept || isKept(row));
+}
+
+export function hasCounters({ profile }: UsableRecords): boolean {
+  return profile.tables("counter_value", "slice_counter").length > 0;
+}
+
+/** The rows that count, of one of the `dispatchTables`. Undefined if all do. */
+export function keptLaunches(table: Table, records: UsableRecords): RowTest | undefined {
+  return hasCounters(records) ? withoutReplays(table, records.kept(table)) : records.kept(table);
+}
+
+/** The older formats have no merged files: there, each further one of the `dispatchTables` is a further pass. */
+export function passOf(table: Table, index: number): number {
+  return traitsOf(table.file).conventions === "legacy" ? index : 0;
+}

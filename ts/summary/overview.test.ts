@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { generateRun } from "../../fixtures/index.js";
+import { check } from "../engine/check.js";
+import { corpusPath, corpusTest, scratchFolder } from "../testing/environment.js";
+import { summarize } from "./index.js";
+
+async function expectSameFigures(path) {
+  const [{ overview }] = (await check(path, { overview: true })).runs;
+  const { kernels, leftOut } = await summarize(path);
+  expect(overview.kernels.length).toBeGreaterThan(0);
+  expect(overview.kernels).toEqual(
+    kernels
+      .slice(0, 12)
+      .map(({ name, calls, total, median, p90 }) => ({ name, calls, total: String(total), median, p90 })),
+  );
+  expect(overview.leftOut ?? 0).toBe(leftOut);
+}
+
+test.each([{}, { fault: "zero-timestamps" }, { domains: ["counter_collection"] }])(
+  "the HTML report has the summary's figures for a run with %j",
+  (options) =>
+    expectSameFigures(generateRun(scratchFolder(), { kernels: 20, formats: ["csv"], ...options }).folder),
+);
+
+corpusTest("and for real runs, also one that has only statistics", async () => {
+  for (const path of [
+    "rocprofv3/csc-lumi",
+    "rocprofv3/ullm-runtime-trace",
+    "legacy/rocprof-v1-laplacian/results.stats.csv",
+  ])
+    await expectSameFigures(corpusPath(path));
+});
