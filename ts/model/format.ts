@@ -40,6 +40,8 @@ export interface Traits {
   mergesProcesses?: boolean;
   /** One row may hold the counters of several passes, without saying which is of which. */
   mixesPasses?: boolean;
+  /** A value may be the mean of the passes of a replayed kernel. */
+  averagesPasses?: boolean;
   /** Its start and end times are those of another execution, or the mean of several. */
   borrowsTimes?: boolean;
   /** Each row is known to hold the counters of several passes. */
@@ -178,7 +180,7 @@ export const WHOLE_MICROSECONDS = "whole-microseconds";
 
 /** Where a dialect differs from its format. */
 const DIALECT_TRAITS: Record<string, Partial<Traits>> = {
-  [CONVERTED]: { mergesProcesses: true, makesKernelsFromCounters: true },
+  [CONVERTED]: { mergesProcesses: true, averagesPasses: true, makesKernelsFromCounters: true },
   [ROCM_6_2]: { truncatesCounters: "instances", zeroFills: "correlation_id" },
   [WHOLE_MICROSECONDS]: { timeResolution: 1000 },
   v2: { mixesPasses: false },

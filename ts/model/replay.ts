@@ -1,6 +1,7 @@
 import type { Column } from "./column.js";
 import { traitsOf } from "./format.js";
 import type { Int } from "./int.js";
+import type { Profile } from "./profile.js";
 import { indexOf, NO_ROW } from "./row-index.js";
 import type { Table } from "./table.js";
 
@@ -66,4 +67,9 @@ export function laterPasses(table: Table): ReadonlyMap<number, number> {
     known.set(table, later);
   }
   return later;
+}
+
+/** The run's counter records, from the richest format in which they show a replay. */
+export function replayedRecords(profile: Profile): Table | undefined {
+  return profile.tables("counter_collection").find((table) => laterPasses(table).size > 0);
 }

@@ -8,8 +8,17 @@ export function dropRowNumbers(table: TableData): void {
   }
 }
 
+/** The converter passes on the categories of rocprof-sys, such as `rocm_memory_copy`, where the SDK has kinds. */
+function dropCategories(table: TableData): void {
+  const kinds = [...(storedColumn(table, "kind")?.distinct() ?? [])];
+  if (table.domain === "other_record" || kinds.length === 0 || !kinds.every((kind) => /^[a-z_]+$/.test(kind)))
+    return;
+  delete table.columns.kind;
+  dropRowNumbers(table);
+}
+
 /** `--spm` without a kernel trace stores each dispatch with times of 0, and the converter passes those on. */
-export function dropStandInTimes(table: TableData, reading: Reading): void {
+function dropStandInTimes(table: TableData, reading: Reading): void {
   const isUntimed = (["start", "end"] as const).every((name) => {
     const bounds = storedColumn(table, name)?.bounds();
     return bounds?.min === 0 && bounds.max === 0;
@@ -18,4 +27,10 @@ export function dropStandInTimes(table: TableData, reading: Reading): void {
   delete table.columns.start;
   delete table.columns.end;
   reading.noteUnchecked("kernel times, which are all 0 as after --spm");
+}
+
+/** Takes from a converted table the cells that its database had only for want of better. */
+export function dropPlaceholders(table: TableData, reading: Reading): void {
+  dropCategories(table);
+  dropStandInTimes(table, reading);
 }

@@ -9,7 +9,7 @@ import { isGzip, readAt } from "../../support/head.js";
 import { MAX_THREADS } from "../../support/limits.js";
 import { list } from "../../support/wording.js";
 import { type ByteWindow, withWindow } from "../byte-window.js";
-import { dropStandInTimes } from "../database-quirks.js";
+import { dropPlaceholders } from "../database-quirks.js";
 import { baseNameOf, DamagedFile, type Reading } from "../reader.js";
 import { textStart } from "../text-bytes.js";
 import { allowNulls, convertedColumns, isConverted, splitConverted } from "./converted.js";
@@ -123,7 +123,7 @@ export function readCsv(reading: Reading): Promise<TableData[][]> {
     for (const table of tables) complete(table, named);
     if (!converted) return [tables];
     const processes = splitConverted(tables);
-    for (const table of processes.flat()) dropStandInTimes(table, reading);
+    for (const table of processes.flat()) dropPlaceholders(table, reading);
     return processes;
   });
 }

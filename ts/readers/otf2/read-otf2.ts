@@ -7,7 +7,7 @@ import type { TableData } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
 import { withScratchPath } from "../../support/scratch-folder.js";
 import { quote } from "../../support/wording.js";
-import { dropStandInTimes } from "../database-quirks.js";
+import { dropPlaceholders } from "../database-quirks.js";
 import type { Reading } from "../reader.js";
 import { type Archive, busyNodes, dumpArchive } from "./archive.js";
 import { type Pair, pairEvents, readEvents } from "./events.js";
@@ -115,7 +115,7 @@ function tablesOf(archive: Archive, descriptor: number, reading: Reading): Table
     }
   }
   const tables = Array.from(processes.values(), (process) => process.finish());
-  for (const table of reading.dialect === CONVERTED ? tables.flat() : []) dropStandInTimes(table, reading);
+  for (const table of reading.dialect === CONVERTED ? tables.flat() : []) dropPlaceholders(table, reading);
   // The converter's clock spans all the databases that it was given, also those that left no event.
   if (tables.length > 1 || reading.dialect === CONVERTED) return tables;
   return [[...archive.clocks.slice(0, 1).map(clockTable), ...tables.flat()]];

@@ -8,7 +8,7 @@ import { addColumn } from "../../model/table-builder.js";
 import { MAX_UNKNOWN_NAMES } from "../../support/limits.js";
 import { quote } from "../../support/wording.js";
 import { parseInteger } from "../csv/cells.js";
-import { dropRowNumbers, dropStandInTimes } from "../database-quirks.js";
+import { dropPlaceholders } from "../database-quirks.js";
 import type { Reading } from "../reader.js";
 import { ANNOTATIONS, COMMON, SPELT_SIZES } from "./annotations.js";
 import { INSTANT, type TraceEvent } from "./event.js";
@@ -95,7 +95,7 @@ export class RecordSlices {
     for (const table of tables) {
       if (this.reading.dialect === CONVERTED && !table.parent) {
         normalizeConverted(table, this.convertedProcess?.pid);
-        dropStandInTimes(table, this.reading);
+        dropPlaceholders(table, this.reading);
       }
       normalize(table, this.reading.dialect);
     }
@@ -143,12 +143,6 @@ function dialectOf(tables: readonly TableData[]): string | undefined {
 
 function normalizeConverted(table: TableData, pid: Int | undefined): void {
   addColumn(table, "pid", () => pid);
-  // The database of rocprof-sys has its own categories in place of kinds.
-  const kinds = [...(storedColumn(table, "kind")?.distinct() ?? [])];
-  if (kinds.length > 0 && kinds.every((kind) => kind.startsWith("rocm_"))) {
-    delete table.columns.kind;
-    dropRowNumbers(table);
-  }
   // The annotation `operation` only repeats the slice's name, which for a marker is its message.
   if (table.domain === "marker_api") delete table.columns.operation;
   for (const [size, spare] of Object.entries(SPELT_SIZES) as [keyof typeof SPELT_SIZES, "text"][]) {

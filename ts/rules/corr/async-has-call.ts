@@ -3,6 +3,7 @@ import { SDK_FORMATS } from "../../model/format.js";
 import { NO_ROW } from "../../model/row-index.js";
 import { defineRule } from "../rule.js";
 import { CallFinder, ISSUING_APIS, isIssuingApi, LAUNCHED_DOMAINS } from "../shared/calls.js";
+import { whyPaused } from "../shared/partial-trace.js";
 
 export const asyncHasCall = defineRule({
   id: "corr/async-has-call",
@@ -30,6 +31,11 @@ export const asyncHasCall = defineRule({
     for (const table of context.tables()) {
       const ids = table.column("correlation_id");
       if (!ids) continue;
+      const pause = isCertain ? undefined : whyPaused(table, context.profile);
+      if (pause) {
+        context.skip(pause);
+        continue;
+      }
       const calls = new CallFinder(context.profile, table, ids);
       if (calls.tables.some(({ complete }) => !complete)) continue;
       let hasIssuer = isCertain;

@@ -5,7 +5,7 @@ import { CellComparison } from "../cross/comparison.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { CallFinder, isIssuingApi } from "../shared/calls.js";
 import { conflict } from "../shared/conflict.js";
-import { whyPaused } from "../shared/pauses.js";
+import { whyPaused } from "../shared/partial-trace.js";
 
 /** Without dispatch ids, the kernels of one graph launch share a key. At most this many are compared. */
 const MAX_CANDIDATES = 1000;

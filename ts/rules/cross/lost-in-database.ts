@@ -1,6 +1,6 @@
 import { traitsOf } from "../../model/format.js";
 import type { Profile, Source } from "../../model/profile.js";
-import { laterPasses } from "../../model/replay.js";
+import { laterPasses, replayedRecords } from "../../model/replay.js";
 import { indexOf, NO_ROW, RowIndex } from "../../model/row-index.js";
 import type { Table } from "../../model/table.js";
 import { keyColumns } from "./join.js";
@@ -10,7 +10,7 @@ const PASS_KEYS = [["dispatch_id"], ["correlation_id", "kernel_id"], ["name"]] a
 
 /** A database has one kernel row for a dispatch, however many passes the counters show. */
 function allowPasses(kernels: Table, done: Uint8Array, profile: Profile): void {
-  const records = profile.tables("counter_collection").find((table) => laterPasses(table).size > 0);
+  const records = replayedRecords(profile);
   const names = records && PASS_KEYS.find((key) => keyColumns(kernels, key) && keyColumns(records, key));
   if (!names) return;
   const later = laterPasses(records);

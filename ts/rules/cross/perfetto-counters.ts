@@ -24,13 +24,17 @@ function rowsByTrack(samples: Table | undefined): Map<string, Uint32Array> {
   );
 }
 
+const lacksCounters = ({ isPartial, records }: ExpectedTrack) =>
+  isPartial && records.domain === "counter_collection";
+
 function compareTrack(
   context: RuleContext,
-  { records, samples, values, errors, isPartial }: ExpectedTrack,
+  expected: ExpectedTrack,
   title: string,
   table: Table,
   rows: Uint32Array,
 ): void {
+  const { records, samples, values, errors, isPartial } = expected;
   const [times, shown] = [table.column("timestamp")!, table.column("value")!];
   // Before ROCm 7.0 the samples just before and after a record could have other times.
   const isLoose = table.file.dialect === ROCM_6;
@@ -54,8 +58,7 @@ function compareTrack(
   for (let index = found.indexOf(0); index >= 0; index = found.indexOf(0, index + 1)) {
     const [time, row] = [samples.times[index], samples.rows[index]!];
     // The samples at a track's edges follow from its first and last record.
-    if (isPartial && (index === 0 || index === values.length - 1) && records.domain === "counter_collection")
-      continue;
+    if (lacksCounters(expected) && (index === 0 || index === values.length - 1)) continue;
     if (isLoose && time !== records.cell("start", row)) continue;
     context.report({
       message: `the track ${title} has no sample at ${time}`,
@@ -111,7 +114,7 @@ export const perfettoCounters = defineRule({
       for (const expected of expectedTracks(trace, sources)) {
         const title = `${expected.subject} of ${expected.agent}`;
         const rows = tracks.get(title);
-        subjects.add(expected.subject.split(" ")[0]!);
+        if (!lacksCounters(expected)) subjects.add(expected.subject.split(" ")[0]!);
         tracks.delete(title);
         if (rows) compareTrack(context, expected, title, samples!, rows);
         else

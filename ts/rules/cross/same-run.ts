@@ -48,11 +48,25 @@ function subjectOf({ domain }: Table): Domain {
   return domain === "counter_collection" ? "kernel_dispatch" : domain;
 }
 
-function shareNoValue(a: Table, b: Table, name: "thread" | "start"): boolean {
+function shareNoValue(
+  a: Table,
+  b: Table,
+  name: "thread" | "start" | "dispatch_id" | "correlation_id",
+): boolean {
   const [ours, theirs] = [a.column(name), b.column(name)];
   if (!ours || !theirs || ours.get(0) === theirs.get(0)) return false;
   const values = ours.distinct();
   return ![...theirs.distinct()].some((value) => values.has(value));
+}
+
+/** A filter chooses the kernels that are counted, and pauses those that are traced, so none need be both. */
+function mayCoincide(a: Table, b: Table): boolean {
+  if (a.domain === b.domain) return true;
+  return !shareNoValue(
+    a,
+    b,
+    a.column("dispatch_id") && b.column("dispatch_id") ? "dispatch_id" : "correlation_id",
+  );
 }
 
 /** Why these calls cannot have launched this work. It takes two records, as one alone may just be faulty. */
@@ -81,7 +95,11 @@ function conflictOf(a: Witness, b: Witness): string | undefined {
   const pairs = a.tables.flatMap((ours) =>
     b.tables
       .filter(
-        (theirs) => subjectOf(theirs) === subjectOf(ours) && ours.column("start") && theirs.column("start"),
+        (theirs) =>
+          subjectOf(theirs) === subjectOf(ours) &&
+          ours.column("start") &&
+          theirs.column("start") &&
+          mayCoincide(ours, theirs),
       )
       .map((theirs) => [ours, theirs] as const),
   );

@@ -6,7 +6,7 @@ import type { Table } from "../../model/table.js";
 import { count, percent } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { idOrder } from "../shared/id-order.js";
-import { whyPaused } from "../shared/pauses.js";
+import { areOfCounters, whyPaused } from "../shared/partial-trace.js";
 import { tablesWith } from "../shared/tables.js";
 import { tolerance } from "../shared/tolerance.js";
 
@@ -19,9 +19,7 @@ const options = z.strictObject({
 
 /** Why the table need not hold every dispatch, if the run shows a reason. */
 function whyPartial(table: Table, profile: Profile): string | undefined {
-  const { conventions, makesKernelsFromCounters } = traitsOf(table.file);
-  const counted = profile.sourceOf(table).table("counter_collection");
-  if (counted && (conventions === "legacy" || (makesKernelsFromCounters && counted.length >= table.length)))
+  if (areOfCounters(table, profile))
     return "its kernel records are those of the counters, which a filter may have chosen";
   return whyPaused(table, profile);
 }

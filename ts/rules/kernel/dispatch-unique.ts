@@ -1,6 +1,6 @@
 import { LEGACY_FORMATS, SDK_FORMATS, traitsOf } from "../../model/format.js";
 import type { Profile } from "../../model/profile.js";
-import { laterPasses } from "../../model/replay.js";
+import { laterPasses, replayedRecords } from "../../model/replay.js";
 import { RowIndex } from "../../model/row-index.js";
 import type { Table } from "../../model/table.js";
 import { defineRule } from "../rule.js";
@@ -10,10 +10,11 @@ import { timesOf } from "../shared/times.js";
 
 /** Kernels are replayed only to collect counters. Undefined if the files that would show it are not there. */
 function wasReplayed(kernels: Table, profile: Profile): boolean | undefined {
-  const records = profile.tables("counter_collection");
-  if (records.some((table) => laterPasses(table).size > 0)) return true;
+  if (replayedRecords(profile)) return true;
   const { isSplit, mergesProcesses } = traitsOf(kernels.file);
-  return mergesProcesses || (isSplit && records.length === 0) ? undefined : false;
+  return mergesProcesses || (isSplit && profile.tables("counter_collection").length === 0)
+    ? undefined
+    : false;
 }
 
 /** Passes run one after another. */

@@ -5,6 +5,7 @@ import { count, percent } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
 import { CallFinder } from "../shared/calls.js";
 import { inFileOrder } from "../shared/id-order.js";
+import { areOfCounters } from "../shared/partial-trace.js";
 import { tablesWith } from "../shared/tables.js";
 import { timesOf } from "../shared/times.js";
 
@@ -58,6 +59,14 @@ function orphansAmong(
   return orphans.filter((row) => ids.get(row)! < last);
 }
 
+/** A database does not say whether kernels were traced. Another file with kernel records of its own does. */
+function mayBeFiltered(kernels: Table, profile: Profile): boolean {
+  return (
+    profile.tables("kernel_dispatch").every((table) => traitsOf(table.file).makesKernelsFromCounters) &&
+    areOfCounters(kernels, profile)
+  );
+}
+
 export const launchesDispatched = defineRule({
   id: "kernel/launches-dispatched",
   description:
@@ -78,7 +87,8 @@ export const launchesDispatched = defineRule({
         : profile.sourceOf(table).table("kernel_dispatch");
       if (kernels?.complete === false || !(isSdk || kernels)) continue;
       // A run that collects counters has their records in place of a kernel trace, and only of the chosen kernels.
-      if (!kernels && profile.companion(table, "counter_collection")) continue;
+      if (kernels ? isSdk && mayBeFiltered(kernels, profile) : profile.companion(table, "counter_collection"))
+        continue;
       const launches = withoutCaptured(table, rowsNamed(table, LAUNCH));
       const orphans =
         kernels && !profile.companion(table, "hsa_api")

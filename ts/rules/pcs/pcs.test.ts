@@ -101,7 +101,21 @@ describeRule(dispatchResolves, {
   ],
   invalid: [
     {
-      name: "an id of no kernel",
+      name: "an id that is lost between two others",
+      records: { kernel_dispatch: sampled(1, 3), pc_sample_host_trap: sampled(2) },
+      findings: ["no kernel record has"],
+    },
+    {
+      name: "a wrong id under the launch of a traced kernel",
+      records: {
+        kernel_dispatch: [{ dispatch_id: 1, correlation_id: 7 }],
+        pc_sample_host_trap: [{ dispatch_id: 99, correlation_id: 7 }],
+      },
+      findings: ["no kernel record has"],
+    },
+    {
+      name: "an id of a kernel that may have run outside the trace",
+      status: "warned",
       records: { kernel_dispatch: sampled(1), pc_sample_host_trap: sampled(1, 3) },
       findings: [{ message: "no kernel record has", at: { line: 2 } }],
     },

@@ -10,20 +10,24 @@ export function requirePositive(
   context: RuleContext,
   table: Table,
   labels: Partial<Record<ColumnName, string>>,
+  onlyWarned: readonly string[] = [],
 ): void {
   const columns = Object.entries(labels).flatMap(([name, label]) => {
     const column = table.column(name as ColumnName) as Column<Int> | undefined;
-    return column ? [{ column, label }] : [];
+    return column ? [{ column, label, isWarned: onlyWarned.includes(name) }] : [];
   });
   if (columns.length === 0) return;
   const suspects = columns.filter(({ column }) => (column.bounds()?.min ?? 1) <= 0);
+  suspects.sort((a, b) => Number(a.isWarned) - Number(b.isWarned));
   if (suspects.length === 0) {
     context.examine(table.length);
     return;
   }
   context.scan(table, (row) => {
     const suspect = suspects.find(({ column }) => (column.get(row) ?? 1) <= 0);
-    return suspect && `${suspect.label} is ${suspect.column.get(row)}, and must be above 0`;
+    if (!suspect) return undefined;
+    const message = `${suspect.label} is ${suspect.column.get(row)}, and must be above 0`;
+    return suspect.isWarned ? { message, severity: "warning" } : message;
   });
 }
 

@@ -2,6 +2,7 @@ import { isDomain } from "../../model/domains/index.js";
 import { traitsOf } from "../../model/format.js";
 import type { Location } from "../../model/location.js";
 import type { Profile } from "../../model/profile.js";
+import { laterPasses, replayedRecords } from "../../model/replay.js";
 import type { Row, Table } from "../../model/table.js";
 import { count, quote } from "../../support/wording.js";
 import { isSummedBy } from "../legacy/statistics.js";
@@ -25,6 +26,9 @@ function recordsFor(stats: Table, domain: string | undefined, profile: Profile):
     return undefined;
   if (traitsOf(stats.file).conventions === "legacy")
     return isSummedBy(stats, records, profile) ? records : undefined;
+  // A database keeps one pass of a replayed kernel, and the statistics have them all.
+  const hasOnePass = domain === "kernel_dispatch" && traitsOf(records.file).makesKernelsFromCounters;
+  if (hasOnePass && replayedRecords(profile) && laterPasses(records).size === 0) return undefined;
   return traitsOf(records.file).alters?.includes(domain) ? undefined : records;
 }
 

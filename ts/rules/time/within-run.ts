@@ -6,6 +6,7 @@ import type { Table } from "../../model/table.js";
 import { showDuration } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { lanesOf } from "../shared/lanes.js";
+import { whyPaused } from "../shared/partial-trace.js";
 import { TIME_ERRORS, type Times, timesOf } from "../shared/times.js";
 import { tolerance } from "../shared/tolerance.js";
 
@@ -139,7 +140,10 @@ export const withinRun = defineRule({
       );
       const earliest = Math.min(...tables.map((table) => Number(table.column("start")!.bounds()!.min)));
       const latest = Math.max(...tables.map((table) => Number(table.column("end")!.bounds()!.max)));
-      if (latest - earliest > context.options.idleNs) checkTables(context, tables);
+      const isLong = latest - earliest > context.options.idleNs;
+      const pause = isLong ? whyPaused(tables[0]!, profile) : undefined;
+      if (pause) context.skip(pause);
+      else if (isLong) checkTables(context, tables);
       else context.examine(tables.reduce((sum, table) => sum + table.length, 0));
     }
   },

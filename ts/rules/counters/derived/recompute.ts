@@ -105,7 +105,7 @@ class Recomputation {
       : judgeSums(slot, recipe, gpu, dispatch);
     const shown = [slot, ...recipe.inputs.slice(0, MAX_INPUT_LOCATIONS).map((input) => names.indexOf(input))];
     const expression = shorten(gpu.definition(name)!.expression);
-    const mayMixPasses = traitsOf(table.file).mixesPasses;
+    const mayMixPasses = traitsOf(table.file).mixesPasses || traitsOf(table.file).averagesPasses;
     const certain = recipe.usesCatalogue ? this.definitions.catalogueSeverity : "error";
     const severity = mayMixPasses || across ? "warning" : certain;
     const doubt = this.across

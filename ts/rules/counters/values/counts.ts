@@ -33,8 +33,8 @@ export function faultOfCount(
     };
   }
   // Whatever joins passes may have averaged them.
-  const { mixesPasses, mergesProcesses } = traitsOf(file);
-  const isCertain = isKnown && !mixesPasses && !mergesProcesses;
+  const { mixesPasses, averagesPasses } = traitsOf(file);
+  const isCertain = isKnown && !mixesPasses && !averagesPasses;
   return {
     message: `the value is ${value}, and events are counted whole`,
     severity: isCertain ? "error" : "warning",
