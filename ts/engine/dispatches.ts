@@ -1,4 +1,5 @@
 import { traitsOf } from "../model/format.js";
+import { laterPasses } from "../model/replay.js";
 import { indexOf } from "../model/row-index.js";
 import type { Table } from "../model/table.js";
 import { idOrder } from "../rules/shared/id-order.js";
@@ -15,14 +16,17 @@ export function dispatchTables(records: UsableRecords): Table[] {
 }
 
 /** A launch has several records if it was run again for more counters, or if its file was sorted by counter. */
-function withoutReplays(table: Table, isKept: RowTest | undefined): RowTest | undefined {
+function repeatsIn(table: Table, records: UsableRecords): RowTest | undefined {
   const ids = table.column("dispatch_id");
-  if (!ids || traitsOf(table.file).conventions !== "sdk" || traitsOf(table.file).mergesProcesses)
-    return isKept;
-  if (idOrder(ids).isUnique) return isKept;
+  const { conventions, mergesProcesses } = traitsOf(table.file);
+  if (!ids || conventions !== "sdk" || mergesProcesses || idOrder(ids).isUnique) return undefined;
+  if (!hasCounters(records)) {
+    // Without counters to explain it, a shared id is not enough.
+    const later = laterPasses(table);
+    return (row) => later.has(row);
+  }
   const [index, probe] = [indexOf(ids), [ids]];
-  const isReplay = (row: number) => ids.get(row) !== undefined && index.first(probe, row) !== row;
-  return (row) => !isReplay(row) && (!isKept || isKept(row));
+  return (row) => ids.get(row) !== undefined && index.first(probe, row) !== row;
 }
 
 export function hasCounters({ profile }: UsableRecords): boolean {
@@ -31,7 +35,8 @@ export function hasCounters({ profile }: UsableRecords): boolean {
 
 /** The rows that count, of one of the `dispatchTables`. Undefined if all do. */
 export function keptLaunches(table: Table, records: UsableRecords): RowTest | undefined {
-  return hasCounters(records) ? withoutReplays(table, records.kept(table)) : records.kept(table);
+  const [isKept, isRepeat] = [records.kept(table), repeatsIn(table, records)];
+  return isRepeat ? (row) => !isRepeat(row) && (!isKept || isKept(row)) : isKept;
 }
 
 /** The older formats have no merged files: there, each further one of the `dispatchTables` is a further pass. */

@@ -22,7 +22,18 @@ test.each([{}, { fault: "zero-timestamps" }, { domains: ["counter_collection"] }
     expectSameFigures(generateRun(scratchFolder(), { kernels: 20, formats: ["csv"], ...options }).folder),
 );
 
-corpusTest("and for real runs, also one that has only statistics", async () => {
+test("both count a replayed launch once, also in a kernel trace without its counters", async () => {
+  const edit = ({ dispatches }) =>
+    dispatches.push(
+      ...dispatches.map((one) => ({ ...one, start: one.start + 10n ** 7n, end: one.end + 10n ** 7n })),
+    );
+  const options = { formats: ["csv"], domains: ["kernel_dispatch"], stats: false, edit };
+  const { folder } = generateRun(scratchFolder(), options);
+  expect(await summarize(folder)).toMatchObject({ allKernels: { calls: 6 }, leftOut: 0 });
+  await expectSameFigures(folder);
+});
+
+corpusTest("the figures are the same for real runs, also one that has only statistics", async () => {
   for (const path of [
     "rocprofv3/csc-lumi",
     "rocprofv3/ullm-runtime-trace",
