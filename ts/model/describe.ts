@@ -23,12 +23,14 @@ export function describeRecord({ table, row }: Row): string {
   return correlation ? `${of}${shown} (correlation id ${correlation})` : `${of}${shown}`;
 }
 
-/** What a finding says of its first record, without the words of `describeRecord` before it. */
-export function faultOf({ message, records }: Finding): string {
+/** Parts a finding's message into what `describeRecord` put before its first record's name, and what is wrong. */
+export function splitMessage({ message, records }: Finding): { beforeName?: string; fault: string } {
   const name = shorten(records?.[0]?.cells.name ?? "", MAX_NAME);
   const start = name ? message.indexOf(name) : -1;
   const colon = start < 0 ? -1 : message.indexOf(": ", start + name.length);
-  return colon < 0 ? message : message.slice(colon + 2);
+  return colon < 0
+    ? { fault: message }
+    : { beforeName: message.slice(0, start), fault: message.slice(colon + 2) };
 }
 
 /** A record as a report keeps it. */

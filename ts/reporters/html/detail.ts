@@ -35,7 +35,7 @@ export function findingWords({ finding, result }: Entry, withHint: boolean): Chi
   return [
     h("p", { class: "statement" }, finding.message),
     places.length > 0 && h("ul", { class: "places" }, places),
-    withHint && result.hint && h("p", { class: "hint" }, h("strong", {}, "Hint"), " ", result.hint),
+    withHint && result.hint && h("p", { class: "hint" }, h("strong", {}, "Hint"), " ", withCode(result.hint)),
   ];
 }
 

@@ -69,7 +69,7 @@ export function sheet(
   );
 }
 
-/** A rule's description has flags and names between backticks. */
+/** A rule's description or hint has flags and names between backticks. */
 export function withCode(text = ""): Child[] {
   return text.split(/`(.+?)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
 }

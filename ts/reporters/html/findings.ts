@@ -1,4 +1,4 @@
-import { faultOf, wholeCells } from "../../model/describe.js";
+import { splitMessage, wholeCells } from "../../model/describe.js";
 import type { Finding } from "../../model/report.js";
 import { tellApart } from "../../support/tell-apart.js";
 import { findingDetail, findingWords } from "./detail.js";
@@ -14,7 +14,7 @@ import { countsByKernel, describeUnsearched, unlistedOf, violationTable } from "
 
 /** More than this would make typing in the search box slow. */
 const MAX_LISTED = 500;
-const MAX_LABEL = 42;
+const MAX_LABEL = 30;
 const STEPS: Record<string, number> = {
   ArrowDown: 1,
   ArrowUp: -1,
@@ -28,10 +28,12 @@ const nameIn = ({ records }: Finding) => (records?.[0] && wholeCells(records[0])
 
 /** A long name would leave no room for what is wrong, so the two get a line each. */
 function briefly({ finding, result }: Entry): Child[] {
-  const fault = faultOf(finding);
-  const label =
-    fault !== finding.message && tellApart(result.findings.map(nameIn), MAX_LABEL)(nameIn(finding));
-  return [h("span", { class: "message" }, fault), label && nameLabel(label)];
+  const { beforeName, fault } = splitMessage(finding);
+  const labelOf = tellApart(result.findings.map(nameIn), MAX_LABEL);
+  return [
+    beforeName !== undefined && nameLabel(beforeName + labelOf(nameIn(finding))),
+    h("span", { class: "message" }, fault),
+  ];
 }
 
 /** The list of findings with its filters, beside the one that is selected. */

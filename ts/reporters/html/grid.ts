@@ -85,7 +85,11 @@ export class RunGrid {
     this.head = headerRow(["Run", ...families.map((family) => h("span", {}, family))]);
     const body = h("tbody", {}, [...this.rows.values()]);
     steerByArrows(body);
-    this.box = h("div", { class: "grid" }, h("table", { role: "grid" }, this.head, body));
+    this.box = h(
+      "div",
+      { class: "grid", style: `--families: ${families.length}` },
+      h("table", { role: "grid" }, this.head, body),
+    );
     const shown: Status[] = ["failed", "warned", "passed", "not-applicable"];
     const keys = shown.map((status) => h("span", {}, statusIcon(status), STATUSES[status].word));
     const legend = h("div", { class: "legend", "aria-hidden": "true" }, keys);

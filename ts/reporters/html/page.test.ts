@@ -126,6 +126,9 @@ browserTest("it filters, selects a finding, and shows its two versions and its t
   await page.getByRole("searchbox").fill("CROSS dispatch");
   expect(await listedRules(page)).toEqual(["cross/records", "cross/records"]);
 
+  expect(await page.locator(".list > li").nth(1).innerText()).toMatch(
+    /dispatch 5, void reduce.*\nend is \d+ in JSON/,
+  );
   await page.locator(".list > li").nth(1).click();
   const { message, records } = report.runs[0].results.find(({ rule }) => rule === "cross/records")
     .findings[1];
@@ -287,7 +290,9 @@ browserTest("the instances of a long template are told apart wherever they are n
     ".detail [aria-label^=Violations] summary",
     ".list code",
   ]) {
-    const labels = [...new Set(await textsOf(page, selector))];
+    const labels = [
+      ...new Set((await textsOf(page, selector)).map((text) => text.replace(/^dispatch \d+, /, ""))),
+    ];
     expect(labels.map((label) => /(\d+x\d+).*(half|bfloat)/.exec(label)?.slice(1).join(" ")).sort()).toEqual(
       parts,
     );

@@ -1,4 +1,4 @@
-import { faultOf, wholeCells } from "../../model/describe.js";
+import { splitMessage, wholeCells } from "../../model/describe.js";
 import { describePlace } from "../../model/location.js";
 import type { Finding, RecordSnapshot } from "../../model/report.js";
 import { groupBy } from "../../support/group-by.js";
@@ -58,7 +58,7 @@ export function sideBySide(finding: Finding): Child[] {
   const valuesOf = (field: string) => new Set(records.flatMap(({ cells }) => cells[field] ?? []));
   const differs = (field: string) => !SPELT_BY_FORMAT.test(field) && valuesOf(field).size > 1;
   const differing = areVersions(records) ? fields.filter(differs) : [];
-  const fault = wordsOf(faultOf(finding));
+  const fault = wordsOf(splitMessage(finding).fault);
   const named = fields.filter((field) => fault.includes(wordsOf(field)));
   const isQuoted = (field: string) =>
     records.length === 1 && fault.includes(wordsOf(`${field} is ${records[0]!.cells[field]}`));
