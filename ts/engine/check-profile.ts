@@ -47,7 +47,8 @@ export async function checkProfile(
     const others = plan.selected.filter((other) => rule.yieldsTo!.includes(other.rule.id));
     for (const other of others) {
       const { status, examined } = await resultOf(other);
-      if ((status === "warned" || status === "failed") && examined > 0) return `${other.rule.id} ${status}`;
+      const isReported = status === "failed" || (status === "warned" && other.rule.severity === "warning");
+      if (isReported && examined > 0) return `${other.rule.id} ${status}`;
     }
     return undefined;
   }

@@ -42,3 +42,9 @@ test.each([
   const { runs } = await check(GOOD, { config: { plugins: [rule] }, rules: "team" });
   expect(runs[0].results).toMatchObject([{ status, findings: messages.map((message) => ({ message })) }]);
 });
+
+test("a choice of rules is not failed by a fault that only another family judges", async () => {
+  const rules = "time/*,kernel/*,copy/*,corr/*,counters/*,structure/*";
+  const [run] = (await check("fixtures/samples/faulty", { rules })).runs;
+  expect(run.results.filter(({ rule }) => /^(cross|stats)\//.test(rule))).toEqual([]);
+});

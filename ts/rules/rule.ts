@@ -61,7 +61,7 @@ export interface Rule<Options = unknown> {
   readonly formats?: readonly Format[];
   /** Rules whose failure would only be repeated here. If one fails, this one is not applicable. */
   readonly dependsOn?: readonly string[];
-  /** The same for rules whose warning, too, would only be repeated here. They count only if they are run anyway. @internal */
+  /** Rules that see the same fault. If one that was chosen too fails, or warns and is a warning, this one is not applicable. @internal */
   readonly yieldsTo?: readonly string[];
   /** It judges the passes of a measurement together, whether or not they can be joined. @internal */
   readonly acrossPasses?: boolean;

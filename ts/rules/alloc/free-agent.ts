@@ -8,7 +8,7 @@ export const freeAgent = defineRule({
   undermines: [],
   needs: ["memory_allocation"],
   formats: ["json", "csv"],
-  dependsOn: ["structure/csv-shape"],
+  yieldsTo: ["structure/csv-shape"],
   check(context) {
     for (const table of context.tables()) {
       context.scan(table, (row) => {

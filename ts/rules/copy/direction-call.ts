@@ -33,7 +33,8 @@ export const directionCall = defineRule({
   hint: "The runtime told the profiler the wrong agents, or the program swapped its pointers. Do not sum copies by direction.",
   undermines: [],
   needs: ["memory_copy"],
-  dependsOn: ["cross/same-run", "cross/records", "copy/direction-agents", "corr/api-unique"],
+  dependsOn: ["cross/same-run"],
+  yieldsTo: ["cross/records", "copy/direction-agents", "corr/api-unique"],
   check(context) {
     const { profile } = context;
     context.skip("no copy has a call whose name states a direction");

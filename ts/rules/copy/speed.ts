@@ -25,8 +25,7 @@ export const speed = defineRule({
     ),
   }),
   needs: ["memory_copy"],
-  dependsOn: TIME_ERRORS,
-  yieldsTo: ["time/takes-time"],
+  yieldsTo: [...TIME_ERRORS, "time/takes-time"],
   check(context) {
     const { profile, options } = context;
     for (const table of tablesWith(profile, "memory_copy", "bytes", "start", "end")) {

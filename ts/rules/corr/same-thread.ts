@@ -15,7 +15,8 @@ export const sameThread = defineRule({
   undermines: ["order"],
   needs: [...LAUNCHED_DOMAINS, "counter_collection"],
   formats: SDK_FORMATS,
-  dependsOn: ["cross/same-run", "cross/records", "corr/api-unique", "structure/process-thread"],
+  dependsOn: ["cross/same-run"],
+  yieldsTo: ["cross/records", "corr/api-unique", "structure/process-thread"],
   check(context) {
     const { profile } = context;
     context.skip("no call that launched a kernel, copy or allocation was traced");

@@ -100,7 +100,7 @@ export const complete = defineRule({
   hint: "Sums and means of that counter leave dispatches out. Collect it again, and read the profiler's log for a counter that it dropped.",
   undermines: ["counters"],
   // A row that disagrees with the others of its dispatch looks like a dispatch of its own.
-  dependsOn: [
+  yieldsTo: [
     "counters/dispatch-unique",
     "counters/match-dispatch",
     "counters/references",

@@ -7,7 +7,7 @@ export const hasValues = defineRule({
   undermines: ["counters"],
   needs: ["counter_collection"],
   formats: ["json"],
-  dependsOn: ["structure/record-fields"],
+  yieldsTo: ["structure/record-fields"],
   check(context) {
     for (const table of context.tables()) {
       const values = context.profile.sourceOf(table).table("counter_value");

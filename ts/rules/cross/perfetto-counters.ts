@@ -98,7 +98,8 @@ export const perfettoCounters = defineRule({
   hint: "The trace's counter tracks are drawn from the records, so trust the records.",
   undermines: ["counters"],
   formats: ["perfetto"],
-  dependsOn: ["cross/same-run", "structure/unique-records"],
+  dependsOn: ["cross/same-run"],
+  yieldsTo: ["structure/unique-records"],
   check(context) {
     if (context.profile.sources.some(isFromTestTool))
       return context.skip("the SDK's test tool writes no tracks");

@@ -95,14 +95,8 @@ export const dispatchComplete = defineRule({
   undermines: ["kernel-counts"],
   options,
   needs: ["kernel_dispatch"],
-  dependsOn: [
-    "cross/same-run",
-    "cross/records",
-    "kernel/ids",
-    "kernel/dispatch-unique",
-    "counters/match-dispatch",
-  ],
-  yieldsTo: ["counters/match-dispatch"],
+  dependsOn: ["cross/same-run"],
+  yieldsTo: ["cross/records", "kernel/ids", "kernel/dispatch-unique", "counters/match-dispatch"],
   check(context) {
     for (const table of tablesWith(context.profile, "kernel_dispatch", "dispatch_id")) {
       const reason = table.complete ? whyPartial(table, context.profile) : "some records could not be read";

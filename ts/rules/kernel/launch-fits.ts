@@ -110,7 +110,8 @@ export const launchFits = defineRule({
   hint: "No GPU runs such a launch, so its sizes were recorded wrongly. Do not work out occupancy from them.",
   undermines: [],
   needs: DISPATCH_DOMAINS,
-  dependsOn: ["cross/same-run", "cross/records", "kernel/one-identity"],
+  dependsOn: ["cross/same-run"],
+  yieldsTo: ["cross/records", "kernel/one-identity"],
   check(context) {
     for (const table of dispatchesWith(context.profile, "workgroup_size", "grid_size")) {
       // A tool that does not know the sizes leaves them all at 0.

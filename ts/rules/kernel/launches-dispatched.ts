@@ -75,8 +75,8 @@ export const launchesDispatched = defineRule({
   hint: "Unless these launches failed or were still running at exit, the profiler lost their kernels.",
   undermines: ["kernel-counts"],
   needs: ["hip_api"],
-  dependsOn: ["cross/same-run", "structure/readable", "corr/api-unique"],
-  yieldsTo: ["kernel/dispatch-complete"],
+  dependsOn: ["cross/same-run", "structure/readable"],
+  yieldsTo: ["corr/api-unique", "kernel/dispatch-complete"],
   check(context) {
     const { profile } = context;
     context.skip("no call that launches a kernel was traced, or the run has counters and no kernel trace");

@@ -31,7 +31,8 @@ export const oneIdentity = defineRule({
   hint: "Kernel ids start again in every process, so rows of several runs or ranks may have been joined.",
   undermines: ["kernel-counts"],
   needs: DISPATCH_DOMAINS,
-  dependsOn: ["cross/same-run", "cross/records", "kernel/ids", "counters/match-dispatch"],
+  dependsOn: ["cross/same-run"],
+  yieldsTo: ["cross/records", "kernel/ids", "counters/match-dispatch"],
   check(context) {
     const { profile } = context;
     context.skip("no file of the run repeats a kernel's name or registers beside its id");

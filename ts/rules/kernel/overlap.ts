@@ -111,10 +111,11 @@ export const overlap = defineRule({
   undermines: ["durations"],
   options,
   needs: ["kernel_dispatch", "counter_collection"],
-  dependsOn: [...TIME_ERRORS, ...DOUBLING_ERRORS, "kernel/queue-agent"],
   yieldsTo: [
+    ...TIME_ERRORS,
+    ...DOUBLING_ERRORS,
+    "kernel/queue-agent",
     "legacy/host-times",
-    "time/after-launch",
     "time/within-run",
     "time/in-sequence",
     "time/before-wait",

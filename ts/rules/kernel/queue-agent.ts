@@ -16,7 +16,8 @@ export const queueAgent = defineRule({
   undermines: ["kernel-counts"],
   needs: DISPATCH_DOMAINS,
   formats: FORMATS,
-  dependsOn: ["cross/same-run", "cross/records", "agents/references", "kernel/ids"],
+  dependsOn: ["cross/same-run"],
+  yieldsTo: ["cross/records", "agents/references", "kernel/ids"],
   check(context) {
     for (const table of dispatchesWith(context.profile, "queue")) {
       const agents = table.column(agentColumn(table));

@@ -25,7 +25,7 @@ export const durationFits = defineRule({
   }),
   needs: ["kernel_dispatch"],
   formats: LEGACY_FORMATS,
-  dependsOn: ["time/ordered", "legacy/duration"],
+  yieldsTo: ["time/ordered", "legacy/duration"],
   check(context) {
     const { profile, options } = context;
     for (const table of tablesWith(

@@ -13,7 +13,7 @@ export const hostTimes = defineRule({
   options: clockOptions,
   needs: ["kernel_dispatch"],
   formats: LEGACY_FORMATS,
-  dependsOn: ["time/ordered", "legacy/duration-fits"],
+  yieldsTo: ["time/ordered", "legacy/duration-fits"],
   check(context) {
     const { toleranceNs } = context.options;
     for (const table of context.tables()) {

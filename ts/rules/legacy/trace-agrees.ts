@@ -34,7 +34,7 @@ export const traceAgrees = defineRule({
   undermines: ["kernel-counts", "durations"],
   needs: ["kernel_dispatch"],
   formats: LEGACY_FORMATS,
-  dependsOn: ["legacy/duration"],
+  yieldsTo: ["legacy/duration"],
   check(context) {
     context.skip("the run does not have its dispatches in both a CSV file and a trace");
     // A CSV without durations was made without the trace, and HIP's own account of a kernel has no time of dispatch.

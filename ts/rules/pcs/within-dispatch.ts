@@ -22,8 +22,7 @@ export const withinDispatch = defineRule({
     ),
   }),
   needs: SAMPLE_DOMAINS,
-  dependsOn: TIME_ERRORS,
-  yieldsTo: ["time/within-run", "time/in-sequence"],
+  yieldsTo: [...TIME_ERRORS, "time/within-run", "time/in-sequence"],
   check(context) {
     const { profile } = context;
     context.skip("no PC sample has a kernel record");

@@ -74,7 +74,8 @@ export const uniqueRecords = defineRule({
   hint: "A buffer was written twice, or files were joined that overlap. Counts and sums are too high.",
   undermines: ["kernel-counts", "durations"],
   needs: DOMAINS,
-  dependsOn: ["cross/same-run", "cross/records"],
+  dependsOn: ["cross/same-run"],
+  yieldsTo: ["cross/records"],
   check(context) {
     context.skip("its records have ids of their own, which other rules check");
     for (const table of DOMAINS.flatMap((domain) => tablesWith(context.profile, domain, "start", "end"))) {

@@ -72,8 +72,7 @@ export const beforeWait = defineRule({
   undermines: ["durations", "order"],
   options,
   needs: WORK_DOMAINS,
-  dependsOn: [...TIME_ERRORS, "time/calls-nest", "corr/api-unique"],
-  yieldsTo: ["time/within-run", "time/in-sequence"],
+  yieldsTo: [...TIME_ERRORS, "time/calls-nest", "corr/api-unique", "time/within-run", "time/in-sequence"],
   check(context) {
     const { profile } = context;
     const waitsIn = new Map<Table, Waits | undefined>();

@@ -83,7 +83,7 @@ export const callsNest = defineRule({
     ),
   }),
   needs: CALL_DOMAINS,
-  dependsOn: [...TIME_ERRORS, "structure/process-thread"],
+  yieldsTo: [...TIME_ERRORS, "structure/process-thread"],
   check(context) {
     for (const domain of CALL_DOMAINS) {
       for (const table of tablesWith(context.profile, domain, "thread", "start", "end")) {

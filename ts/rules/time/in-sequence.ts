@@ -174,8 +174,15 @@ export const inSequence = defineRule({
   undermines: ["durations", "order"],
   options,
   needs: [...DISPATCH_DOMAINS, "memory_copy", ...ISSUING_APIS],
-  dependsOn: [...TIME_ERRORS, ...DOUBLING_ERRORS, "time/calls-nest", "corr/ancestor", "kernel/ids"],
-  yieldsTo: ["legacy/host-times", "time/after-launch", "time/within-run"],
+  yieldsTo: [
+    ...TIME_ERRORS,
+    ...DOUBLING_ERRORS,
+    "time/calls-nest",
+    "corr/ancestor",
+    "kernel/ids",
+    "legacy/host-times",
+    "time/within-run",
+  ],
   check(context) {
     for (const sequence of sequencesOf(context.profile, context.options)) {
       context.examine(sequence.table.length);

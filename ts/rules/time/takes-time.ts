@@ -19,7 +19,7 @@ export const takesTime = defineRule({
     ),
   }),
   needs: [...DISPATCH_DOMAINS, "memory_copy"],
-  dependsOn: TIME_ERRORS,
+  yieldsTo: TIME_ERRORS,
   check(context) {
     const { profile, options } = context;
     for (const table of [

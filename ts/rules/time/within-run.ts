@@ -125,8 +125,7 @@ export const withinRun = defineRule({
   undermines: ["durations", "order"],
   options,
   needs: DOMAINS,
-  dependsOn: [...TIME_ERRORS, "time/calls-nest", "counters/match-dispatch"],
-  yieldsTo: ["legacy/host-times", "time/after-launch"],
+  yieldsTo: [...TIME_ERRORS, "time/calls-nest", "counters/match-dispatch", "legacy/host-times"],
   check(context) {
     const { profile } = context;
     const isTimed = (table: Table) =>
