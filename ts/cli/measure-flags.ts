@@ -8,7 +8,10 @@ import { terminalAt } from "./streams.js";
 /** The flags that `summary` and `compare` share. */
 export function addMeasureFlags(command: Command): Command {
   return command
-    .option("--range <name>", "only what was launched in a ROCTx range of this name; * is any text")
+    .option(
+      "--range <name>",
+      "only what was launched in a ROCTx range of this name, or with these words; * is any text",
+    )
     .option("--where <formula>", "only the kernels that meet this, such as 'iteration > 3'")
     .addOption(runsAreOption())
     .option("--config <file>", "a YAML or JSON file of settings")

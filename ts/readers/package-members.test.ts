@@ -42,7 +42,7 @@ test.each([
   await expect(openRun(path)).rejects.toThrow(name);
 });
 
-test("a summary names a lost database", async () => {
+test("a summary is refused for a lost database", async () => {
   const { path } = packageOf(packageIndex("../dbs/1_results.db", "2_results.db"));
-  expect(JSON.stringify(await summarize(path))).toContain("2_results.db");
+  await expect(summarize(path)).rejects.toThrow("2_results.db is damaged or lost");
 });

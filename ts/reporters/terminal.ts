@@ -10,6 +10,8 @@ export interface TextStyle {
 }
 
 const COLOURS = { red: "1;31", yellow: "1;33", green: "1;32", cyan: "36", dim: "2" };
+/** How wide a table or a closing line may be in a log. */
+export const LOG_WIDTH = 120;
 const NARROWEST = 20;
 const HANGING_INDENT = "    ";
 

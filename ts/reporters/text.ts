@@ -14,10 +14,9 @@ import { count, list } from "../support/wording.js";
 import { glanceAt } from "./glance.js";
 import { groupResults, type ResultGroup, whereFound } from "./groups.js";
 import { coverageOf, jobVerdict, runVerdict, verdictWord } from "./summary.js";
-import { type Colour, type Line, renderLines, type TextStyle } from "./terminal.js";
+import { type Colour, type Line, LOG_WIDTH, renderLines, type TextStyle } from "./terminal.js";
 
 const MAX_LISTED = 16;
-const CLOSING_WIDTH = 120;
 const LABEL_WIDTH = 10;
 
 export const LABELS = {
@@ -74,7 +73,7 @@ function glanceLines(report: Report): Line[] {
     text: label.padEnd(LABEL_WIDTH) + text,
     colour: "cyan",
     coloured: label.length,
-    width: CLOSING_WIDTH,
+    width: LOG_WIDTH,
   }));
 }
 

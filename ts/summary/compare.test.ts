@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
@@ -65,6 +65,12 @@ describe("one execution on each side", () => {
     const alone = await between(small(20_000), small(22_000));
     expect(alone).toMatchObject({ ok: false, allKernels: { verdict: "slower", change: 0.1 } });
     expect(alone.kernels[0].verdict).toBe("unsure");
+  });
+
+  test("a slowdown of 9% is found in a kernel of 30 µs, and one of 12% is noise in a kernel of 6 µs", async () => {
+    const short = (ns) => [{ name: "short", calls: 20, ns }];
+    expect((await between(short(30_000), short(32_670))).ok).toBe(false);
+    expect((await between(short(6000), short(6720))).ok).toBe(true);
   });
 
   test("a kernel called once may vary sevenfold, unless it is long", async () => {
@@ -228,6 +234,12 @@ describe("repeats", () => {
     expect((await compare(sideOf(once, [1, 1.0001]), sideOf(once, [1.2]))).ok).toBe(true);
   });
 
+  test("those that overlap in time are added up, which is said", async () => {
+    const files = ["a/out", "b/out"].map((prefix) => filesOf([gemm], { prefix }));
+    const { ok, notes } = await compare(runOf([gemm]), scratchFolder(Object.assign({}, ...files)));
+    expect([ok, notes[0]]).toEqual([true, expect.stringContaining("say --runs-are repeats")]);
+  });
+
   test("a slow launch that comes every time is no stall", async () => {
     const side = (first) =>
       repeatsOf([0, 1, 2].map((extra) => [{ ...gemm, ns: (index) => (index ? gemm.ns : first) + extra }]));
@@ -323,6 +335,33 @@ describe("what cannot be compared", () => {
     ])
       await expect(compare(...sides)).rejects.toThrow(/durations of .* are wrong \(time\/ordered/);
   });
+
+  test("launches that take no time, which would pass for a speed-up", async () => {
+    const instant = (every) => [{ ...gemm, calls: 200, ns: (index) => (index % every ? gemm.ns : 0) }];
+    await expect(between([gemm], instant(1))).rejects.toThrow("200 of 200 launches take no time");
+    await expect(between(instant(4), [gemm])).rejects.toThrow("50 of 200 launches take no time");
+    expect((await between([gemm], instant(200))).ok).toBe(true);
+  });
+
+  test("a doubtful launch that outweighs the rest is not passed as a stall", async () => {
+    const stalled = await summarize(runOf([{ ...gemm, ns: (index) => (index === 7 ? 900 * MS : gemm.ns) }]));
+    const doubts = [{ aspect: "durations", verdict: "doubtful", reason: "a rule: its finding" }];
+    await expect(compare(runOf([gemm]), { ...stalled, doubts })).rejects.toThrow(
+      "a few launches make up most",
+    );
+  });
+
+  test.each(["kernel_trace.csv", "memory_copy_trace.csv", "marker_api_trace.csv"])(
+    "a run whose %s is cut off, which gets no summary either",
+    async (ending) => {
+      const run = generateRun(scratchFolder(), { formats: ["csv"] });
+      const whole = await summarize(run.folder);
+      truncateSync(run.pathOf(ending), statSync(run.pathOf(ending)).size - 30);
+      const refusal = `${ending} is damaged or lost (truncated`;
+      await expect(compare(whole, run.folder)).rejects.toThrow(refusal);
+      await expect(summarize(run.folder)).rejects.toThrow(refusal);
+    },
+  );
 
   test("doubtful durations can, with twice the noise", async () => {
     const before = await summarize(runOf([gemm]));

@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import type { Spelt } from "../engine/spelling.js";
 import type { PathInput } from "../readers/inputs.js";
-import { formatJson } from "../reporters/json.js";
 import { UsageError } from "../support/errors.js";
 import { replaceFile } from "../support/replace-file.js";
 import { listFew } from "../support/wording.js";
@@ -21,7 +20,7 @@ import {
   type SummaryOptions,
   selectionOf,
 } from "./options.js";
-import { holdsSummary, isPlaceForSummary, parseSummary, readSummary } from "./stored.js";
+import { formatStored, holdsSummary, isPlaceForSummary, parseSummary, readSummary } from "./stored.js";
 import { describeSelection, type Selection, type Summary } from "./summary.js";
 
 type Paths = PathInput | readonly PathInput[];
@@ -75,7 +74,7 @@ async function open(
 
 const nameOf = (side: Measured) => listFew(pathsOf(side), 2) || "the summary";
 
-/** Checks the runs at these paths, and says what they measured. Throws `UsageError` if that is nothing. */
+/** Checks the runs at these paths, and says what they measured. Throws `UsageError` if that is nothing, or a file is damaged. */
 export function summarize<const Given>(
   paths: Paths,
   options?: Spelt<Given, SummaryOptions>,
@@ -128,6 +127,6 @@ export async function compare(
     ],
     gate,
   );
-  replaceFile(place!, formatJson(summary));
+  replaceFile(place!, formatStored(summary));
   return { ...comparison, updated: place! };
 }

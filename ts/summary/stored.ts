@@ -1,7 +1,9 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
+import { formatJson } from "../reporters/json.js";
 import { messageOf, UsageError } from "../support/errors.js";
 import { readHead } from "../support/head.js";
-import { SUMMARY_FORMAT, type Summary } from "./summary.js";
+import type { Mistake } from "../support/mistake.js";
+import { type Activity, describeShape, ranked, SUMMARY_FORMAT, type Summary } from "./summary.js";
 
 const MAX_MEGABYTES = 256;
 const SIGN = new RegExp(`"format"\\s*:\\s*"${SUMMARY_FORMAT}"`);
@@ -15,13 +17,44 @@ export function isPlaceForSummary(path: string): boolean {
   return existsSync(path) ? holdsSummary(path) : /\.json$/i.test(path);
 }
 
+type Order = <T extends Pick<Activity, "calls">>(items: T[], keyOf: (item: T) => string) => T[];
+
+const byKey: Order = (items, keyOf) => items.sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
+
+/** The entry for all other shapes stays last. */
+function inOrder(summary: Summary, order: Order): Summary {
+  const activities = (some: Activity[]) => order([...some], ({ domain, name }) => `${domain} ${name}`);
+  const kernels = summary.kernels.map((kernel) => ({
+    ...kernel,
+    shapes: [
+      ...order(kernel.shapes.filter(describeShape), describeShape),
+      ...kernel.shapes.filter((shape) => !describeShape(shape)),
+    ],
+  }));
+  return {
+    ...summary,
+    kernels: order(kernels, ({ name }) => name),
+    copies: activities(summary.copies),
+    calls: activities(summary.calls),
+  };
+}
+
+/** The line breaks inside a launch shape, which is the only thing that is nested so deeply. */
+const WITHIN_SHAPE = /\n {10,}|\n {8}(?=\})/g;
+
+/** By name and with a line for each shape, so that a renewed file differs only in its figures. */
+export function formatStored(summary: Summary): string {
+  return formatJson(inOrder(summary, byKey)).replace(WITHIN_SHAPE, " ");
+}
+
 /** Throws `UsageError` that names the key at fault. */
 export async function parseSummary(value: unknown, name: string): Promise<Summary> {
   const [{ summarySchema }, { describeMistake, validate }] = await Promise.all([
     import("./schema.js"),
     import("../support/mistake.js"),
   ]);
-  return validate(summarySchema, value, (mistake) => new UsageError(`${name}: ${describeMistake(mistake)}`));
+  const refusal = (mistake: Mistake) => new UsageError(`${name}: ${describeMistake(mistake)}`);
+  return inOrder(validate(summarySchema, value, refusal), ranked);
 }
 
 export function readSummary(path: string): Promise<Summary> {

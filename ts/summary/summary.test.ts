@@ -6,6 +6,7 @@ import { generateRun } from "../../fixtures/index.js";
 import { corpusPath, corpusTest, scratchFolder } from "../testing/environment.js";
 import { summarize } from "./index.js";
 import { summaryJsonSchema } from "./schema.js";
+import { formatStored } from "./stored.js";
 import { filesOf, GAP, MS, repeatsOf, runOf } from "./traces.testing.js";
 
 test("a kernel's figures are those of its launches", async () => {
@@ -161,15 +162,34 @@ MARKER_CORE_RANGE_API,step 1,7,7,1,${start + 2 * (9000 + GAP)},${start + MS}
 `;
   const launches = [{ name: "k", calls: 5, ns: (index) => (index < 2 ? 9000 : 2000) }];
   const folder = scratchFolder({ ...filesOf(launches), "out_marker_api_trace.csv": markers });
-  for (const selection of [{ range: "step *" }, { where: "iteration > 2" }])
+  for (const selection of [{ range: "step *" }, { range: "step" }, { where: "iteration > 2" }])
     expect(await summarize(folder, selection)).toMatchObject({
       selection,
       kernels: [{ calls: 3, total: 6000 }],
     });
   await expect(summarize(folder, { range: "warmup" })).rejects.toThrow('did you mean "warm-up"');
+  await expect(summarize(folder, { range: "ste" })).rejects.toThrow('did you mean "step 1"');
+  await expect(summarize(folder, { range: "epoch" })).rejects.toThrow("its ranges are warm-up and step 1");
   await expect(summarize(runOf(launches), { range: "x" })).rejects.toThrow("--marker-trace");
   await expect(summarize(folder, { where: "nmae == 'k'" })).rejects.toThrow(/^where: .*did you mean "name"/);
   await expect(summarize(folder, { rnage: "x" })).rejects.toThrow('did you mean "range"');
+});
+
+test("a stored summary keeps its order when times change, and opens with the costliest first", async () => {
+  const summaryOf = (ns) =>
+    summarize(
+      runOf([
+        { name: "a", ns: MS },
+        { name: "b", ns },
+        { name: "b", ns: MS, grid: 8192 },
+        { name: "c", ns: 3 * MS },
+      ]),
+    );
+  const [quick, slow] = [await summaryOf(MS / 2), await summaryOf(4 * MS)];
+  const outline = (summary) => formatStored(summary).match(/"name": "[abc]"|\{ "grid": \[ \d+/g);
+  expect(outline(slow)).toHaveLength(7);
+  expect(outline(slow)).toEqual(outline(quick));
+  expect(await summarize(JSON.parse(formatStored(slow)))).toEqual(slow);
 });
 
 test("a stored summary that is damaged or of a later version is refused with its cause", async () => {

@@ -73,7 +73,7 @@ export interface GpuUse {
 }
 
 export interface Selection {
-  /** Only the kernels, copies and calls that were launched in a ROCTx range of this name, in which `*` is any text. */
+  /** Only the kernels, copies and calls that were launched in a ROCTx range of this name, or with these words in it. `*` is any text. */
   range?: string | undefined;
   /** Only the kernels that meet this formula. */
   where?: string | undefined;
@@ -99,7 +99,7 @@ export interface Summary {
   /** A line on each file that was not read. */
   ignored?: string[];
   allKernels: Timing;
-  /** The longest in total first. */
+  /** The longest in total first, but by name in the stored file. */
   kernels: KernelSummary[];
   gpuUse: GpuUse[];
   copies: Activity[];
@@ -115,6 +115,11 @@ export const RESOURCE_LABELS: Record<keyof Resources, string> = {
 };
 
 export const RESOURCES = Object.keys(RESOURCE_LABELS) as (keyof Resources)[];
+
+/** Sorts in place, the costliest first. */
+export function ranked<T extends { calls: number; total?: number }>(items: T[]): T[] {
+  return items.sort((a, b) => (b.total ?? 0) - (a.total ?? 0) || b.calls - a.calls);
+}
 
 /** `4096x1x1 / 256x1x1`: the grid, and then the workgroup. */
 export function describeShape({ grid, workgroup }: Pick<ShapeSummary, "grid" | "workgroup">): string {

@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import type { SummaryOptions } from "../../summary/options.js";
 import { SUMMARY_FORMATS, type SummaryFormat } from "../../summary/report/formats.js";
 import { addMeasureFlags, watched } from "../measure-flags.js";
+import { printLines } from "../print.js";
 import { addReportFlags, deliverWith, type ReportFlags } from "../report-flags.js";
 
 interface Flags extends SummaryOptions, ReportFlags<SummaryFormat> {
@@ -34,6 +35,12 @@ async function runSummary(paths: string[], { format, output, report = [], verbos
     report,
   };
   const summary = await watched(options, flags, (all) => summarize(paths, all));
+  const fault = summary.doubts.find(({ aspect, verdict }) => aspect === "durations" && verdict === "wrong");
+  if (fault && (output !== undefined || flags.format === "csv"))
+    printLines(
+      [`warning: the durations are wrong (${fault.reason}), so compare refuses this summary`],
+      process.stderr,
+    );
   const detail = verbose ? "verbose" : undefined;
   await deliverWith(flags, (wanted, style) => SUMMARY_REPORTERS[wanted](summary, { ...style, detail }));
 }

@@ -3,8 +3,10 @@ import { describeAspects } from "../../model/aspects.js";
 import { UsageError } from "../../support/errors.js";
 import { didYouMean } from "../../support/suggest.js";
 import { count, list, quote } from "../../support/wording.js";
+import type { TimeChange } from "../comparison.js";
 import { describeSelection, type Summary } from "../summary.js";
 import { GATED, meanOf, mostOf } from "./differences.js";
+import { REASONS } from "./judge.js";
 import type { Kernel } from "./kernel.js";
 import { fits } from "./names.js";
 
@@ -100,6 +102,22 @@ export function refuseUnusable(side: NamedSummary): void {
   if (side.kernels.length === 0) refuse(`${side.name} has no kernels`);
 }
 
+/** Slow launches are passed as stalls, but not if they double the whole and a rule doubts that they took so long. */
+export function refuseDoubtfulStalls(after: NamedSummary, { reason, change }: TimeChange): void {
+  const doubt = doubtOf(after, "durations");
+  if (doubt && reason === REASONS.outliers && change! > 1)
+    refuse(
+      `a few launches make up most of the time of ${after.name}, whose durations are doubtful (${doubt.reason})`,
+    );
+}
+
+/** Runs that overlap in time are added up, though repeats from different machines can overlap by chance. */
+function processNotes([before, after]: Sides): string[] {
+  if (before.processes === after.processes) return [];
+  const counts = `${count(before.processes, "process", "processes")} before and ${after.processes} after`;
+  return [`${counts} were added up; if they are repeats, say --runs-are repeats`];
+}
+
 /** Throws `UsageError` if the sides cannot be compared, and else gives what to know about them. */
 export function vet(sides: Sides, kernels: readonly Kernel[], gate: Gate): string[] {
   const [before, after] = sides;
@@ -112,5 +130,12 @@ export function vet(sides: Sides, kernels: readonly Kernel[], gate: Gate): strin
   const untimed = sides.find(({ timesFrom }) => !timesFrom);
   if (untimed && kernels.every(({ limits }) => limits.counters.size + limits.failOn.length === 0))
     refuse(`${untimed.name} has no durations; set a limit on a counter or a resource to compare those alone`);
-  return [...new Set([...notes, ...sides.flatMap(doubtNotes), ...patternNotes(gate, kernels)])];
+  return [
+    ...new Set([
+      ...notes,
+      ...processNotes(sides),
+      ...sides.flatMap(doubtNotes),
+      ...patternNotes(gate, kernels),
+    ]),
+  ];
 }

@@ -1,7 +1,7 @@
 import type { Gate } from "../../engine/config/gate.js";
 import { sumOf } from "../../support/statistics.js";
 import type { Comparison, KernelChange, Side, Verdict } from "../comparison.js";
-import { doubtOf, type NamedSummary, type Sides, vet } from "./comparable.js";
+import { doubtOf, type NamedSummary, refuseDoubtfulStalls, type Sides, vet } from "./comparable.js";
 import { limitsOf } from "./gates.js";
 import { atEqualCalls, type Conditions, judge, REASONS } from "./judge.js";
 import { judgeKernel, type Kernel } from "./kernel.js";
@@ -96,9 +96,11 @@ export function compareSummaries(sides: Sides, gate: Gate): Comparison {
   const isExcused =
     all.verdict === "slower" && changes.every(({ ok }) => ok) && judgeTogether(others).verdict !== "slower";
   const allKernels = isExcused ? { ...all, verdict: "unsure" as const, reason: REASONS.ownLimits } : all;
+  const ok = allKernels.verdict !== "slower" && changes.every((change) => change.ok);
+  if (ok) refuseDoubtfulStalls(after, allKernels);
   return {
     schemaVersion: 1,
-    ok: allKernels.verdict !== "slower" && changes.every(({ ok }) => ok),
+    ok,
     before: sideOf(before),
     after: sideOf(after),
     allKernels,

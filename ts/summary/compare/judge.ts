@@ -9,7 +9,7 @@ export const REASONS = {
   noise: "within the noise",
   share: "too small a share",
   outliers: "from a few slow launches",
-  clipped: "apart from a few slow launches",
+  clipped: "not counting a few slow launches",
   fewerCalls: "fewer calls, each slower",
   together: "with other small kernels",
   ignored: "ignored",

@@ -3,7 +3,7 @@ import { sum, sumOf } from "../../support/statistics.js";
 import type { Cost } from "./shapes.js";
 
 /** The time of a launch differs between executions by this many nanoseconds, but by no less and no more than these shares. */
-const DRIFT = { nanoseconds: 5000, least: 0.01, most: 0.15 };
+const DRIFT = { nanoseconds: 2000, least: 0.01, most: 0.15 };
 /** One launch can stall for this many times its length, up to this many nanoseconds. */
 const STALL = { lengths: 7, nanoseconds: 5e6 };
 /** What collecting counters can do to a launch. */

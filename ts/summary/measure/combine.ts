@@ -5,6 +5,7 @@ import {
   describeShape,
   type GpuUse,
   type KernelSummary,
+  ranked,
   type ShapeSummary,
   type Summary,
 } from "../summary.js";
@@ -20,9 +21,6 @@ interface DatedLot extends Lot {
 }
 
 type Detail = Parameters<typeof timingOf>[1];
-
-const ranked = <T extends { calls: number; total?: number }>(items: T[]) =>
-  items.sort((a, b) => (b.total ?? 0) - (a.total ?? 0) || b.calls - a.calls);
 
 function timingOver(executions: readonly number[], lots: readonly DatedLot[], detail: Detail) {
   const tallies = new Map(executions.map((execution) => [execution, addTallies([])]));

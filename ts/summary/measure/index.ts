@@ -2,9 +2,8 @@ import { dispatchTables } from "../../engine/dispatches.js";
 import type { FaultyRecords } from "../../engine/faulty-records.js";
 import { type Job, type JobOptions, openJob } from "../../engine/job.js";
 import { type Selector, UsableRecords } from "../../engine/usable-records.js";
-import { worstVerdicts } from "../../model/aspects.js";
 import type { Profile } from "../../model/profile.js";
-import type { AspectVerdict, Report, RunReport } from "../../model/report.js";
+import type { Report, RunReport } from "../../model/report.js";
 import { originOf } from "../../readers/groups.js";
 import type { PathInput } from "../../readers/inputs.js";
 import { ignoredNotes } from "../../reporters/text.js";
@@ -16,16 +15,7 @@ import { executionsOf, type Placed } from "./executions.js";
 import { measureRun } from "./process.js";
 import { KernelProperties } from "./properties.js";
 import { selectorOf, whyNone } from "./selection.js";
-
-const isWrong = ({ verdict }: AspectVerdict) => verdict === "wrong";
-
-function doubtsOf({ runs, results }: Report): AspectVerdict[] {
-  const verdicts = [
-    ...runs.flatMap(({ aspects = [] }) => aspects),
-    ...results.flatMap(({ undermines = [] }) => undermines),
-  ];
-  return worstVerdicts(verdicts).filter(({ verdict }) => verdict === "wrong" || verdict === "doubtful");
-}
+import { doubtsOf, refuseDamage } from "./trust.js";
 
 function gpusOf({ runs }: Report): Summary["gpus"] {
   const gpus = runs.flatMap(({ contents }) => contents?.gpus ?? []);
@@ -74,9 +64,10 @@ export class Measurement {
 
   async finish(): Promise<Summary> {
     const report = await this.job.finish();
+    refuseDamage(report);
     const { selection, leftOut } = this;
-    const doubts = doubtsOf(report);
-    const wrong = doubts.filter((doubt) => doubt.aspect === "counters" && isWrong(doubt));
+    const doubts = doubtsOf(report, this.processes);
+    const wrong = doubts.filter(({ aspect, verdict }) => aspect === "counters" && verdict === "wrong");
     const isUsable = (name: string) => wrong.every(({ counters }) => counters && !counters.includes(name));
     const { kernels, gpuUse, copies, calls, ...totals } = combine(
       executionsOf(this.processes, this.job.runsAre),
@@ -91,9 +82,10 @@ export class Measurement {
       const cause = doubts[0] ? ` (${doubts[0].reason})` : "";
       throw new UsageError(`there are no kernels, copies or calls in ${name}${cause}`);
     }
-    const head = { format: SUMMARY_FORMAT, schemaVersion: 1, gpus: gpusOf(report) } as const;
     return {
-      ...head,
+      format: SUMMARY_FORMAT,
+      schemaVersion: 1,
+      gpus: gpusOf(report),
       ...(selection && { selection }),
       leftOut,
       doubts,

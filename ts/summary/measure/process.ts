@@ -1,8 +1,9 @@
 import { hasCounters, keptLaunches, passOf } from "../../engine/dispatches.js";
 import { hasTimes, launchesOf } from "../../engine/launches.js";
 import type { Statistic, UsableRecords } from "../../engine/usable-records.js";
+import { traitsOf } from "../../model/format.js";
 import type { Table } from "../../model/table.js";
-import { standardDeviation } from "../../support/statistics.js";
+import { standardDeviation, sumOf } from "../../support/statistics.js";
 import type { Activity, GpuUse, Summary } from "../summary.js";
 import { activitiesOf } from "./activities.js";
 import { gpuUseOf } from "./gpu-use.js";
@@ -30,6 +31,8 @@ export interface ProcessFigures {
   /** From its first kernel to its last, by the clock of its host. */
   span: [start: number, end: number] | undefined;
   lots: Lot[];
+  /** Those that took no time at all, in a file whose times are not rounded. */
+  instantLaunches: number;
   gpuUse: Omit<GpuUse, "process">[];
   activities: Activity[];
 }
@@ -38,10 +41,15 @@ function figuresOf(table: Table, records: UsableRecords, isBrief: boolean): Omit
   const isKept = keptLaunches(table, records);
   const isTimed = hasTimes(table);
   const [start, end] = [table.column("start")?.bounds()?.min, table.column("end")?.bounds()?.max];
+  const kernels = launchesOf(table, isKept);
+  const isRounded = (traitsOf(table.file).timeResolution ?? 1) > 1;
+  const zerosIn = ({ durations }: { durations: Float64Array }) =>
+    durations.reduce((zeros, duration) => zeros + Number(duration === 0), 0);
   return {
     timesFrom: !isTimed ? undefined : hasCounters(records) ? "counter-collection" : "trace",
     span: start && end ? [Number(start), Number(end)] : undefined,
-    lots: launchesOf(table, isKept).flatMap(({ name, shapes }) =>
+    instantLaunches: isRounded ? 0 : sumOf(kernels, ({ shapes }) => sumOf(shapes, zerosIn)),
+    lots: kernels.flatMap(({ name, shapes }) =>
       shapes.map(({ grid, workgroup, calls, durations }) => ({
         name,
         grid,
@@ -63,7 +71,7 @@ function fromStatistics(statistics: readonly Statistic[]): ProcessFigures {
     return { name, grid: [], workgroup: [], tally, squares: stddev && stddev ** 2 * (calls - 1), statistic };
   });
   const timesFrom = lots.length > 0 ? "statistics" : undefined;
-  return { timesFrom, pass: 0, span: undefined, lots, gpuUse: [], activities: [] };
+  return { timesFrom, pass: 0, span: undefined, lots, instantLaunches: 0, gpuUse: [], activities: [] };
 }
 
 /** One for each process of a run; only a merged file has several. `isBrief` leaves out what is not compared. */

@@ -7,14 +7,16 @@ import { demand, type Formula } from "../../formula/formula.js";
 import { parseFormula } from "../../formula/parse-formula.js";
 import { Misuse } from "../../formula/value.js";
 import type { Profile } from "../../model/profile.js";
+import { shortNames } from "../../reporters/short-names.js";
 import { UsageError } from "../../support/errors.js";
-import { offer } from "../../support/suggest.js";
+import { didYouMean } from "../../support/suggest.js";
 import { fitsPattern } from "../../support/wildcards.js";
-import { shorten } from "../../support/wording.js";
+import { listFew } from "../../support/wording.js";
 import type { Selection } from "../summary.js";
 
 const DISPATCHES = ["kernel_dispatch", "counter_collection"] as const;
 const MAX_CANDIDATES = 2000;
+const EXAMPLES = { count: 3, width: 60 };
 
 function conditionOf(where: string): Formula {
   try {
@@ -31,9 +33,21 @@ function meeting(condition: Formula, frame: Frame): RowTest | undefined {
   return (row) => read(row) === true;
 }
 
+const wordsOf = (text: string) => ` ${text.replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
+
+/** Those that fit as a whole or, as a name often holds a run's id or time, else those that have these words. */
+function namesMeant(range: string, names: readonly string[]): string[] {
+  const whole = names.filter((name) => fitsPattern(range, name));
+  const words = wordsOf(range);
+  return whole.length > 0 ? whole : names.filter((name) => wordsOf(name).includes(words));
+}
+
 function within(range: string, frame: Frame): RowTest | undefined {
   const around = rangesAround(frame);
-  return around && ((row) => Boolean(around[row]?.some((name) => fitsPattern(range, name))));
+  if (!around) return undefined;
+  const markers = frame.profile.companion(frame.table!, "marker_api");
+  const meant = new Set(namesMeant(range, [...(markers?.column("name")?.distinct() ?? [])]));
+  return (row) => Boolean(around[row]?.some((name) => meant.has(name)));
 }
 
 /** `where` is about kernels alone. Throws `UsageError`. */
@@ -58,13 +72,15 @@ export function whyNone({ range }: Selection, profile: Profile): string {
   if (range === undefined) return "";
   const names = profile
     .preferred("marker_api")
-    .flatMap((table) => [...(table.column("name")?.distinct() ?? [])]);
+    .flatMap((table) => [...(table.column("name")?.distinct() ?? [])])
+    .slice(0, MAX_CANDIDATES);
   if (names.length === 0) return "; it has no ROCTx ranges, which rocprofv3 records with --marker-trace";
-  if (names.some((name) => fitsPattern(range, name))) return "";
+  if (namesMeant(range, names).length > 0) return "; no kernel was launched in it";
+  const some = listFew(names.map(shortNames(names, EXAMPLES.width)), EXAMPLES.count);
   return (
-    offer(
+    didYouMean(
       range,
-      names.slice(0, MAX_CANDIDATES).map((name) => shorten(name)),
-    ) || "; * stands for any text"
+      names.filter(({ length }) => length <= EXAMPLES.width),
+    ) || `; its ranges are ${some}`
   );
 }

@@ -2,13 +2,13 @@ import type { RuleResult } from "../../model/report.js";
 import { workflowCommand } from "../../reporters/github.js";
 import { formatJunit } from "../../reporters/junit.js";
 import { plain } from "../../reporters/plain.js";
-import { shorten } from "../../support/wording.js";
 import type { Comparison, KernelChange } from "../comparison.js";
-import { comparisonSheet, describeChange, labelOf, wholeOf } from "./comparison-sheet.js";
+import { comparisonSheet, describeChange, labelOf, shortLabels, wholeOf } from "./comparison-sheet.js";
 import { sheetText } from "./text.js";
 
 /** GitHub shows no more errors of one step. */
 const MAX_ANNOTATIONS = 10;
+const MAX_NAME = 160;
 
 /** A test for each kernel, and one for all together. One that is `unsure` is skipped. */
 export function comparisonJunit(comparison: Comparison): string {
@@ -28,8 +28,9 @@ export function comparisonJunit(comparison: Comparison): string {
 
 export function comparisonGithub(comparison: Comparison): string {
   const failed = [...comparison.kernels, wholeOf(comparison)].filter(({ ok }) => !ok);
+  const shortLabelOf = shortLabels(comparison, MAX_NAME);
   const annotations = failed.slice(0, MAX_ANNOTATIONS).map((change) => {
-    const name = shorten(labelOf(change));
+    const name = shortLabelOf(change);
     return workflowCommand(
       "error",
       { title: `Regression: ${name}` },

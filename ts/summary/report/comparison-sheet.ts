@@ -1,15 +1,17 @@
 import { describeGpus } from "../../reporters/glance.js";
 import { showNumber } from "../../reporters/html/units.js";
+import { shortNames } from "../../reporters/short-names.js";
+import { LOG_WIDTH } from "../../reporters/terminal.js";
 import { groupBy } from "../../support/group-by.js";
-import { count, shorten, showDuration } from "../../support/wording.js";
+import { count, showDuration } from "../../support/wording.js";
 import type { Comparison, Difference, KernelChange, Side, TimeChange } from "../comparison.js";
 import { rounded } from "../measure/tally.js";
 import { describeBasis, type Sheet, type SheetRow, showPercent, type Tone } from "./sheet.js";
 
-export const ALL_KERNELS = "all kernels";
+const ALL_KERNELS = "all kernels";
 
 const MAX_DIFFERENCES = 6;
-const MAX_HEADLINE_NAME = 60;
+const HEADLINE = { width: LOG_WIDTH - "NOT OK ".length, shortestName: 40 };
 const MAX_SHOWN = 30;
 /** A kernel with this share of the time is shown even if it did not change. */
 const NOTABLE_SHARE = 0.01;
@@ -36,6 +38,11 @@ export function describeDifferences(differences: readonly Difference[]): string 
 }
 
 export const labelOf = ({ name, shape }: KernelChange) => (shape ? `[${shape}] ${name}` : name);
+
+export function shortLabels({ kernels }: Comparison, room: number): (change: KernelChange) => string {
+  const short = shortNames(kernels.map(labelOf), room);
+  return (change) => short(labelOf(change));
+}
 
 export function toneOf({ ok, verdict }: KernelChange): Tone | undefined {
   return !ok ? "failed" : verdict === "faster" ? "passed" : verdict === "same" ? undefined : "warned";
@@ -95,7 +102,8 @@ function headlineOf(comparison: Comparison): string {
       ? `is ${showPercent(first.change!)} slower`
       : `has ${describeDifferences(first.differences.filter(({ fails }) => fails).slice(0, 1)).replace(" (fails)", "")}`;
   const more = failed.length > 1 ? `, among ${count(failed.length, "regression")}` : "";
-  return `${shorten(labelOf(first), MAX_HEADLINE_NAME)} ${fault}${more}${whole}`;
+  const rest = ` ${fault}${more}${whole}`;
+  return shortLabels(comparison, Math.max(HEADLINE.shortestName, HEADLINE.width - rest.length))(first) + rest;
 }
 
 function describeSide(side: Side): string {

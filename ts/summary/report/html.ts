@@ -1,14 +1,14 @@
 import { htmlPage } from "../../reporters/html/page.js";
 import { element, escapeMarkup } from "../../reporters/markup.js";
 import { visible } from "../../reporters/plain.js";
+import { shortNames } from "../../reporters/short-names.js";
 import { verdictWord } from "../../reporters/summary.js";
-import { shorten } from "../../support/wording.js";
 import type { Comparison, KernelChange } from "../comparison.js";
 import {
   byInterest,
   comparisonSheet,
   describeChange,
-  labelOf,
+  shortLabels,
   showChange,
   toneOf,
   wholeOf,
@@ -17,6 +17,7 @@ import { excerpt, isFigure, type Sheet, type SheetTable } from "./sheet.js";
 
 const MAX_ROWS = 2000;
 const MAX_BARS = 24;
+const MAX_NAME = 400;
 const MAX_LABEL = 90;
 const ROW_HEIGHT = 40;
 /** The change that fills half of the chart, unless one is larger, and the largest that is drawn to scale. */
@@ -36,6 +37,10 @@ function tableCard(table: SheetTable): string {
     undefined,
     ...[...columns, subject].map((label, column) => tag("th", kindOf(column), label)),
   );
+  const short = shortNames(
+    table.rows.map(({ name }) => name),
+    MAX_NAME,
+  );
   const body = rows.map(({ cells, name, detail, tone }) =>
     tag(
       "tr",
@@ -44,7 +49,7 @@ function tableCard(table: SheetTable): string {
       tag(
         "th",
         undefined,
-        tag("code", undefined, text(shorten(name, 400))),
+        tag("code", undefined, text(short(name))),
         detail ? tag("p", "note", text(detail)) : "",
       ),
     ),
@@ -64,6 +69,7 @@ function chartCard(comparison: Comparison): string {
     Math.max(SCALE.least, ...changes.map(({ change }) => 1.1 * Math.abs(change!))),
   );
   const placeOf = (change: number) => 50 + 50 * Math.max(-1, Math.min(1, change / reach));
+  const labelOf = shortLabels(comparison, MAX_LABEL);
   const draw = (change: KernelChange, index: number) => {
     const y = index * ROW_HEIGHT;
     const bar = (kind: string, ends: number[], inset: number, fill: string) => {
@@ -83,7 +89,7 @@ function chartCard(comparison: Comparison): string {
       "g",
       toneOf(change) ?? "not-applicable",
       tag("title", undefined, text(describeChange(change))),
-      element("text", { x: 0, y: y + 14 }, text(shorten(labelOf(change), MAX_LABEL)) || " "),
+      element("text", { x: 0, y: y + 14 }, text(labelOf(change)) || " "),
       element("text", { class: "figure", x: "100%", y: y + 14, "text-anchor": "end" }, figure),
       bar("track", [-reach, reach], 0, "whitesmoke"),
       bar("noise", [-change.noise!, change.noise!], 0, "lightgray"),

@@ -2,6 +2,7 @@ import { knownFormatAmong } from "../../reporters/index.js";
 import { formatJson } from "../../reporters/json.js";
 import type { TextStyle } from "../../reporters/terminal.js";
 import type { Comparison } from "../comparison.js";
+import { formatStored } from "../stored.js";
 import type { Summary } from "../summary.js";
 import { comparisonGithub, comparisonJunit } from "./ci.js";
 import { comparisonSheet } from "./comparison-sheet.js";
@@ -19,7 +20,7 @@ type Reporters<Format extends string, Subject> = Record<
 
 export const SUMMARY_REPORTERS: Reporters<SummaryFormat, Summary> = {
   text: (summary, style) => sheetText(summarySheet(summary), style),
-  json: formatJson,
+  json: formatStored,
   markdown: (summary) => sheetMarkdown(summarySheet(summary)),
   csv: summaryCsv,
   html: (summary) => sheetHtml(summarySheet(summary)),

@@ -1,5 +1,5 @@
 import { folded, heading, inline, labelled, table } from "../../reporters/markdown.js";
-import { shorten } from "../../support/wording.js";
+import { shortNames } from "../../reporters/short-names.js";
 import { excerpt, type Sheet, type SheetTable } from "./sheet.js";
 
 /** A comment on a pull request holds 65,536 characters. */
@@ -8,11 +8,11 @@ const MAX_NAME = 120;
 function tableOf(whole: SheetTable, isFirst: boolean): string {
   const { title, columns, subject, rows, more } = excerpt(whole, whole.shown);
   const details = rows.some(({ detail }) => detail) ? ["Details"] : [];
-  const cells = rows.map((row) => [
-    shorten(row.name, MAX_NAME),
-    ...row.cells,
-    ...details.map(() => row.detail ?? ""),
-  ]);
+  const short = shortNames(
+    whole.rows.map(({ name }) => name),
+    MAX_NAME,
+  );
+  const cells = rows.map((row) => [short(row.name), ...row.cells, ...details.map(() => row.detail ?? "")]);
   const text = table([subject, ...columns, ...details], cells, Infinity) + (more && `\n\n… ${more}.`);
   return isFirst ? text : folded(title, text);
 }

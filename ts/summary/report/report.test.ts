@@ -48,6 +48,20 @@ test("a summary's CSV has a row for each kernel and a column for each counter", 
   expect(formatSummary(summary, "markdown")).toContain("| gemm | 80.0% | 400 ms | 100 | 4 ms | 4 ms | 0% |");
 });
 
+test("text fits 120 columns, and tells long names apart", async () => {
+  const nameOf = (op) => `void at::native::elementwise<${"at::Wrapper<".repeat(20)}${op}>(int, float*)`;
+  const [before, after] = [1, 2].map((factor) =>
+    runOf(["Add", "Mul"].map((op) => ({ name: nameOf(op), ns: factor * MS }))),
+  );
+  for (const text of [
+    formatSummary(await summarize(before)),
+    formatComparison(await compare(before, after)),
+  ]) {
+    expect(text.split("\n").filter(({ length }) => length > 120)).toEqual([]);
+    expect(text).toMatch(/ elementwise<.*…Add>\n.* elementwise<.*…Mul>\n/);
+  }
+});
+
 test("a kernel's name stays text in every format", async () => {
   const name = '=1+1;@SUM(1) <script>"x"</script> | [a](b) \x1b[31m ##[error]';
   const [before, after] = [MS, 2 * MS].map((ns) => runOf([{ name, ns }]));
@@ -73,6 +87,7 @@ test("the commands store, pass, fail and refuse, each with its exit status", () 
     stderr: expect.stringContaining("--update"),
   });
   expect(run("summary", before, "--output", "perf.json")).toMatchObject({ status: 0, stdout: "" });
+  expect(run("summary", runOf([{ ...gemm, ns: -5 }]), "--output", "bad.json").stderr).toContain("are wrong");
   const failed = run("compare", "perf.json", after, "--format", "json", "--report", "markdown:pr.md");
   expect([failed.status, JSON.parse(failed.stdout).kernels[0].change]).toEqual([1, 0.1]);
   expect(readFileSync(join(cwd, "pr.md"), "utf8")).toContain("❌");

@@ -1,4 +1,3 @@
-import { count } from "../../support/wording.js";
 import type { Summary } from "../summary.js";
 
 export type Tone = "failed" | "warned" | "passed";
@@ -53,14 +52,14 @@ const SOURCES = {
   statistics: "statistics only",
 };
 
-/** "the mean of 3 executions, each of 8 processes" */
+/** "the mean of 3 executions of 8 processes added up" */
 export function describeBasis({
   executions,
   processes,
   timesFrom,
 }: Pick<Summary, "executions" | "processes" | "timesFrom">): string {
   const runs = executions > 1 ? `the mean of ${executions} executions` : "1 execution";
-  const ranks = processes > 1 ? ` of ${count(processes, "process", "processes")}` : "";
+  const ranks = processes > 1 ? ` of ${processes} processes added up` : "";
   return [runs + ranks, timesFrom ? SOURCES[timesFrom] : "no kernel times"].filter(Boolean).join(", ");
 }
 

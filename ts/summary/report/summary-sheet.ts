@@ -37,7 +37,9 @@ function kernelTables(kernels: readonly KernelSummary[]): SheetTable[] {
       calls > 1 ? showPercent(spread, 0) : "",
     ],
   }));
-  const launches = kernels.flatMap((kernel) =>
+  const hasLaunches = (kernel: KernelSummary) =>
+    kernel.shapes[0]!.grid || RESOURCES.some((key) => key in kernel);
+  const launches = kernels.filter(hasLaunches).flatMap((kernel) =>
     kernel.shapes.map((shape, index) => ({
       name: kernel.name,
       cells: [
@@ -54,9 +56,6 @@ function kernelTables(kernels: readonly KernelSummary[]): SheetTable[] {
       cells: [counter, showNumber(rounded(mean, 6))],
     })),
   );
-  const hasLaunches = kernels.some(
-    (kernel) => kernel.shapes[0]!.grid || RESOURCES.some((key) => key in kernel),
-  );
   const resources = RESOURCES.map((resource) => RESOURCE_LABELS[resource].replace(/^s/, "S"));
   return [
     {
@@ -68,7 +67,7 @@ function kernelTables(kernels: readonly KernelSummary[]): SheetTable[] {
     {
       title: "Launches",
       columns: ["Grid / workgroup", "Calls", "Median", ...resources],
-      rows: hasLaunches ? launches : [],
+      rows: launches,
       shown: 20,
     },
     { title: "Counters", columns: ["Counter", "Mean of a launch"], rows: counters, shown: 40 },

@@ -1,13 +1,14 @@
 import { plain } from "../../reporters/plain.js";
+import { shortNames } from "../../reporters/short-names.js";
 import { verdictWord } from "../../reporters/summary.js";
-import { aligned, type Line, renderLines, type TextStyle } from "../../reporters/terminal.js";
+import { aligned, type Line, LOG_WIDTH, renderLines, type TextStyle } from "../../reporters/terminal.js";
 import { shorten } from "../../support/wording.js";
 import { excerpt, isFigure, type Sheet, type SheetTable } from "./sheet.js";
 
 const COLOURS = { failed: "red", warned: "yellow", passed: "green" } as const;
-const NAME = { shortest: 24, inLog: 120 };
+const SHORTEST_NAME = 24;
 
-function tableLines(table: SheetTable, { width, detail }: TextStyle): Line[] {
+function tableLines(table: SheetTable, { width = LOG_WIDTH, detail }: TextStyle): Line[] {
   const isVerbose = detail === "verbose";
   const { columns, subject, rows, more } = excerpt(table, isVerbose ? Infinity : table.shown);
   const [heading, ...starts] = aligned(
@@ -17,26 +18,30 @@ function tableLines(table: SheetTable, { width, detail }: TextStyle): Line[] {
     ]),
     (column) => isFigure(columns[column]),
   ).map((line) => line.slice(0, -1));
-  const room = isVerbose ? Infinity : width ? Math.max(NAME.shortest, width - heading!.length) : NAME.inLog;
+  const room = isVerbose ? Infinity : Math.max(SHORTEST_NAME, width - heading!.length);
+  const short = shortNames(
+    table.rows.map(({ name }) => name),
+    room,
+  );
   const lines = rows.flatMap(({ name, cells, detail, tone }, index): Line[] => [
     {
-      text: starts[index] + shorten(name, room),
+      text: starts[index] + short(name),
       isPath: true,
       ...(tone && { colour: COLOURS[tone], coloured: cells[0]!.length }),
     },
-    ...(detail ? [{ text: `  ${detail}`, colour: "cyan" } as const] : []),
+    ...(detail ? [{ text: `  ${detail}`, colour: "cyan", width } as const] : []),
   ]);
   const rest: Line[] = more ? [{ text: `${more}; --verbose lists all`, colour: "dim" }] : [];
   return [{ text: heading + subject, colour: "dim", isPath: true }, ...lines, ...rest, { text: "" }];
 }
 
 /** What was measured, and then the verdict, which a log shows last. */
-export function closingText({ facts, headline, ok }: Sheet, style?: TextStyle): string {
+function closingText({ facts, headline, ok }: Sheet, style?: TextStyle): string {
   const word = ok === undefined ? "" : verdictWord(ok);
   const verdict: Line = word
     ? { text: `${word} ${headline}`, colour: ok ? "green" : "red", coloured: word.length }
     : { text: headline };
-  const lines = aligned(facts.map(([label, text]) => [`${label}:`, text])).map((text) => ({ text }));
+  const lines = aligned(facts).map((text) => ({ text, width: LOG_WIDTH }));
   return `${renderLines([...lines, verdict], style)}\n`;
 }
 

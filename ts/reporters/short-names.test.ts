@@ -1,0 +1,37 @@
+import { expect, test } from "vitest";
+import { shortNames } from "./short-names.js";
+
+const shortened = (names, room) => names.map(shortNames(names, room));
+
+test("a name loses its parameters and then its namespaces, only as far as it must", () => {
+  const name = "void at::native::fill<4, c10::Half>(int, void (*)(int))";
+  expect([60, 40, 20, 10].flatMap((room) => shortened([name], room))).toEqual([
+    name,
+    "void at::native::fill<4, c10::Half>",
+    "fill<4, Half>",
+    "fill<4, H…",
+  ]);
+});
+
+test("names that part late show where they do", () => {
+  const names = ["Add", "Mul"].map((op) => `elementwise_kernel<${"Wrapper<".repeat(9)}${op}Functor>(int)`);
+  expect(shortened(names, 40)).toEqual(["elementwise_k…AddFunctor>", "elementwise_k…MulFunctor>"]);
+});
+
+test("names that part early and again late stay apart", () => {
+  const names = ["Xa", "Xb", "Ya", "Yb"].map(
+    ([one, two]) => `${"k".repeat(30)}${one}${"_".repeat(60)}${two}`,
+  );
+  expect(new Set(shortened(names, 40)).size).toBe(4);
+});
+
+test.each([24, 40, 72])("overloads and names that part in many places stay apart in %i columns", (room) => {
+  const filler = "_same".repeat(30);
+  const names = Array.from(
+    { length: 64 },
+    (_, index) => `void ns::k${[...index.toString(2).padStart(6, "0")].join(filler).replace(/.$/, "(t$&)")}`,
+  );
+  const short = shortened(names, room);
+  expect(new Set(short).size).toBe(names.length);
+  expect(short.filter(({ length }) => length > room)).toEqual([]);
+});
