@@ -175,6 +175,7 @@ RuleId = Literal[
     "time/in-sequence",
     "time/ordered",
     "time/takes-time",
+    "time/usual-duration",
     "time/within-process",
     "time/within-run",
     "validate/causal",

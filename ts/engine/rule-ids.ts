@@ -116,6 +116,7 @@ export type RuleId =
   | "time/in-sequence"
   | "time/ordered"
   | "time/takes-time"
+  | "time/usual-duration"
   | "time/within-process"
   | "time/within-run"
   | "validate/causal"

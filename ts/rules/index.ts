@@ -112,6 +112,7 @@ import { callsNest } from "./time/calls-nest.js";
 import { inSequence } from "./time/in-sequence.js";
 import { ordered } from "./time/ordered.js";
 import { takesTime } from "./time/takes-time.js";
+import { usualDuration } from "./time/usual-duration.js";
 import { withinProcess } from "./time/within-process.js";
 import { withinRun } from "./time/within-run.js";
 import { causal } from "./validate/causal.js";
@@ -140,6 +141,7 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   withinProcess,
   afterLaunch,
   takesTime,
+  usualDuration,
   callsNest,
   withinRun,
   inSequence,

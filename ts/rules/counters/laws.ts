@@ -1,8 +1,9 @@
 import { defineRule } from "../rule.js";
+import { OTHER_WORK } from "./values/blame.js";
 import { lawOptions } from "./values/options.js";
 import { reportStage } from "./values/verdicts.js";
 
-const OTHER_WORK = "Other work on the GPU is counted too, so collect again on an idle one.";
+const MAX_HINTS = 3;
 
 export const laws = defineRule({
   id: "counters/laws",
@@ -15,10 +16,9 @@ export const laws = defineRule({
   needs: ["counter_value"],
   dependsOn: ["counters/derived"],
   check(context) {
-    if (reportStage(context, "laws", context.options).some(({ spansPasses }) => spansPasses))
-      context.hint(
-        `The passes that this file joins may have done different work: collect these counters in one. ${OTHER_WORK}`,
-      );
+    const hints = new Set<string>();
+    reportStage(context, "laws", context.options, (hint) => hints.add(hint));
+    if (hints.size > 0) context.hint([...hints].slice(0, MAX_HINTS).join(" "));
     context.skip("no law is about the counters that were collected");
   },
 });

@@ -69,6 +69,19 @@ describeRule(counts, {
       ...one({ A: 1, TCC_HIT_sum: -3 }),
       findings: [{ message: "is -3", at: { line: 2 } }],
     },
+    {
+      name: "a negative instance that its sum hides, and one that it shows",
+      records: {
+        ...run([{ SQ_INSTS: 8, TCC_HIT: -1 }]),
+        counter_instance: [
+          ["SQ_INSTS", 9],
+          ["SQ_INSTS", -1],
+          ["TCC_HIT", 1],
+          ["TCC_HIT", -2],
+        ].map(([counter, value]) => ({ parent: 0, counter, value })),
+      },
+      findings: [/^TCC_HIT.*is -1/, { message: /^SQ_INSTS.*in one instance/, at: { line: 2 } }],
+    },
     { name: "half an event", ...one({ SQ_INSTS_VALU: 10.5 }), findings: ["counted whole"] },
     { name: "a negative difference", ...one({ VFetchInsts: -0.5 }), status: "warned", findings: ["is -0.5"] },
     {
@@ -138,6 +151,11 @@ describeRule(dead, {
       ...one({ SQ_WAVES: 16384, SQ_INSTS_LDS: 0 }, { lds_block_size: 512 }),
       findings: ["SQ_INSTS_LDS"],
     },
+    {
+      name: "no scalar instruction",
+      ...one({ VALUInsts: 9, SALUInsts: 0 }, { end: 1e6 }),
+      findings: ["SALUInsts"],
+    },
     { name: "without an agent", ...one({ A: 1, TCC_REQ_sum: 0 }, {}, null), findings: ["TCC_REQ_sum"] },
     {
       name: "every channel",
@@ -147,8 +165,19 @@ describeRule(dead, {
   ],
 });
 
+/** The launch of `run` in waves of 32 and of 64. */
+const [NARROW, WIDE] = [{ SQ_WAVES: 32768 }, { SQ_WAVES: 16384 }];
+
+function ofOwnKernels(dispatches, launch, gpu) {
+  const records = run(dispatches, launch, gpu);
+  for (const record of records.counter_collection) record.kernel_id = record.dispatch_id;
+  return records;
+}
+
 describeRule(waves, {
   valid: [
+    { name: "kernels of either wave size", records: ofOwnKernels([NARROW, WIDE], {}, RADEON) },
+    { name: "the same without agents", records: ofOwnKernels([NARROW, WIDE], { sgpr_count: 128 }, null) },
     {
       name: "the XCCs together fit the grid",
       records: {
@@ -157,7 +186,19 @@ describeRule(waves, {
       },
     },
   ],
-  invalid: [{ name: "one XCC's waves alone", ...one({ SQ_WAVES: 2048 }), findings: ["2048 waves"] }],
+  invalid: [
+    { name: "one XCC's waves alone", ...one({ SQ_WAVES: 2048 }), findings: ["2048 waves"] },
+    {
+      name: "half the waves of the kernel's other dispatches",
+      records: run([WIDE, NARROW, NARROW], { kernel_id: 1 }, RADEON),
+      findings: [{ message: "32768 waves of 32, the size that other dispatches show", at: { line: 1 } }],
+    },
+    {
+      name: "twice the waves, where only the registers tell the GPU",
+      records: ofOwnKernels([WIDE, NARROW], { sgpr_count: 16 }, null),
+      findings: [{ message: "16384 waves of 64, the size", at: { line: 2 } }],
+    },
+  ],
 });
 
 const own = (law) => ({ options: { laws: { mine: law } } });
@@ -225,6 +266,8 @@ describeRule(laws, {
     { name: "too many cycles", ...one({ GRBM_GUI_ACTIVE: 1.6e8 }), findings: [/at most \d+ in 100000 ns/] },
     { name: "too many for any GPU", ...one({ GRBM_GUI_ACTIVE: 1.6e8 }, {}, null), findings: ["clock-rate"] },
     { name: "too few cycles", ...one({ GRBM_COUNT: 1e6 }, { end: 1e8 }), findings: ["clock-runs"] },
+    { name: "stalls", ...one({ MemUnitStalled: 60, MemUnitBusy: 40 }), findings: ["memory-stalls"] },
+    { name: "conflicts", ...one({ SQ_LDS_BANK_CONFLICT: 1e5, SQ_INSTS_LDS: 1 }), findings: ["take turns"] },
     { name: "too many bytes", ...one({ FETCH_SIZE: 1e7 }), findings: ["law bandwidth"] },
     { name: "workgroups", ...one({ SPI_CSN_NUM_THREADGROUPS: 4000 }), findings: ["should be 4096"] },
     {
@@ -354,6 +397,41 @@ describe("each counter gets one verdict", () => {
     expect(result.violations).toBe(1);
     expect(result.undermines.map(({ aspect }) => aspect)).toContain("durations");
   });
+});
+
+test.each([
+  [{ TCC_HIT_sum: 1e12, TCC_MISS_sum: 5 }, false],
+  [{ GRBM_COUNT: 1e10, GRBM_GUI_ACTIVE: 2e5 }, false],
+  [{ GRBM_COUNT: 1e10, SQ_WAVES: 16384 }, true],
+  [{ FETCH_SIZE: 1e9 }, true],
+])("whether the rate of %o puts the duration in doubt: %s", async (counters, isInDoubt) => {
+  const [{ undermines }] = await complaints(run([counters]));
+  expect(undermines.some(({ aspect }) => aspect === "durations")).toBe(isInDoubt);
+});
+
+test.each([
+  [{ L2CacheHit: 207 }, /^The formula/],
+  [{ ...L2, TCC_REQ_sum: 2e6 }, /^Counters of one pass/],
+  [{ SPI_CSN_WAVE: 2e4 }, /^Other work/],
+  [{ GRBM_COUNT: 1e10 }, /^The counts may be of a longer time/],
+  [{ A: 1 }, /^The law mine is the config's own/],
+])("the hint fits the law that %o breaks", async (counters, hint) => {
+  const config = { version: 1, rules: { "counters/laws": own({ holds: "A > 1" }) } };
+  expect((await complaints(run([counters]), { config }))[0].hint).toMatch(hint);
+});
+
+test("empty cells of one counter spoil that counter alone, and are not called 0", async () => {
+  const header =
+    "Correlation_Id,Dispatch_Id,Agent_Id,Queue_Id,Process_Id,Thread_Id,Grid_Size,Kernel_Id,Kernel_Name,Workgroup_Size,LDS_Block_Size,Scratch_Size,VGPR_Count,SGPR_Count,Counter_Name,Counter_Value,Start_Timestamp,End_Timestamp";
+  const rows = ["SQ_WAVES,", "SQ_INSTS_LDS,0"].map(
+    (cells) => `1,1,1,1,7,7,64,1,k,64,0,0,8,16,${cells},1000,9000`,
+  );
+  const { runs } = await check(
+    scratchFolder({ "7_counter_collection.csv": `${[header, ...rows].join("\n")}\n` }),
+  );
+  expect(runs[0].usable).toBe(
+    "SQ_WAVES is wrong; kernel counts, durations, the order of events and SQ_INSTS_LDS are consistent",
+  );
 });
 
 test.each([

@@ -37,7 +37,7 @@ export function reportProblems(
   context: RuleContext,
   file: ProfileFile,
   kind: ProblemKind,
-  more: Pick<Violation, "severity" | "undermines"> = {},
+  more: Pick<Violation, "severity" | "undermines" | "counters"> = {},
 ): void {
   const { count = 0, examples = [] } = file.problems[kind] ?? {};
   examples.forEach(({ message, place }, index) => {

@@ -9,6 +9,7 @@ import { beforeWait } from "./before-wait.js";
 import { callsNest } from "./calls-nest.js";
 import { inSequence } from "./in-sequence.js";
 import { takesTime } from "./takes-time.js";
+import { usualDuration } from "./usual-duration.js";
 import { withinRun } from "./within-run.js";
 
 const LATE = 2n ** 60n;
@@ -147,6 +148,50 @@ describeRule(withinRun, {
       name: "several processes in one file",
       formats: { "legacy-csv": kernels([0, 9, { pid: 1 }], [HOUR, HOUR + 9, { pid: 2 }]) },
       reason: "no records",
+    },
+  ],
+});
+
+/** Launches of one kernel and grid, one after the other. */
+function lasting(durations, cells = {}) {
+  const after = (launches) => durations.slice(0, launches).reduce((sum, duration) => sum + duration, 0);
+  return kernels(
+    ...durations.map((_, row) => [after(row), after(row + 1), { name: "k", grid_size: 64, ...cells }]),
+  );
+}
+
+describeRule(usualDuration, {
+  valid: [
+    { name: "a warm-up", records: lasting([MS, HOUR]) },
+    { name: "seconds for the first touch of memory", records: lasting([5000 * MS, MS, MS]) },
+    { name: "long launches that differ", records: lasting([HOUR, 9000 * MS, 9000 * MS]) },
+    { name: "a wait for other ranks", records: lasting([HOUR, MS, MS], { name: "ncclDevKernel_Generic" }) },
+    {
+      name: "a larger grid",
+      records: kernels(
+        ...[
+          [0, 9, 64],
+          [10, 19, 64],
+          [20, HOUR, 2 ** 30],
+        ].map(([from, to, grid_size]) => [from, to, { name: "k", grid_size }]),
+      ),
+    },
+  ],
+  invalid: [
+    {
+      name: "the last end",
+      records: lasting([MS, MS, HOUR]),
+      findings: [
+        {
+          message: "it takes 3600 s, and 2 other launches of that kernel and grid at most 1 ms",
+          at: { line: 3 },
+        },
+      ],
+    },
+    {
+      name: "the first start",
+      records: lasting([HOUR, MS, MS]),
+      findings: [{ message: "3600 s", at: { line: 1 } }],
     },
   ],
 });

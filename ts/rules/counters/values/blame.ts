@@ -1,7 +1,8 @@
 import { count, listFew } from "../../../support/wording.js";
 import type { Breach, Check } from "./check.js";
 import { parseTruth, sidesOf } from "./law.js";
-import type { CounterName } from "./names.js";
+import { blockOf, type CounterName } from "./names.js";
+import { BUILT_IN_LAWS } from "./options.js";
 
 /** Stands among the slots for the dispatch's duration, which a broken rate may be the fault of. */
 const DURATION = -1;
@@ -21,10 +22,23 @@ function suspectsOf({ check: { binding }, leftSlots, left, right }: Breach, valu
   return [...terms, ...binding.right.slots, ...(binding.usesDuration ? [DURATION] : [])];
 }
 
+/** One count of events that is too high beside sound ones is more likely wrong than the duration. Cycles measure the duration itself. */
+function mayBeDuration(
+  suspects: readonly number[],
+  names: readonly CounterName[],
+  values: Float64Array,
+): boolean {
+  const [only] = suspects;
+  if (only === undefined || suspects.length > 1) return true;
+  const isClock = (slot: number) => blockOf(names[slot]!) === "GRBM";
+  return !names.some((_, slot) => slot !== only && values[slot]! > 0 && (isClock(slot) || !isClock(only)));
+}
+
 /** Explains all breaches by as few wrong values as it can, and clears the counters of equations that hold. */
 export function causesOf(
   breaches: readonly Breach[],
   checks: readonly Check[],
+  names: readonly CounterName[],
   values: Float64Array,
 ): Cause[] {
   const cleared = new Set(
@@ -51,10 +65,26 @@ export function causesOf(
     causes.push({
       breaches: explained.map(({ breach }) => breach),
       suspects: uncleared.length > 0 ? uncleared : counters,
-      suspectsDuration: common.includes(DURATION),
+      suspectsDuration: common.includes(DURATION) && mayBeDuration(counters, names, values),
     });
   }
   return causes;
+}
+
+export const OTHER_WORK = "Other work on the GPU is counted too, so collect again on an idle one.";
+
+/** The hint that fits the kind of law. */
+export function whyBroken({ breaches: [first], suspectsDuration }: Cause): string {
+  const { name, law, right, isAcrossPasses, usesDuration } = first!.check.binding;
+  if (name && !Object.hasOwn(BUILT_IN_LAWS, name)) return `The law ${name} is the config's own.`;
+  if (isAcrossPasses)
+    return "The passes that this file joins may have done different work: collect these counters in one.";
+  if (suspectsDuration)
+    return "The counts may be of a longer time than the kernel's own: time it in a run without counters.";
+  if (usesDuration || law.when) return OTHER_WORK;
+  return right.slots.length === 0
+    ? "The formula of a derived counter may not fit this GPU. Collect its inputs instead."
+    : "Counters of one pass see the same work, so one of these miscounts. Collect each alone, to see which.";
 }
 
 function show(value: number): string {

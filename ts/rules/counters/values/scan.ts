@@ -7,7 +7,7 @@ import type { Violation } from "../../rule.js";
 import { WRAPPED } from "../../shared/counter-values.js";
 import { DispatchValues } from "../shared/dispatch-values.js";
 import { Binder, type SharePass } from "./bind.js";
-import { causesOf, describeCause } from "./blame.js";
+import { causesOf, describeCause, whyBroken } from "./blame.js";
 import type { Breach } from "./check.js";
 import { Checklist } from "./checklist.js";
 import { faultOfCount, isWellKnown } from "./counts.js";
@@ -15,6 +15,7 @@ import { type LawOfLife, LIFE, WAVE_CYCLES } from "./laws/life.js";
 import { blockOf, type CounterName, fitOnePass, parseName } from "./names.js";
 import { type LawOptions, lawsOf } from "./options.js";
 import { FACTS, type Gpu, Setting } from "./setting.js";
+import { WaveSizes } from "./wave-sizes.js";
 
 /** The rules that share the scan, in the order in which they get a value. One that finds it wrong takes it from the rest. */
 export type Stage = "counts" | "waves" | "wave-cycles" | "dead" | "laws";
@@ -46,7 +47,10 @@ export class Survey {
   readonly dead = new Map<number, Death>();
   readonly architectures = new Set<string | undefined>();
 
-  constructor(readonly names: readonly CounterName[]) {
+  constructor(
+    readonly names: readonly CounterName[],
+    readonly waveSizes: WaveSizes,
+  ) {
     this.zeros = new Uint32Array(names.length);
     this.nonZeros = new Uint32Array(names.length);
     this.fractions = new Uint32Array(names.length);
@@ -62,6 +66,8 @@ export interface Hearing {
   stage: Stage;
   survey: Survey;
   report(violation: Violation): void;
+  /** Is told the likely cause of a broken law. */
+  hint?(hint: string): void;
 }
 
 /** v1 merges its passes without a trace, but a user seldom splits what one pass can count. */
@@ -103,11 +109,11 @@ export class Scan {
     const hasOwnTimes = traitsOf(table.file).conventions === "sdk" && !acrossPasses;
     const isByXcc = table.stores("xcc") && table.column("xcc")!.bounds()?.max !== 0;
     this.names = names;
-    this.survey = new Survey(names);
     this.values = new Float64Array(names.length + FACTS.length + 1).fill(1);
     this.dispatch = new DispatchValues(table, texts, this.values.subarray(0, names.length));
     const facts = this.values.subarray(names.length, -1).fill(Number.NaN);
     this.setting = new Setting(table.parent ?? table, profile, facts, hasOwnTimes, options.overheadNs);
+    this.survey = new Survey(names, new WaveSizes(table.parent ?? table, this.setting.knowsGpus));
     this.binder = new Binder(names, this.values, acrossPasses ?? passesOfFile(table, names));
     this.isCount = names.map((name) => blockOf(name) !== undefined);
     this.waveSlots = slotsWhere(({ family, instance }) => family === "SQ_WAVES" && instance === "");
@@ -121,14 +127,15 @@ export class Scan {
     let checks: Checklists | undefined;
     this.dispatch.forEach((row) => {
       survey.dispatches++;
-      setting.select(table.parent ? table.parentRow(row) : row);
+      const record = table.parent ? table.parentRow(row) : row;
+      setting.select(record);
       this.judgeCounts();
       // An empty launch runs nothing, so nothing follows from it.
       if (setting.launch.items === 0) return;
       if (!checks || gpu !== setting.gpu) checks = this.checksOf(setting.gpu);
       gpu = setting.gpu;
       const { waveCycles, life, laws } = checks;
-      this.judgeWaves();
+      this.judgeWaves(record);
       if (waveCycles.checks.length > 0) this.judgeLife("wave-cycles", waveCycles);
       if (hearing) for (const slot of hearing.survey.dead.keys()) this.withdraw(slot);
       this.judgeLife("dead", life);
@@ -197,7 +204,7 @@ export class Scan {
     this.withdraw(slot);
   }
 
-  private judgeWaves(): void {
+  private judgeWaves(record: number): void {
     const { launch, gpu } = this.setting;
     if (!launch.isKnown) return;
     let isLaunchInDoubt = false;
@@ -205,16 +212,27 @@ export class Scan {
       const waves = this.values[slot]!;
       if (Number.isNaN(waves)) continue;
       this.survey.examined.waves++;
-      if (launch.fits(waves, 64) || launch.fits(waves, gpu.waveSizes[0]!)) continue;
+      const fitsWide = launch.fits(waves, 64);
+      const fitsNarrow = gpu.waveSizes.length > 1 ? launch.fits(waves, 32) : fitsWide;
+      const size = fitsWide ? 64 : 32;
+      const usual = fitsWide === fitsNarrow ? undefined : this.usualWaveSize(record, size);
+      if ((fitsWide || fitsNarrow) && (usual ?? size) === size) continue;
       if (waves === 0) this.suspect(slot, "waves", "every kernel runs a wave");
       else isLaunchInDoubt = true;
       if (this.isHeard("waves"))
         this.report([slot], {
-          message: `${waves} waves do not fit the grid: ${launch.describe(gpu.waveSizes)}`,
+          message: `${waves} waves do not fit the grid: ${usual ? `${launch.describe([usual])}, the size that other dispatches show` : launch.describe(gpu.waveSizes)}`,
         });
       this.withdraw(slot);
     }
     if (isLaunchInDoubt) this.setting.forgetLaunch();
+  }
+
+  /** The first scan counts the votes, and only a second knows the result. */
+  private usualWaveSize(record: number, size: 32 | 64): number | undefined {
+    if (this.hearing) return this.hearing.survey.waveSizes.usualFor(record);
+    if (this.survey.waveSizes.vote(record, size)) this.survey.alarmed.add("waves");
+    return undefined;
   }
 
   private judgeLife(stage: Stage, checks: Checklist): void {
@@ -249,7 +267,7 @@ export class Scan {
   }
 
   private reportLaws(checks: Checklist): void {
-    for (const cause of causesOf(checks.judgeEach(), checks.checks, this.values)) {
+    for (const cause of causesOf(checks.judgeEach(), checks.checks, this.names, this.values)) {
       const bindings = cause.breaches.map(({ check }) => check.binding);
       if (this.acrossPasses && !bindings.every(({ isAcrossPasses }) => isAcrossPasses)) continue;
       const isError = bindings.some(({ law }) => law.severity === "error");
@@ -258,6 +276,7 @@ export class Scan {
         severity: isError ? "error" : "warning",
         ...(cause.suspectsDuration && { undermines: ["counters", "durations"] }),
       };
+      this.hearing!.hint?.(whyBroken(cause));
       this.report(cause.suspects, violation, [...cause.breaches[0]!.leftSlots, ...bindings[0]!.right.slots]);
     }
   }

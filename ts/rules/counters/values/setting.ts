@@ -102,6 +102,10 @@ export class Setting {
     this.noteGpu();
   }
 
+  get knowsGpus(): boolean {
+    return [...this.gpus.values()].some(({ architecture }) => architecture);
+  }
+
   get duration(): number {
     return this.facts[OF_DURATION]!;
   }

@@ -5,7 +5,7 @@ import { isNamedIn, type SharePass } from "./bind.js";
 import { LIFE, USUALLY_ALIVE } from "./laws/life.js";
 import { blockOf, type CounterName, countsOptionalResource, parseName } from "./names.js";
 import { DEFAULT_OPTIONS, type LawOptions } from "./options.js";
-import { Scan, type Stage, type Survey } from "./scan.js";
+import { type Hearing, Scan, type Stage, type Survey } from "./scan.js";
 
 type Listener = Pick<RuleContext, "profile" | "examine" | "report" | "skip">;
 
@@ -37,7 +37,12 @@ export function surveyOf(table: Table, profile: Profile): Survey {
 }
 
 /** Reports what one stage of the scan finds, and returns the surveys of the tables that it judged. */
-export function reportStage(context: Listener, stage: Stage, options = DEFAULT_OPTIONS): Survey[] {
+export function reportStage(
+  context: Listener,
+  stage: Stage,
+  options = DEFAULT_OPTIONS,
+  hint?: Hearing["hint"],
+): Survey[] {
   const { profile, report } = context;
   const isChanged = options.laws !== undefined || options.overheadNs !== DEFAULT_OPTIONS.overheadNs;
   return valueTables(profile, context.skip).flatMap((table) => {
@@ -49,7 +54,7 @@ export function reportStage(context: Listener, stage: Stage, options = DEFAULT_O
     }
     const isScannedAgain = isChanged || survey.alarmed.has(stage);
     const { examined } = isScannedAgain
-      ? new Scan(table, profile, options).run({ stage, survey, report })
+      ? new Scan(table, profile, options).run({ stage, survey, report, ...(hint && { hint }) })
       : survey;
     context.examine(Math.max(examined[stage], survey.examined[stage]));
     return [survey];
@@ -78,8 +83,10 @@ function isExpectedToCount(name: CounterName): boolean {
 }
 
 /** The names of a table's counters that do not count. */
-export function deadIn({ names, dead, isAllZero }: Survey): string[] {
-  const found = names.filter((name, slot) => dead.has(slot) || (isAllZero && isExpectedToCount(name)));
+export function deadIn({ names, dead, zeros, isAllZero }: Survey): string[] {
+  const found = names.filter(
+    (name, slot) => dead.has(slot) || (isAllZero && zeros[slot]! > 0 && isExpectedToCount(name)),
+  );
   // Few reads are that small, so their count proves nothing alone.
   return found.every(({ family }) => family.endsWith("_32B")) ? [] : found.map(({ text }) => text);
 }

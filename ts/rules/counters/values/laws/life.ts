@@ -77,6 +77,11 @@ export const LIFE: Laws<LawOfLife> = {
     except: ["gfx95"],
   },
   arithmetic: inSomeDispatch(ARITHMETIC, "a kernel needs vector arithmetic even to find its data", DOES_WORK),
+  "scalar-arithmetic": inSomeDispatch(
+    ["SQ_INSTS_SALU", "SALUInsts", "SALUBusy"],
+    "a kernel that runs this long loops, by scalar instructions",
+    `${KEEPS_BUSY} and ${SHOWS_RATIOS}`,
+  ),
   "vector-memory": inSomeDispatch(
     [
       ...["SQ_INSTS_VMEM", "SQ_WAIT_ANY", "TA_TA_BUSY", "TA_BUSY_max", "TA_TOTAL_WAVEFRONTS", "TD_TD_BUSY"],
@@ -138,6 +143,6 @@ export const LIFE: Laws<LawOfLife> = {
 
 /** Nearly every kernel moves these. They prove nothing beside live counters, but do in a file of zeros. */
 export const USUALLY_ALIVE = [
-  ...["SQ_INSTS_SALU", "SQ_INSTS_WAVE32", "SQ_INSTS_WAVE32_VALU", "SQ_INST_CYCLES_VMEM", "SQ_WAIT_INST_ANY"],
+  ...["SQ_INSTS_WAVE32", "SQ_INSTS_WAVE32_VALU", "SQ_INST_CYCLES_VMEM", "SQ_WAIT_INST_ANY"],
   ...["TA_BUSY_avr", "GL2C_EA_RDREQ_64B", "GL2C_EA_RDREQ_128B"],
 ];

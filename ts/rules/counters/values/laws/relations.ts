@@ -198,6 +198,11 @@ export const RELATIONS: Laws = {
     "a stalled LDS counts as active",
     REQUESTS,
   ),
+  "conflicts-per-instruction": law(
+    "SQ_LDS_BANK_CONFLICT <= 1024 * SQ_INSTS_LDS",
+    "at worst an instruction's lanes take turns, word by word",
+    REQUESTS,
+  ),
   "radeon-lds-conflicts": law(
     "SQC_LDS_BANK_CONFLICT <= SQC_LDS_IDX_ACTIVE",
     "a stalled LDS counts as active",
@@ -283,6 +288,11 @@ export const RELATIONS: Laws = {
   "gpu-busy": law("GPUBusy == 100 * GRBM_GUI_ACTIVE / GRBM_COUNT", "it is derived so", {
     ...DERIVED,
     tolerance: 0.1,
+    acrossPasses: false,
+  }),
+  "memory-stalls": law("MemUnitStalled <= MemUnitBusy", "a stalled unit counts as busy", {
+    ...DERIVED,
+    tolerance: 0.02,
     acrossPasses: false,
   }),
   "valu-per-wave": law("VALUInsts == SQ_INSTS_VALU / SQ_WAVES", "it is derived so", DERIVED),
