@@ -103,3 +103,10 @@ test("every record with a wrong time is known, but not one that only fails an ex
     kernels.map(({ end }) => +(end === 5)),
   );
 });
+
+test("times that differ between files leave the counts and the counters usable", async () => {
+  const [run] = (await check("fixtures/samples/faulty")).runs;
+  expect(run.usable).toMatch(
+    /^durations and the order of events are wrong; kernel counts, .* are consistent$/,
+  );
+});

@@ -64,11 +64,13 @@ function matchRecords(context: RuleContext, records: Table, kernels: Table): voi
       if (comparison.agrees(row, kernel) || ++tries > MAX_CANDIDATES) return undefined;
     }
     if (isOtherPass(row, first)) return undefined;
-    return conflict(
-      comparison.explain(row, first, "the counter record", "the kernel record"),
-      { table: records, row },
-      { table: kernels, row: first },
-    );
+    const message = comparison.explain(row, first, "the counter record", "the kernel record");
+    // If more than their times differ, the counters may be those of another launch.
+    const isSameLaunch = comparison.agreesButFor(row, first, "start", "end");
+    return {
+      ...conflict(message, { table: records, row }, { table: kernels, row: first }),
+      undermines: isSameLaunch ? ["durations"] : ["counters"],
+    };
   });
   if (untraced.length > 0)
     reportUntraced(context, records, untraced, `no kernel record has its ${keyName.replace("_", " ")}`);

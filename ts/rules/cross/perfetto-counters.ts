@@ -1,7 +1,7 @@
 import { ROCM_6 } from "../../model/format.js";
 import type { Source } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
-import { defineRule, type RuleContext } from "../rule.js";
+import { defineRule, type RuleContext, type Violation } from "../rule.js";
 import { groupRows } from "../shared/columns.js";
 import {
   agentName,
@@ -37,6 +37,9 @@ function compareTrack(
   const { records, samples, values, errors, isPartial } = expected;
   const [times, shown] = [table.column("timestamp")!, table.column("value")!];
   // Before ROCm 7.0 the samples just before and after a record could have other times.
+  const counter = /^PMC (.*)$/s.exec(expected.subject)?.[1];
+  const report = (violation: Violation) =>
+    context.report({ ...violation, ...(counter && { counters: [counter] }) });
   const isLoose = table.file.dialect === ROCM_6;
   const found = new Uint8Array(values.length);
   context.examine(rows.length);
@@ -45,12 +48,12 @@ function compareTrack(
     const index = samples.indexNear(times.get(row)!);
     if (index < 0) {
       if (isPartial || isLoose) continue;
-      context.report({ message: `no ${records.domain} record accounts for this sample`, at: { table, row } });
+      report({ message: `no ${records.domain} record accounts for this sample`, at: { table, row } });
       continue;
     }
     found[index] = 1;
     if (!(Math.abs(shown.get(row)! - values[index]!) > (errors?.[index] ?? 0))) continue;
-    context.report({
+    report({
       message: `the value is ${shown.get(row)}, but ${Math.ceil(values[index]!)} by the records`,
       at: [{ table, row }, records.locate(samples.rows[index]!)],
     });
@@ -60,7 +63,7 @@ function compareTrack(
     // The samples at a track's edges follow from its first and last record.
     if (lacksCounters(expected) && (index === 0 || index === values.length - 1)) continue;
     if (isLoose && time !== records.cell("start", row)) continue;
-    context.report({
+    report({
       message: `the track ${title} has no sample at ${time}`,
       at: [{ table: records, row }, table.locate(rows[0]!)],
     });
@@ -96,7 +99,6 @@ export const perfettoCounters = defineRule({
   description:
     "Each counter of each agent has a Perfetto track with the samples that its records give; so do copied, allocated and scratch bytes.",
   hint: "The trace's counter tracks are drawn from the records, so trust the records.",
-  undermines: ["counters"],
   formats: ["perfetto"],
   dependsOn: ["cross/same-run"],
   yieldsTo: ["structure/unique-records"],

@@ -3,6 +3,7 @@ import { traitsOf } from "../../model/format.js";
 import type { Location } from "../../model/location.js";
 import type { Profile } from "../../model/profile.js";
 import { laterPasses, replayedRecords } from "../../model/replay.js";
+import type { Aspect } from "../../model/report.js";
 import type { Row, Table } from "../../model/table.js";
 import { count, quote } from "../../support/wording.js";
 import { isSummedBy } from "../legacy/statistics.js";
@@ -50,10 +51,14 @@ function placed(
   search: boolean,
 ): Violation {
   const suspects = search ? suspectsOf(table, row, figures, records) : [];
-  if (suspects.length === 0) return { ...fault, at: [{ table, row }, records.locate(figures.row)] };
+  const isMiscounted = table.cell("calls", row) !== figures.calls && records.domain === "kernel_dispatch";
+  const undermines: Aspect[] = isMiscounted ? ["kernel-counts"] : ["durations"];
+  if (suspects.length === 0)
+    return { ...fault, undermines, at: [{ table, row }, records.locate(figures.row)] };
   const culprit = suspects.length > 1 ? "one of these records" : "this one record";
   return {
     message: `${fault.message}; ${culprit} would account for it`,
+    undermines,
     at: [{ table, row }, ...suspects.map((suspect) => records.locate(suspect))],
   };
 }
