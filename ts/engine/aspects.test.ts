@@ -94,7 +94,7 @@ test("a damaged file undermines the kernels only if no other file has them", asy
 });
 
 test("every record with a wrong time is known, but not one that only fails an expectation", async () => {
-  const kernels = Array.from({ length: 30 }, (_, row) => ({ start: 10, end: row < 25 ? 5 : 20 }));
+  const kernels = Array.from({ length: 30 }, (_, row) => ({ start: 10 + row, end: row < 25 ? 5 : 60 + row }));
   const profile = syntheticProfile({ csv: { kernel_dispatch: kernels } });
   const faulty = new FaultyRecords();
   const plan = await makePlan({ expect: { short: { select: "kernel_dispatch", each: "duration < 2" } } });
