@@ -70,11 +70,19 @@ export function assignmentsIn(words: readonly string[]): { name: string; value: 
   });
 }
 
-/** A command line with `***` for what looks like a credential in it. */
-export function withoutCredentials(command: string): string {
-  const words = command.replace(CREDENTIAL_VALUE, "***").split(" ");
+function masked(words: readonly string[]): string {
+  const shown = [...words];
   for (const { name, value, index } of assignmentsIn(words))
     if (looksLikeCredential(name, valueType(value)))
-      words[index] = `${words[index]!.slice(0, -value.length)}***`;
-  return words.join(" ");
+      shown[index] = `${words[index]!.slice(0, -value.length)}***`;
+  return shown.join(" ");
+}
+
+/**
+ * A command line with `***` for what looks like a credential in it. An argument with spaces may be one value,
+ * or a command of its own as after `sh -c`, so it is looked at both whole and word by word.
+ */
+export function withoutCredentials(args: readonly string[]): string {
+  const whole = masked(args.map((arg) => arg.replace(CREDENTIAL_VALUE, "***")));
+  return masked(whole.split(" "));
 }

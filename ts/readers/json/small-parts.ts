@@ -26,10 +26,10 @@ export function readMetadata(value: JsonValue, pointer: string, reading: Reading
       reading.problems.add("missing-section", `metadata has no integer ${key}`, { pointer });
     }
   }
-  const command = asArray(metadata.command).map(asText).join(" ");
-  process.addRow({ command: withoutCredentials(command) || undefined }, 0);
+  const args = asArray(metadata.command).map((arg) => asText(arg) ?? "");
+  process.addRow({ command: withoutCredentials(args) || undefined }, 0);
   const environment = new Environment();
-  environment.addCommand(`${pointer}/command`, command);
+  environment.addCommand(`${pointer}/command`, args.join(" "));
   environment.addAt(pointer, { ...metadata, command: null });
   const settings = new TableBuilder("setting", { by: "pointer", pointer: `${pointer}/config` });
   for (const cells of settingCells(asObject(metadata.config))) settings.addRow(cells, 0);

@@ -78,7 +78,8 @@ export class Owner {
     const settings = store.builder("setting", "info_process");
     for (const row of this.processes.slice(0, 1)) {
       process.copy(row);
-      process.builder.writer("command").set(withoutCredentials(asText(row.command) ?? "") || undefined);
+      const command = withoutCredentials((asText(row.command) ?? "").split(" "));
+      process.builder.writer("command").set(command || undefined);
       process.builder.endRow(Number(row.id));
       const config = isRocprofv3 ? extdataOf(store, "info_process", row) : {};
       for (const cells of settingCells(config)) settings.addRow(cells, Number(row.id));

@@ -4,6 +4,7 @@ import { TableBuilder } from "../../model/table-builder.js";
 import { withWindow } from "../byte-window.js";
 import { findHeader } from "../csv/header.js";
 import { splitRow } from "../csv/split.js";
+import { Environment } from "../environment.js";
 import { DamagedFile, type Reading } from "../reader.js";
 import { textStart } from "../text-bytes.js";
 
@@ -28,7 +29,8 @@ export function readSystemInfo(reading: Reading): Promise<TableData[][]> {
       Number(ARCHITECTURE.some((name) => names.includes(name))),
     );
     if (!header) {
-      reading.noteUnchecked("every column, as none names the GPU's architecture");
+      const message = `${reading.input.name} was not read: no column names the GPU's architecture`;
+      reading.problems.add("foreign", message, { line: 1 });
       return [];
     }
     const { names, separator, line } = header;
@@ -52,6 +54,8 @@ export function readSystemInfo(reading: Reading): Promise<TableData[][]> {
       { ...texts, ...Object.fromEntries(numbers), simd_count: units && simds && units * simds },
       line + 1,
     );
-    return [[agents.finish()]];
+    const environment = new Environment({ by: "line" });
+    environment.addCommand(line + 1, cell(["command"]) ?? "");
+    return [[agents.finish(), ...environment.finish()]];
   });
 }

@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { pytorchTrace } from "../../../fixtures/chrome.js";
 import { generateRun } from "../../../fixtures/index.js";
 import { systemMetadata } from "../../../fixtures/other-tools.js";
+import { workloadFiles } from "../../../fixtures/passes.js";
 import { withDatabase } from "../../../fixtures/sqlite.js";
 import { check } from "../../engine/check.js";
 import { inspect } from "../../engine/inspect.js";
@@ -11,6 +12,7 @@ import { openRun } from "../../engine/run.js";
 import { looksLikeCredential, valueType, withoutCredentials } from "../../model/credentials.js";
 import { formatReport, REPORT_FORMATS } from "../../reporters/index.js";
 import { scratchFolder } from "../../testing/environment.js";
+import { withText } from "../../testing/passes.js";
 import { editedRun } from "../../testing/runs.js";
 import { describeRule } from "../../vitest/describe-rule.js";
 import { credentials } from "./credentials.js";
@@ -61,8 +63,11 @@ test.each([`http://me:${SECRET}@proxy:3128`, `hf_${"x".repeat(34)}`])("%s is one
 );
 
 test("a command loses its credentials, and nothing else", () => {
-  expect(withoutCredentials(`env HF_TOKEN=${SECRET} N=4 app --api-key ${SECRET} --max-tokens 9`)).toBe(
-    "env HF_TOKEN=*** N=4 app --api-key *** --max-tokens 9",
+  expect(
+    withoutCredentials(`env HF_TOKEN=${SECRET} N=4 app --api-key ${SECRET} --max-tokens 9`.split(" ")),
+  ).toBe("env HF_TOKEN=*** N=4 app --api-key *** --max-tokens 9");
+  expect(withoutCredentials(["app", "--password", `two ${SECRET}`, "-c", `run --token ${SECRET} now`])).toBe(
+    "app --password *** -c run --token *** now",
   );
 });
 
@@ -90,6 +95,19 @@ describe.each([
   ["rocprofv3's JSON", () => json('"metadata":{', `"metadata":{"environment":${JSON.stringify(VARIABLES)},`)],
   ["rocprofv3's settings", () => json('"config":{', `"config":{"env":${JSON.stringify(VARIABLES)},`)],
   ["the metadata of rocprof-sys", () => scratchFolder({ "metadata-7.json": systemMetadata(VARIABLES) })],
+  [
+    "a workload's command",
+    () => {
+      const files = withText(
+        workloadFiles("long"),
+        "sysinfo.csv",
+        2,
+        "./demo",
+        `env ${lines.join(" ")} demo`,
+      );
+      return scratchFolder(files);
+    },
+  ],
   ["a trace, as an object", () => trace({ run: { env: VARIABLES } })],
   ["a trace, at its top", () => trace(VARIABLES)],
   ["a trace, as a list", () => trace({ environ: lines })],
