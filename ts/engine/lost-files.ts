@@ -1,4 +1,5 @@
-import type { Discovery } from "../readers/discover.js";
+import type { Aspect, Severity } from "../model/report.js";
+import type { Lost } from "../readers/reader.js";
 import type { JobCheck } from "./offered-rule.js";
 import { Outcome } from "./outcome.js";
 import type { PlannedRule } from "./run-rule.js";
@@ -6,14 +7,20 @@ import type { PlannedRule } from "./run-rule.js";
 const HINT =
   "Whatever was recorded there has not been checked. Restore it, or name only the paths that matter.";
 
+/** A run that is known to be lost counts as a damaged file does. One that only may be lost puts the counts in doubt. */
+const UNDERMINED: Record<Severity, Aspect[]> = {
+  error: ["kernel-counts", "durations", "order"],
+  warning: ["kernel-counts"],
+};
+
 /** What belongs to no run is the job's to report, under the rule on unreadable files and with its settings. */
-export function lostFilesCheck(lost: Discovery["lost"], guard: PlannedRule | undefined): JobCheck[] {
+export function lostFilesCheck(lost: readonly Lost[], guard: PlannedRule | undefined): JobCheck[] {
   if (!guard || lost.length === 0) return [];
   const conclude = () => {
     const outcome = new Outcome({ ...guard, rule: { ...guard.rule, hint: HINT } });
     outcome.examine(lost.length);
     for (const { file, reason, severity } of lost)
-      outcome.report({ message: reason, at: { file }, severity });
+      outcome.report({ message: reason, at: { file }, severity, undermines: UNDERMINED[severity] });
     return outcome.result();
   };
   return [{ id: guard.rule.id, conclude }];

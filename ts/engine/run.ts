@@ -11,6 +11,7 @@ import { UsageError } from "../support/errors.js";
 import { listFew } from "../support/wording.js";
 import { checkProfile } from "./check-profile.js";
 import { UNUSED_EXPECTATION } from "./config/unused-expectations.js";
+import { lostFilesCheck } from "./lost-files.js";
 import { type CheckOptions, refuseBadOptions } from "./options.js";
 import { notApplicable } from "./outcome.js";
 import { mergeGroup, refuseUnmerged } from "./passes/open-passes.js";
@@ -51,6 +52,10 @@ export class Run {
     const further = await this.checkAsOnePass(profile, report, plan);
     const unused = role === "the only run" && plan.jobChecks.find(({ id }) => id === UNUSED_EXPECTATION.id);
     if (unused) further.push(...[unused.conclude()].filter(({ violations }) => violations > 0));
+    for (const { id, conclude } of lostFilesCheck(this.found.lostNearby ?? [], plan.guard)) {
+      report.results = report.results.filter(({ rule, violations }) => rule !== id || violations > 0);
+      further.push(conclude());
+    }
     report.results.push(...further, ...plan.jobRules.map((planned) => notApplicable(planned, OF_A_JOB)));
     report.ok &&= !further.some((result) => isFailure(result, plan.strict));
     return report;
@@ -119,5 +124,6 @@ export async function openRun(paths: PathInput | readonly PathInput[]): Promise<
   }
   if (!found[0]) throw new UsageError("no path was given");
   const files = new Map(found.flatMap((run) => run.files).map((file) => [file.path, file]));
-  return new Run({ name: found[0].name, files: [...files.values()] });
+  const lostNearby = found.flatMap((run) => run.lostNearby ?? []);
+  return new Run({ name: found[0].name, files: [...files.values()], lostNearby });
 }

@@ -48,7 +48,6 @@ test.each(["out_", ""])(
       [`${start}results.json`]: '{\n  "metadata": {"init_time": 1.5}\n}',
       "bench_results.json": '[{"init_time": 1.5}]',
       "host_results.json": '{"cpu_cores_count": 8}',
-      [`${start}kernel_stats.csv`]: 'kernel,calls,total_ms\r\n"f(int, int)",2,0.5\r\n',
       [`._${start}results.pftrace`]: "\0\x05\x16\x07",
     };
     for (const [name, text] of Object.entries(own)) writeFileSync(join(folder, name), text);

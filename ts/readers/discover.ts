@@ -4,11 +4,18 @@ import { messageOf, UsageError } from "../support/errors.js";
 import { readHead, whyNotItself } from "../support/head.js";
 import { parseCsvName } from "./csv/names.js";
 import { type PathInput, resolveInputs } from "./inputs.js";
-import { judgeUnclaimed, THREAD_TRACE_FOLDER, type Unread } from "./not-read.js";
-import { baseNameOf, type Candidate, type FoundFile, type FoundRun, type Input } from "./reader.js";
+import { judgeUnclaimed, THREAD_TRACE_FOLDER } from "./not-read.js";
+import {
+  baseNameOf,
+  type Candidate,
+  type FoundFile,
+  type FoundRun,
+  type Input,
+  type Lost,
+  type Unread,
+} from "./reader.js";
 import { candidateOf, RunCollector, SDK_READERS } from "./run-collector.js";
 import { type Entry, inNaturalOrder, statOrNothing, walk } from "./walk.js";
-
 import { withSystemInfo } from "./workload/layout.js";
 
 export type { FoundFile, FoundRun };
@@ -18,7 +25,7 @@ export interface Discovery {
   /** What is in no run: files that were named, and whatever in a folder looks like profiler output. */
   ignored: { file: string; reason: string }[];
   /** Those of them with which a run, or a part of one, may be lost. */
-  lost: Required<Unread>[];
+  lost: Lost[];
 }
 
 function whyUnreadable(path: string): string | undefined {
@@ -111,7 +118,7 @@ class Finder {
     return {
       runs,
       ignored: unread.map(({ file, reason }) => ({ file, reason })),
-      lost: unread.filter((item): item is Required<Unread> => item.severity !== undefined),
+      lost: unread.filter((item): item is Lost => item.severity !== undefined),
     };
   }
 
@@ -168,12 +175,12 @@ export async function findRuns(paths: PathInput | readonly PathInput[]): Promise
   return finder.finish();
 }
 
-/** For a caller that has no report of the job, in which to say that a run is known to be lost. */
+/** For a caller that has no report of the job. A run that is known to be lost is refused, and each run tells of what may be. */
 export async function findWholeRuns(paths: PathInput | readonly PathInput[]): Promise<FoundRun[]> {
   const { runs, lost } = await findRuns(paths);
   const fault = lost.find(({ severity }) => severity === "error");
   if (fault) throw new UsageError(`${fault.file}: ${fault.reason}`);
-  return runs;
+  return lost.length > 0 ? runs.map((run) => ({ ...run, lostNearby: lost })) : runs;
 }
 
 /** `findRuns` for paths that hold no package, whose index takes a parser that is loaded on demand. */

@@ -14,7 +14,9 @@ import { generateRun } from "../../fixtures/index.js";
 import { LEGACY_FILES } from "../../fixtures/legacy.js";
 import { check } from "../engine/check.js";
 import { inspect } from "../engine/inspect.js";
+import { openRun } from "../engine/run.js";
 import { formatReport, REPORT_FORMATS } from "../reporters/index.js";
+import { summarize } from "../summary/index.js";
 import { scratchFolder } from "../testing/environment.js";
 import { readFile } from "./read-file.js";
 
@@ -65,6 +67,7 @@ describe("beside a good rank", () => {
       "Dispatch_Id,Kernel_Name,GPU_ID,Start_Timestamp,End_Timestamp\n1,f,0,10,95\n",
       /^warned rank0.*not the header/,
     ],
+    ["rank0/100_kernel_stats.csv", "Kernel,Count,Total\nf,1,5\n", /^warned rank0.*not the header/],
     ["rank1/101_results.json.zst", "x", /^warned rank1.*only gzip/],
     ["rank1/a.pt.trace.json.tmp", "{", /^warned rank1.*not finished/],
     ["rank1/101_results.def", "x", /^warned rank1.*lost the anchor/],
@@ -91,6 +94,19 @@ describe("beside a good rank", () => {
       (await check(folder, { strict: true, config: { version: 1, rules: { "structure/readable": "off" } } }))
         .ok,
     ).toBe(true);
+  });
+
+  test("a run that is opened by its folder warns of such a link too, and its summary doubts the counts", async () => {
+    const { folder } = job();
+    symlinkSync("gone", join(folder, "rank1"));
+    const { ok, results } = await (await openRun(folder)).check({ strict: true });
+    expect([ok, results.filter(({ rule }) => rule === "structure/readable")]).toMatchObject([
+      false,
+      [{ status: "warned", findings: [{ locations: [{ file: join(folder, "rank1") }] }] }],
+    ]);
+    expect((await summarize(folder)).doubts).toMatchObject([
+      { aspect: "kernel-counts", verdict: "doubtful" },
+    ]);
   });
 
   test("a folder that cannot be listed warns", async () => {

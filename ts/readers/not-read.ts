@@ -1,19 +1,10 @@
 import { existsSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { SDK_FORMATS, traitsOf } from "../model/format.js";
-import type { Severity } from "../model/report.js";
 import { parseCsvName } from "./csv/names.js";
-import type { Candidate } from "./reader.js";
+import type { Candidate, Unread } from "./reader.js";
 import { READERS } from "./registry.js";
 import type { Entry } from "./walk.js";
-
-/** What is, or may be, profiler output, and is in no run. */
-export interface Unread {
-  file: string;
-  reason: string;
-  /** Set if a run, or a part of one, may be lost with it. */
-  severity?: Severity;
-}
 
 export const THREAD_TRACE_FOLDER = /^ui_output_agent_\d+_dispatch_\d+$/;
 

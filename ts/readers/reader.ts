@@ -3,6 +3,7 @@ import type { Format } from "../model/format.js";
 import type { Place } from "../model/location.js";
 import { ProblemLog } from "../model/problem.js";
 import type { Demand } from "../model/profile.js";
+import type { Severity } from "../model/report.js";
 import type { TableData } from "../model/table.js";
 import { MAX_UNKNOWN_NAMES } from "../support/limits.js";
 import { shorten } from "../support/wording.js";
@@ -22,7 +23,19 @@ export interface FoundFile extends Input {
 export interface FoundRun {
   readonly name: string;
   readonly files: FoundFile[];
+  /** What could not be read at the paths where it was found, if no job will report that. */
+  readonly lostNearby?: readonly Lost[];
 }
+
+/** What is, or may be, profiler output, and is in no run. */
+export interface Unread {
+  file: string;
+  reason: string;
+  /** Set if a run, or a part of one, may be lost with it. */
+  severity?: Severity;
+}
+
+export type Lost = Required<Unread>;
 
 /** A file that may be profiler output. */
 export interface Candidate extends Input {

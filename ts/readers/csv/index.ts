@@ -1,11 +1,10 @@
 import { type Candidate, type Reader, withoutExtension } from "../reader.js";
 import { byteOrderMarkLength } from "../text-bytes.js";
-import { findKnownHeader, widthIfReworded } from "./known-header.js";
+import { findKnownHeader } from "./known-header.js";
 import { parseCsvName } from "./names.js";
 import { findOtherHeader } from "./other-kinds.js";
 import { readCsv } from "./read.js";
 
-const STATISTICS_WIDTH = 8;
 const TRACE_NAME = /_trace\.csv$/i;
 
 /** A newer trace file, such as `out_ompt_trace.csv`. Its name does not show where the prefix ends. */
@@ -28,12 +27,7 @@ export const csvReader: Reader = {
     if (prefix !== undefined) return named || isCutEarly ? prefix : undefined;
     return head().length === 0 && /\.csv$/i.test(baseName) ? withoutExtension(baseName) : undefined;
   },
-  claimByName({ baseName, head }) {
-    // People sum up a run themselves and pick the same name, but not so many columns.
-    const isDigest =
-      /stats\.csv$/i.test(baseName) && (widthIfReworded(head()) ?? STATISTICS_WIDTH) < STATISTICS_WIDTH;
-    return isDigest ? undefined : parseCsvName(baseName)?.prefix;
-  },
+  claimByName: ({ baseName }) => parseCsvName(baseName)?.prefix,
   isCompanion: isOfOtherKind,
   read: readCsv,
 };

@@ -39,17 +39,17 @@ export function findKnownHeader(bytes: Buffer, start: number): KnownHeader | und
   return { ...header, kind, missing: Object.keys(kind.required).filter((name) => !names.includes(name)) };
 }
 
-/** The number of columns of a sound table about a profile, under a header that is not the profiler's. */
-export function widthIfReworded(head: Buffer): number | undefined {
+/** Whether it is a sound table about a profile, under a header that is not the profiler's. */
+export function isReworded(head: Buffer): boolean {
   const [names, cells] = head
     .toString("latin1", byteOrderMarkLength(head))
     .split(/\r?\n/, 2)
     .map((line) => splitRow(line, ","));
-  const isReworded =
+  return (
     names !== undefined &&
     names.length === cells?.length &&
     names.some((name) => /name|kernel|function|counter|dispatch|calls|duration|start|begin/i.test(name)) &&
     !names.some((name) => /^[\d.]+$/.test(name)) &&
-    !findKnownHeader(head, byteOrderMarkLength(head));
-  return isReworded ? names.length : undefined;
+    !findKnownHeader(head, byteOrderMarkLength(head))
+  );
 }

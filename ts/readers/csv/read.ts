@@ -14,7 +14,7 @@ import { baseNameOf, DamagedFile, type Reading } from "../reader.js";
 import { textStart } from "../text-bytes.js";
 import { allowNulls, convertedColumns, isConverted, splitConverted } from "./converted.js";
 import { type Header, MAX_LINES_ABOVE } from "./header.js";
-import { findKnownHeader, type KnownHeader, widthIfReworded } from "./known-header.js";
+import { findKnownHeader, isReworded, type KnownHeader } from "./known-header.js";
 import { parseCsvName } from "./names.js";
 import { findOtherHeader } from "./other-kinds.js";
 import { RowScanner } from "./rows.js";
@@ -94,7 +94,7 @@ export function readCsv(reading: Reading): Promise<TableData[][]> {
         : "refused: the header is too long";
       throw new DamagedFile(cause, { line: header?.line ?? 1 });
     }
-    if (!header && widthIfReworded(bytes)) {
+    if (!header && isReworded(bytes)) {
       const message = `${reading.input.name} was not read: it has the name of a run's file, but not the header`;
       reading.problems.add("foreign", message, { line: 1 });
       return [];

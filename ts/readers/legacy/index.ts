@@ -1,6 +1,7 @@
 import { parseCsvName } from "../csv/names.js";
 import type { Candidate, Reader } from "../reader.js";
 import { byteOrderMarkLength } from "../text-bytes.js";
+import { isNamedAsPass } from "../workload/layout.js";
 import { findLegacyHeader } from "./csv-header.js";
 import { runPrefix, summedDomain } from "./names.js";
 import { hasBanner, holdsRecord, RECORD_START } from "./text-signs.js";
@@ -25,7 +26,8 @@ function isLegacyCsv({ path, baseName, named, head }: Candidate): boolean {
 export const legacyCsvReader: Reader = {
   claim(candidate) {
     const { baseName, named } = candidate;
-    return (named || CSV_NAME.test(baseName)) && isLegacyCsv(candidate) ? runPrefix(baseName) : undefined;
+    const isOwn = (named || CSV_NAME.test(baseName)) && (isLegacyCsv(candidate) || isNamedAsPass(candidate));
+    return isOwn ? runPrefix(baseName) : undefined;
   },
   claimByName: ({ baseName }) => (CSV_NAME.test(baseName) ? runPrefix(baseName) : undefined),
   mayBeDigest({ baseName, head }) {

@@ -4,7 +4,7 @@ import { findHeader } from "../csv/header.js";
 import { RowScanner } from "../csv/rows.js";
 import { TableSink } from "../csv/sinks.js";
 import { columnOf } from "../legacy/fields.js";
-import type { Reading } from "../reader.js";
+import { DamagedFile, type Reading } from "../reader.js";
 import { textStart } from "../text-bytes.js";
 
 const LISTED = ["dispatch_id", "name", "agent"] as const;
@@ -15,7 +15,8 @@ export function readDispatchList(reading: Reading): Promise<TableData[][]> {
     const header = findHeader(window.bytes.subarray(0, window.end), textStart(window), (names) =>
       Number(LISTED.every((column) => names.some((name) => columnOf(name) === column))),
     );
-    if (!header) return [];
+    if (!header)
+      throw new DamagedFile("malformed: no header names each dispatch's number, kernel and GPU", { line: 1 });
     const columns = header.names.map((name) => LISTED.find((column) => column === columnOf(name)));
     const sink = new TableSink("kernel_dispatch", columns);
     await new RowScanner(window, header, sink, reading).scanAll();

@@ -33,6 +33,12 @@ export function requestFiles(member: Input): FoundFile[] {
   return chosen.flatMap((name) => beside(member, join(REQUESTS, name)) ?? []);
 }
 
+/** Whether its name and its folder make it a pass, whatever has become of its content. */
+export function isNamedAsPass(file: Input): boolean {
+  if (!workloadPassOf(file.path)) return false;
+  return beside(file, SYSINFO) !== undefined || existsSync(join(dirname(file.path), REQUESTS));
+}
+
 export function isOfWorkload({ files: [file] }: FoundRun): boolean {
   if (file?.format !== "legacy-csv") return file?.format === "workload";
   const pass = workloadPassOf(file.path);

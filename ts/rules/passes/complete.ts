@@ -42,7 +42,8 @@ export const complete = defineRule({
     const passes = profile.lineups.flatMap((lineup) => lineup.passes);
     const damaged = profile.files.filter(({ problems }) => problems.damaged);
     // The runs report their own files, but none has those that describe all passes.
-    for (const file of profile.shared) reportProblems(context, file, "damaged");
+    for (const file of profile.shared)
+      for (const kind of ["damaged", "bad-row"] as const) reportProblems(context, file, kind);
     if (isWorkload && damaged.length === 0 && passes.every(({ name }) => name === TIMING_PASS)) {
       if (passes.length === 0 || empty.length + absent.length > 0) context.report(capturedNothing(profile));
       return context.summarize("there is nothing to analyse");

@@ -222,6 +222,18 @@ describe("passes/complete", () => {
     ]));
 });
 
+describe.each([
+  ["emptied", () => ""],
+  ["filled with zeros", (text) => "\0".repeat(text.length)],
+  ["given other headings", (text) => text.replace(/.*/, (header) => header.replace(/\w+/g, "x$&"))],
+])("a file of a workload that was %s is named", (_, ruin) => {
+  test.each(Object.keys(retimed).filter((name) => name.endsWith(".csv")))("%s", async (name) => {
+    const { findings } = await checkFiles({ ...retimed, [name]: ruin(retimed[name]) });
+    expect(findings).not.toEqual([]);
+    for (const finding of findings) expect(finding).toContain(`[${name}`);
+  });
+});
+
 describe("passes/delivered", () => {
   test.each([
     ["its own file", kept, "pmc_perf_1.csv]"],
