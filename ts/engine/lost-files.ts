@@ -1,4 +1,3 @@
-import type { Aspect, Severity } from "../model/report.js";
 import type { Lost } from "../readers/reader.js";
 import type { JobCheck } from "./offered-rule.js";
 import { Outcome } from "./outcome.js";
@@ -7,12 +6,6 @@ import type { PlannedRule } from "./run-rule.js";
 const HINT =
   "Whatever was recorded there has not been checked. Restore it, or name only the paths that matter.";
 
-/** A run that is known to be lost counts as a damaged file does. One that only may be lost puts the counts in doubt. */
-const UNDERMINED: Record<Severity, Aspect[]> = {
-  error: ["kernel-counts", "durations", "order"],
-  warning: ["kernel-counts"],
-};
-
 /** What belongs to no run is the job's to report, under the rule on unreadable files and with its settings. */
 export function lostFilesCheck(lost: readonly Lost[], guard: PlannedRule | undefined): JobCheck[] {
   if (!guard || lost.length === 0) return [];
@@ -20,7 +13,7 @@ export function lostFilesCheck(lost: readonly Lost[], guard: PlannedRule | undef
     const outcome = new Outcome({ ...guard, rule: { ...guard.rule, hint: HINT } });
     outcome.examine(lost.length);
     for (const { file, reason, severity } of lost)
-      outcome.report({ message: reason, at: { file }, severity, undermines: UNDERMINED[severity] });
+      outcome.report({ message: reason, at: { file }, severity, undermines: ["kernel-counts"] });
     return outcome.result();
   };
   return [{ id: guard.rule.id, conclude }];

@@ -1,5 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import { type Format, SDK_FORMATS, traitsOf } from "../model/format.js";
+import { NUMBERED_PASS, workloadPassOf } from "../model/passes/names.js";
 import { isZeros, readHead } from "../support/head.js";
 import {
   baseNameOf,
@@ -21,7 +22,6 @@ export const SDK_READERS = READERS.filter(({ format }) => SDK_FORMATS.includes(f
 
 /** Any table or JSON file might be rocprof v1's or v2's by its name, so only the names that the tools choose count. */
 const LEGACY_DEFAULT = /^(results(_\d+)?|(results_)?pmc_perf(_\d+)?)$/;
-const NUMBERED_PASS = /pmc_perf_\d+$/;
 
 function claimOf({ path, name, stats }: Entry, format: Format, prefix: string): Claim {
   return { file: { path, name, bytes: stats?.size ?? 0, format }, prefix };
@@ -132,7 +132,7 @@ export class RunCollector {
       // Many programs write a `results.json` or a `results.db`.
       const hasTellingName = SDK_FORMATS.includes(file.format)
         ? prefix !== "" || file.format === "csv"
-        : NUMBERED_PASS.test(prefix);
+        : NUMBERED_PASS.test(workloadPassOf(file.path) ?? "");
       if (
         (hasTellingName && patterns.has(patternOf(file))) ||
         this.runs.get(runKey(claim))?.files.some(hasRecords)

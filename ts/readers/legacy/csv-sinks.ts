@@ -2,6 +2,7 @@ import type { Cell } from "../../model/column.js";
 import { type ColumnName, type ColumnType, columnsOf, columnType } from "../../model/domains/index.js";
 import { JOINED } from "../../model/format.js";
 import { type Int, toInt } from "../../model/int.js";
+import { rarest } from "../../model/passes/rarest.js";
 import type { TableData } from "../../model/table.js";
 import { ColumnWriter } from "../../model/table-builder.js";
 import { parseInteger } from "../csv/cells.js";
@@ -42,13 +43,15 @@ export class DispatchSink implements LegacySink {
   readonly freeText: number;
   private readonly tables = new DispatchTables();
   private readonly counters: { name: string; code: number; cell: ColumnWriter; isEmpty: boolean }[] = [];
+  private readonly copies = new Map<ColumnName, ColumnWriter[]>();
   private readonly xcc = holder("int");
   private last: { id: Cell | undefined; xcc: number } | undefined;
 
-  /** `counters` has a name at the index of each counter's column. */
+  /** `counters` has a name at the index of each counter's column, and `repeats` at that of a further pass's copy. */
   constructor(
     private readonly columns: Columns,
     counters: readonly (string | undefined)[],
+    repeats: Columns,
     private readonly reading: Reading,
     private readonly headerLine: number,
   ) {
@@ -61,6 +64,12 @@ export class DispatchSink implements LegacySink {
         this.counters.push({ name: counter, code: this.tables.codeOf(counter), cell, isEmpty: true });
         return { writer: cell, blanks: BLANKS };
       }
+      const repeated = repeats[index];
+      if (repeated) {
+        const cell = holder("int");
+        this.copies.set(repeated, [...(this.copies.get(repeated) ?? []), cell]);
+        return { writer: cell, blanks: BLANKS };
+      }
       if (name === "xcc") return { writer: this.xcc };
       const writer = name && stored.includes(name) ? this.tables.dispatches.writer(name) : undefined;
       if (name === "dispatch_id") return { writer };
@@ -71,6 +80,10 @@ export class DispatchSink implements LegacySink {
 
   keep(line: number): void {
     const { tables, last } = this;
+    for (const [name, copies] of this.copies) {
+      const writer = tables.dispatches.writer(name);
+      writer.set(rarest([writer, ...copies].map((cell) => cell.peek() as Int | undefined)));
+    }
     const xcc = this.xcc.peek() as number | undefined;
     if (xcc === undefined) {
       tables.dispatches.endRow(line);

@@ -2,6 +2,7 @@ import { openColumn } from "../../model/column.js";
 import type { ColumnName } from "../../model/domains/index.js";
 import { JOINED, LONG, RETIMED } from "../../model/format.js";
 import { JOINED_PASSES, workloadPassOf } from "../../model/passes/names.js";
+import { REPEATED_COLUMNS } from "../../model/passes/rarest.js";
 import { storedColumn, type TableData } from "../../model/table.js";
 import { addColumn } from "../../model/table-builder.js";
 import { type ByteWindow, withWindow } from "../byte-window.js";
@@ -45,6 +46,11 @@ function hasStrayXccIndex(names: readonly string[]): boolean {
   const times = (column: ColumnName) =>
     names.filter((name) => columnOf(name.replace(REPEAT_SUFFIX, "")) === column).length;
   return times("xcc") < times("wave_size");
+}
+
+function repeatedColumn(name: string): ColumnName | undefined {
+  const column = REPEAT_SUFFIX.test(name) && columnOf(name.replace(REPEAT_SUFFIX, ""));
+  return REPEATED_COLUMNS.find((repeated) => repeated === column);
 }
 
 /** The table column of each of the file's columns or, where it holds a counter, that counter. */
@@ -101,7 +107,8 @@ function sinkFor(
   reading.dialect = dialectOf(header, columns, reading);
   const lacking = whatIsLacking(header, columns);
   if (lacking) reading.problems.add("bad-row", `the header lacks ${lacking}`, { line: header.line });
-  if (header.content === "dispatches") return new DispatchSink(columns, counters, reading, header.line);
+  if (header.content === "dispatches")
+    return new DispatchSink(columns, counters, header.names.map(repeatedColumn), reading, header.line);
   if (header.content === "values") return new LongSink(columns, header.names, reading);
   if (header.content === "trace") return new TraceSink(columns, reading);
   const sink = new TableSink(header.content === "samples" ? "pc_sample" : "statistic", columns);

@@ -290,7 +290,7 @@ describe("passes/joined", () => {
     [
       "registers",
       withText(kept, "pmc_perf.csv", 3, ",8,0,16,", ",8,0,24,"),
-      "its sgpr_count is 24, which no pass has",
+      "its sgpr_count is 24 in the joined file, but 16 in SQ_INST_LEVEL_VMEM",
     ],
     [
       "a kernel",
@@ -324,6 +324,44 @@ describe("passes/joined", () => {
       "warning passes/joined",
       "[pmc_dispatch_info.csv:3, pmc_perf.csv:3]",
     ]));
+
+  test("a dispatch that is listed twice", () =>
+    expectFindings(
+      withLines(kept, "dispatch_info.csv", (line, number) => (number === 2 ? `${line}\n${line}` : line)),
+      ["listed more often", "[pmc_dispatch_info.csv:3, pmc_perf.csv:2]"],
+    ));
+
+  describe("with ids of calls and kernels", () => {
+    const withColumns = (files, name, header, cells) =>
+      withLines(files, name, (line, number) => {
+        const own = line.includes("add") ? cells : cells.replaceAll("13", "12");
+        return line && `${line},${number === 1 ? header : own}`;
+      });
+    const withIds = ["VMEM.csv", "pmc_perf_0.csv", "pmc_perf_1.csv"].reduce(
+      (files, name) => withColumns(files, name, "Correlation_ID,Kernel_ID", "77,13"),
+      withColumns(kept, "pmc_perf.csv", "Correlation_ID,Kernel_ID,Kernel_ID_1,Kernel_ID_2", "77,13,13,13"),
+    );
+    const otherKernelId = withText(withIds, "pmc_perf_1.csv", 3, /13$/, "14");
+
+    test("a later pass may have others, where the join agrees", async () => {
+      await expectFindings(withText(withIds, "pmc_perf_1.csv", 3, ",77,", ",78,"));
+      await expectFindings(withText(otherKernelId, "pmc_perf.csv", 3, /13$/, "14"));
+    });
+
+    test.each([
+      [
+        "the first pass's call",
+        withText(withIds, "VMEM.csv", 3, ",77,", ",78,"),
+        "but 78 in SQ_INST_LEVEL_VMEM",
+      ],
+      ["a later pass's kernel", otherKernelId, "but 14 in pmc_perf_1"],
+      [
+        "the join's copy of that",
+        withText(withIds, "pmc_perf.csv", 3, /13$/, "14"),
+        "is 14 in the joined file",
+      ],
+    ])("a change of %s", (_, files, message) => expectFindings(files, [message, "[pmc_perf.csv:3, "]));
+  });
 
   test("a dispatch that one pass lacked is not missed in the join", () =>
     expectFindings(

@@ -19,18 +19,28 @@ export function checkDispatchList(context: RuleContext, { joined: [joined] }: Li
   if (!joined?.table.complete || !listing || !ids || !listedIds || traitsOf(joined.table.file).splitsPasses)
     return;
   const index = indexOf(ids);
+  const isListed = new Uint8Array(joined.length);
   context.scan(listing, (row) => {
     const fits = (dispatch: number) =>
       joined.cell("agent", dispatch) === listing.cell("agent", row) &&
       mayStandFor(listing.cell("name", row) ?? "", joined.cell("name", dispatch) ?? "");
     const first = index.first([listedIds], row);
-    for (let dispatch = first; dispatch !== NO_ROW; dispatch = index.next(dispatch))
-      if (fits(dispatch)) return undefined;
+    for (let dispatch = first; dispatch !== NO_ROW; dispatch = index.next(dispatch)) {
+      if (isListed[dispatch] || !fits(dispatch)) continue;
+      isListed[dispatch] = 1;
+      return undefined;
+    }
     const listed = { table: listing, row };
     // The list may be older than the joined file.
     const severity = "warning";
     if (first === NO_ROW)
       return { message: "the joined file lacks it", at: [listed, placeOfGap(joined, row)], severity };
+    if (fits(first))
+      return {
+        message: "it is listed more often than the joined file has it",
+        at: [listed, joined.subject(first)],
+        severity,
+      };
     const found = `${showCell(joined.cell("name", first))} on GPU ${joined.cell("agent", first)}`;
     const message = `it is listed on GPU ${listing.cell("agent", row)}, but the joined file has ${found}`;
     return { message, at: [listed, joined.subject(first)], severity };

@@ -4,6 +4,7 @@ import { LAUNCH_COLUMNS } from "../../../model/passes/lineup.js";
 import { repeatedCounter } from "../../../model/passes/merged-table.js";
 import { type Pairing, pair } from "../../../model/passes/pairing.js";
 import type { CounterColumn, Pass } from "../../../model/passes/pass.js";
+import { REPEATED_COLUMNS, rarest } from "../../../model/passes/rarest.js";
 import { NO_ROW } from "../../../model/row-index.js";
 import { groupBy } from "../../../support/group-by.js";
 import { listFew, showCell } from "../../../support/wording.js";
@@ -17,9 +18,8 @@ const JOIN_KEY: readonly ColumnName[] = ["name", "grid_size"];
 const COPIED: readonly ColumnName[] = [
   "dispatch_id",
   "agent",
-  "kernel_id",
   "correlation_id",
-  ...LAUNCH_COLUMNS,
+  ...LAUNCH_COLUMNS.filter((name) => name !== "wave_size"),
 ];
 
 /** pandas reads decimals inexactly, and takes the mean of times as doubles. Both err in the last few bits. */
@@ -47,6 +47,8 @@ export class Join {
   private readonly columns: Map<string, string[]>;
   /** Every pass is there, so that each cell must come from one of them. */
   private readonly isWhole: boolean;
+  /** The passes that the join may have read first. */
+  private readonly leaders: Source[];
 
   constructor(
     private readonly context: RuleContext,
@@ -62,13 +64,23 @@ export class Join {
     this.columns = new Map(byCounter.map((columns) => [counterOf(columns[0]!), columns]));
     this.isWhole =
       collected.length >= joined.counters.size && [...this.columns.keys()].every((name) => known.has(name));
+    // Its columns begin with the counters of that pass, unless someone has sorted them.
+    const order = [...joined.counters];
+    const leading = this.sources.filter(
+      ({ pass }) => pass.counters.size > 0 && [...pass.counters].every((name, at) => order[at] === name),
+    );
+    this.leaders = leading.length > 0 ? leading : this.sources;
   }
 
   check(): void {
     const { context, joined, sources } = this;
     context.examine(joined.length);
-    for (let row = 0; row < joined.length; row++)
-      if (this.checkKernel(row) && this.isWhole) this.checkLaunch(row);
+    for (let row = 0; row < joined.length; row++) {
+      if (!this.checkKernel(row) || !this.isWhole) continue;
+      this.checkCopied(row);
+      this.checkRepeated(row);
+      this.checkMeanTimes(row);
+    }
     if (this.isWhole) this.checkNoneDropped();
     for (const source of sources) this.checkCounters(source);
   }
@@ -100,17 +112,41 @@ export class Join {
     return lacking.length + others.length === 0;
   }
 
-  private checkLaunch(row: number): void {
-    const { context, joined, sources } = this;
-    const at = () => [joined.subject(row), ...sources.map(({ pass, of }) => pass.subject(of(row)))];
+  /** Compares the cells that the join copies with those of the pass that it read first. */
+  private checkCopied(row: number): void {
+    const { context, joined, leaders } = this;
     for (const name of COPIED) {
       const cell = joined.cell(name, row);
       const isSource = ({ pass, of }: Source) => (pass.cell(name, of(row)) ?? cell) === cell;
-      if (!joined.column(name) || sources.some(isSource)) continue;
-      const { pass, of } = sources[0]!;
-      const message = `its ${name} is ${showCell(cell)}, which no pass has; in ${pass.name} it is ${pass.cell(name, of(row))}`;
-      context.report({ message, at: at().slice(0, 2) });
+      if (!joined.column(name) || leaders.some(isSource)) continue;
+      const { pass, of } = leaders[0]!;
+      context.report({
+        message: `its ${name} is ${showCell(cell)} in the joined file, but ${pass.cell(name, of(row))} in ${pass.name}`,
+        at: [joined.subject(row), pass.subject(of(row))],
+      });
     }
+  }
+
+  /** Compares the cells of which the join keeps every pass's copy. */
+  private checkRepeated(row: number): void {
+    const { context, joined, sources } = this;
+    for (const name of REPEATED_COLUMNS) {
+      const cells = sources.map(({ pass, of }) => pass.cell(name, of(row)));
+      const [cell, odd] = [joined.cell(name, row), rarest(cells)];
+      if (cell === undefined || odd === undefined || cell === odd) continue;
+      const { pass, of } = sources[cells.indexOf(odd)]!;
+      context.report({
+        message: `its ${name} is ${cell} in the joined file, but ${odd} in ${pass.name}`,
+        at: [joined.subject(row), pass.subject(of(row))],
+        // Some releases keep only the first pass's copy.
+        severity: cells.includes(cell) ? "warning" : "error",
+      });
+    }
+  }
+
+  private checkMeanTimes(row: number): void {
+    const { context, joined, sources } = this;
+    const at = () => [joined.subject(row), ...sources.map(({ pass, of }) => pass.subject(of(row)))];
     // Where the passes were given the times of another, the joined file was too.
     if (traitsOf(sources[0]!.pass.table.file).borrowsTimes) return;
     for (const name of ["start", "end"] as const) {

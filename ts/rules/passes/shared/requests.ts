@@ -43,19 +43,21 @@ export function requestsOf(profile: MergedProfile): Request[] {
  */
 const withoutChannel = (counter: string) => counter.replace(/\[\d+\]$/, "");
 
+/** The tool adds these sums on its own, renames them where they arrive, and defines them only for some GPUs. */
+const isDue = ({ name }: { name: string }) => !name.endsWith("_ACCUM");
+
 const delivered = new WeakMap<Pass, Set<string>>();
 
 export function lackingOf({ counters, suppliers }: Request): Request["counters"] {
   for (const pass of suppliers) {
     if (!delivered.has(pass)) delivered.set(pass, new Set(Array.from(pass.counters, withoutChannel)));
   }
-  // The tool adds these sums on its own, renames them where they arrive, and defines them only for some GPUs.
-  const due = counters.filter(({ name }) => !name.endsWith("_ACCUM"));
-  return due.filter(({ name }) => !suppliers.some((pass) => delivered.get(pass)!.has(withoutChannel(name))));
+  return counters
+    .filter(isDue)
+    .filter(({ name }) => !suppliers.some((pass) => delivered.get(pass)!.has(withoutChannel(name))));
 }
 
 /** True if nothing of a pass is there, which is one fault and not one for each counter. */
 export function isLost(request: Request): boolean {
-  const due = request.counters.filter(({ name }) => !name.endsWith("_ACCUM"));
-  return !request.hasOwnOutput && lackingOf(request).length === due.length;
+  return !request.hasOwnOutput && lackingOf(request).length === request.counters.filter(isDue).length;
 }
