@@ -74,8 +74,8 @@ export function addRunCommand(program: Command): void {
     .option("--exclude-label <pattern>", "leave out tests with a label that matches", collect)
     .option("-j, --jobs <n>", "processors to use at once (default: all)", Number)
     .option("--output-dir <folder>", "keep output, config files and logs there")
-    .option("--list", "printLine the names and labels, and run nothing")
-    .option("--dry-run", "printLine each command, environment and config file, and run nothing")
+    .option("--list", "print the names and labels, and run nothing")
+    .option("--dry-run", "print each command, environment and config file, and run nothing")
     .addOption(textOrJson())
     .addHelpText("after", "\nExample:\n  rocprof-check run spec.yaml --label sampling --dry-run")
     .action(run);
