@@ -25,29 +25,29 @@ function project(files = {}, sample = "good") {
   return { ...made, shell };
 }
 
-test("the README's failure is what the command prints", () => {
-  const [command, ...shown] = examplesOf("README.md", "console")[0].split("\n");
-  expect(project().shell(command.replace("$ ", ""))).toMatchObject({ status: 1, stdout: shown.join("\n") });
+test.each([
+  ["README.md", 1],
+  ["docs/trust.md", 0],
+  ["docs/reports.md", 1],
+])("the report in %s is what the command prints", (page, status) => {
+  const [command, ...shown] = examplesOf(page, "console")[0].split("\n");
+  expect(project().shell(command.replace("$ ", ""))).toMatchObject({ status, stdout: shown.join("\n") });
 });
 
-test("the README's commands", () => {
-  const { shell, read } = project();
-  expect(shell(examplesOf("README.md", "sh").join(""))).toMatchObject({ status: 0, stderr: "" });
-  expect(read("report.html")).toContain("\nOK out/out: ");
+test.each([
+  "README.md",
+  ...["trust", "ci", "cli", "reports", "baseline", "compare"].map((name) => `docs/${name}.md`),
+])("the commands of %s", (page) => {
+  const { shell } = project({ "rocprof-check.yaml": "require: kernel_dispatch" });
+  shell("for day in monday tuesday wednesday; do cp -r good $day; done");
+  expect(shell(examplesOf(page, "sh").join(""))).toMatchObject({ status: 0, stderr: "" });
 });
 
-test.each(["docs/cli.md", "docs/reports.md", "docs/baseline.md", "docs/compare.md"])(
-  "the commands of %s",
-  (page) => {
-    const { shell } = project({ "rocprof-check.yaml": "require: kernel_dispatch" });
-    shell("for day in monday tuesday wednesday; do cp -r good $day; done");
-    expect(shell(examplesOf(page, "sh").join(""))).toMatchObject({ status: 0, stderr: "" });
-  },
-);
-
-test("the manual's text report is what the command prints", () => {
-  const { stdout } = project({}, "faulty").shell("rocprof-check check out --rules cross/records,alloc");
-  expect(stdout).toBe(examplesOf("docs/reports.md", "text")[0]);
+test("the commands of the counter study", () => {
+  const { folder, shell } = project();
+  cpSync(join(root, "conftest/counter-passes"), folder, { recursive: true });
+  const ran = shell(examplesOf("docs/counter-study.md", "sh").join(""));
+  expect(ran).toMatchObject({ status: 0, stderr: "", stdout: expect.stringContaining("L2CacheHit") });
 });
 
 test("the manual's mistake in a config is what the command prints", () => {
@@ -80,7 +80,7 @@ test("the TypeScript API's page", () => {
 });
 
 test("the recipes for GitHub and GitLab fail a faulty run, and leave their reports", () => {
-  const [github, gitlab] = examplesOf("docs/ci.md", "yaml").map((text) => parse(text));
+  const [, github, gitlab] = examplesOf("docs/ci.md", "yaml").map((text) => parse(text));
   const { shell, read } = project({}, "faulty");
   const step = github.steps.find(({ run }) => run?.startsWith(manifest.name));
   expect(shell(step.run)).toMatchObject({ status: 1, stdout: expect.stringContaining("::error ") });
@@ -90,7 +90,7 @@ test("the recipes for GitHub and GitLab fail a faulty run, and leave their repor
 });
 
 test("the pull request job fails a slower kernel, and names it", () => {
-  const { steps } = parse(examplesOf("docs/ci.md", "yaml")[2]).jobs.speed;
+  const { steps } = parse(examplesOf("docs/ci.md", "yaml")[0]).jobs.speed;
   const traceOf = (prefix, ns, hour) => filesOf([{ name: "gemm", ns }], { prefix, hour });
   const { shell, read } = project({
     ...traceOf("main/app", MS, 1),

@@ -39,3 +39,8 @@ test.each(pages)("the links of %s lead somewhere", (page) => {
 test("the README lists every page", () => {
   expect(manual.filter((name) => !read("README.md").includes(`(docs/${name})`))).toEqual([]);
 });
+
+test("the manual stays short: who adds to it must cut", () => {
+  expect(manual.length).toBeLessThanOrEqual(26);
+  expect(pages.map(read).join("\n").match(/\S+/g).length).toBeLessThanOrEqual(30_400);
+});

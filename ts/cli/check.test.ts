@@ -180,7 +180,7 @@ test("the help of every command has an example of that command", () => {
 
 test("the manual has every flag of check", () => {
   const flags = cli(["check", "--help"]).stdout.match(/(?<=^ {2})--[a-z]+/gm);
-  for (const flag of flags) expect(readFileSync("docs/cli.md", "utf8")).toContain(`| \`${flag}`);
+  for (const flag of flags) expect(readFileSync("docs/cli.md", "utf8")).toContain(`\`${flag}`);
 });
 
 describe("the progress bar", () => {

@@ -3,15 +3,14 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import * as z from "zod/mini";
-import { DOMAINS } from "../model/domains/index.js";
-import { FORMAT_LABELS, SDK_FORMATS } from "../model/format.js";
+import { DOMAINS, type Domain } from "../model/domains/index.js";
 import { BUILT_IN_RULES } from "../rules/index.js";
 import { examplesOf } from "../testing/manual.js";
 import { UNUSED_ACCEPTANCE } from "./config/acceptances.js";
 import { pythonTypes } from "./config/python-types.testing.js";
 import { configFileSchema } from "./config/schema.js";
 import { NAMED_SCHEMAS } from "./expect/schema.js";
-import { describeOption, listRules, type RuleSummary } from "./list-rules.js";
+import { listRules, type RuleSummary } from "./list-rules.js";
 
 // `npx vitest run ts/engine/generated.test.ts -u` rewrites these files.
 
@@ -61,37 +60,37 @@ const code = (text: string) => `\`${text}\``;
 const cell = (text: string) =>
   text.replace(/`[^`]*`|[<*]/g, (part) => (part.length > 1 ? part : `\\${part}`)).replaceAll("|", "\\|");
 
-function rowOf({ id, severity, description, hint, formats, options }: RuleSummary): string {
-  const notes = [
-    formats.length > 0 &&
-      formats.length < SDK_FORMATS.length &&
-      `Formats: ${formats.map((format) => FORMAT_LABELS[format]).join(", ")}.`,
-    hint && `Hint: ${hint}`,
-    ...options.map((option) => `Option ${code(option.name)} ${describeOption(option)}`),
-  ];
-  return `| ${code(id)} | ${severity} | ${[description, ...notes]
-    .filter(Boolean)
-    .map((text) => cell(text as string))
-    .join("<br>")} |`;
+const namesOf = ({ options }: RuleSummary) => options.map(({ name }) => name);
+const codeList = (names: string[]) => names.map(code).join(", ");
+
+function familySection(family: string, rules: RuleSummary[]): string {
+  const isShared = (name: string) => rules.length > 1 && rules.every((rule) => namesOf(rule).includes(name));
+  const shared = namesOf(rules[0]).filter(isShared);
+  const rows = rules.map((rule) => {
+    const severity = rule.severity === "error" ? "" : ` (${rule.severity})`;
+    const own = namesOf(rule).filter((name) => !isShared(name));
+    const options = own.length > 0 ? ` Options: ${codeList(own)}.` : "";
+    return `| ${code(rule.id)}${severity} | ${cell(rule.description)}${options} |\n`;
+  });
+  const note = shared.length > 0 ? `All take ${codeList(shared)}.\n\n` : "";
+  return `## ${family}\n\n${note}| Rule | Demands |\n|---|---|\n${rows.join("")}`;
 }
 
 const INTRODUCTION = `# Rules
 
-This page is generated from the rules. \`rocprof-check rules\` prints the list, and \`rocprof-check rules ID\` explains one rule, with all its formats;
-both take \`--format json\` and \`--config FILE\`.
-
-An error means that the output contradicts itself or its format. A warning means that healthy profilers do this too.
-A rule whose input is missing is not applicable. A [config](config.md) changes a rule's severity and options, and
-[expectations](expectations.md) say what one workload's profile should hold.
+This page is generated from the rules. \`rocprof-check rules ID\` explains one, with its formats, its hint, and each option's default and reason.
+A violation is an error unless the rule is marked otherwise. A [config](config.md#severity-and-options) changes severities and options.
 `;
 
 test("the rule reference is current", async () => {
   const rules = await listRules();
   const familyOf = ({ id }: RuleSummary) => id.split("/")[0];
-  const sections = [...new Set(rules.map(familyOf))].map((family) => {
-    const rows = rules.filter((rule) => familyOf(rule) === family).map(rowOf);
-    return `## ${family}\n\n| Rule | Severity | What holds when it passes |\n|---|---|---|\n${rows.join("\n")}\n`;
-  });
+  const sections = [...new Set(rules.map(familyOf))].map((family) =>
+    familySection(
+      family,
+      rules.filter((rule) => familyOf(rule) === family),
+    ),
+  );
   await expect([INTRODUCTION, ...sections].join("\n")).toMatchFileSnapshot("../../docs/rules.md");
 });
 
@@ -99,25 +98,48 @@ const DOMAINS_INTRODUCTION = `# Domains
 
 This page is generated from the record model. Every format fills the same domains, and a column that a format lacks is absent, not zero.
 Times are in nanoseconds. [Expectations](expectations.md#columns) can also use columns that follow from these.
+`;
 
-| Domain | Numbers | Text |
-|---|---|---|`;
+const columnsOf = (domain: Domain, ...others: Domain[]) =>
+  Object.entries(DOMAINS[domain]).filter(([name]) => others.every((other) => !(name in DOMAINS[other])));
+
+/** Columns that several domains have, which the page states once. */
+const COLUMN_SETS = {
+  record: columnsOf("other_record"),
+  launch: columnsOf("counter_collection", "other_record"),
+  perfetto: columnsOf("hip_api", "other_record"),
+  sample: columnsOf("pc_sample_host_trap"),
+};
+
+const cellsOf = (columns: [string, string][]) =>
+  [false, true]
+    .map((isText) => columns.filter(([, type]) => (type === "text") === isText).map(([name]) => code(name)))
+    .map((names) => names.join(" "))
+    .join(" | ");
 
 test("the list of domains is current", async () => {
   const namesByColumns = new Map<string, string[]>();
   for (const [domain, columns] of Object.entries(DOMAINS)) {
-    const ofType = (isText) => Object.keys(columns).filter((name) => (columns[name] === "text") === isText);
-    const cells = [false, true].map((isText) => ofType(isText).map(code).join(" ")).join(" | ");
+    const sets = Object.entries(COLUMN_SETS).filter(([, set]) =>
+      set.every(([name, type]) => columns[name] === type),
+    );
+    const shared = sets.flatMap(([, set]) => set.map(([name]) => name));
+    const own = Object.entries(columns).filter(([name]) => !shared.includes(name));
+    const cells = `${sets.map(([name]) => name).join(", ")} | ${cellsOf(own)}`;
     namesByColumns.set(cells, [...(namesByColumns.get(cells) ?? []), code(domain)]);
   }
-  const rows = [...namesByColumns].map(([cells, names]) => `| ${names.join(" ")} | ${cells} |`);
-  await expect(`${[DOMAINS_INTRODUCTION, ...rows].join("\n")}\n`).toMatchFileSnapshot(
-    "../../docs/domains.md",
-  );
+  const page = [
+    DOMAINS_INTRODUCTION,
+    "| Shared set | Numbers | Text |\n|---|---|---|",
+    ...Object.entries(COLUMN_SETS).map(([name, set]) => `| ${name} | ${cellsOf(set)} |`),
+    "\n| Domain | Shared sets | Further numbers | Further text |\n|---|---|---|---|",
+    ...[...namesByColumns].map(([cells, names]) => `| ${names.join(" ")} | ${cells} |`),
+  ];
+  await expect(`${page.join("\n")}\n`).toMatchFileSnapshot("../../docs/domains.md");
 });
 
 test("the table of upstream's suites names only rules and examples that exist", async () => {
-  const page = readFileSync("docs/upstream-suites.md", "utf8");
+  const page = readFileSync("docs/migration.md", "utf8").split("## Upstream's suites")[1];
   const examples = readFileSync("docs/expectations.md", "utf8");
   const rows = page
     .split("\n")

@@ -123,7 +123,7 @@ test("the config of the manual has each validator judge its run", async () => {
   expect(judged.map(({ status }) => status)).toEqual(["passed", "passed", "passed", "passed"]);
 });
 
-test("the library call of the manual", async () => {
+test("a validator is a library call too", async () => {
   const path = join(scratchFolder(systemFiles()), "wall_clock-4100.json");
   const expected = { metric: "wall_clock", labels: ["main"], counts: [1], depths: [0] };
   const { failures } = await validateTimemory(path, expected);

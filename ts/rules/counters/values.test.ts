@@ -471,7 +471,7 @@ test.each([
 });
 
 test("the manual's config", async () => {
-  const config = parse(examplesOf("docs/counters.md", "yaml")[0]);
+  const config = parse(examplesOf("docs/counter-study.md", "yaml")[1]);
   const counters = { ...L2, TCC_REQ_sum: 1.04e6, VALUBusy: 150, SQ_WAVES: 16384, SQ_INSTS_VMEM_WR: 32768 };
   expect(await complaints(run([counters]), { config })).toMatchObject([
     { findings: [{ message: expect.stringContaining("write each result once") }] },
