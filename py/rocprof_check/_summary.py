@@ -20,7 +20,7 @@ _Resource = Literal["scratch", "registers"]
 
 class SummaryOptions(TypedDict, total=False):
     range: str
-    """Only what was launched in a ROCTx range of this name, in which `*` is any text."""
+    """Only what was launched in a ROCTx range of this name, or with these words in it. `*` is any text."""
     where: str
     """Only the kernels that meet this formula."""
     runs_are: Literal["passes", "ranks", "repeats"]

@@ -1,8 +1,23 @@
 import { groupBy } from "./group-by.js";
 import { shorten } from "./wording.js";
 
-/** How much is shown before and after the character at which names part. */
-const CONTEXT = 14;
+/** The width of the pieces before a gap. A narrower one says little, so names are numbered where none fits. */
+const PIECE = { first: 32, usual: 12 };
+/** How much is shown of the word in which two names part. */
+const LEAD_IN = 8;
+
+function withoutParameters(name: string): string {
+  if (!name.endsWith(")")) return name;
+  let depth = 0;
+  for (let index = name.length - 1; index > 0; index--) {
+    depth += Number(name[index] === ")") - Number(name[index] === "(");
+    if (depth === 0) return name.slice(0, index);
+  }
+  return name;
+}
+
+/** Without the return type and the namespaces, which many kernels share. */
+const unqualified = (name: string) => name.replace(/\bvoid |(?:\b\w+|\(anonymous namespace\))::/g, "");
 
 /** The length of the start that all have in common. */
 export function sharedLength(texts: readonly string[]): number {
@@ -12,29 +27,39 @@ export function sharedLength(texts: readonly string[]): number {
   return length;
 }
 
-/**
- * Shortens names so that no two read the same. The instances of a long template share their start,
- * so each is followed by the parts in which it differs: `void gemm<Tile<floa…128, 64, true>…`.
- */
-export function tellApart(names: readonly string[], limit: number): (name: string) => string {
-  const labels = new Map<string, string>();
-  const pending = groupBy([...new Set(names)], (name) => shorten(name, limit)).map((alike) => ({
-    alike,
-    label: shorten(alike[0]!, alike.length > 1 ? Math.max(limit / 2, limit - 2 * CONTEXT) : limit),
-    shownUpTo: 0,
-  }));
-  for (const { alike, label, shownUpTo } of pending) {
-    if (alike.length === 1) {
-      labels.set(alike[0]!, label);
-      continue;
-    }
-    const parting = sharedLength(alike);
-    const [from, to] = [Math.max(shownUpTo, parting - CONTEXT), parting + CONTEXT];
-    // Without a gap, the part goes on from the one before.
-    const start = from === shownUpTo ? label.replace(/…$/, "") : label;
-    const partOf = (name: string) => name.slice(from, to) + (name.length > to ? "…" : "");
-    for (const same of groupBy(alike, partOf))
-      pending.push({ alike: same, label: start + partOf(same[0]!), shownUpTo: to });
+type Entry = { name: string; text: string };
+
+/** Cuts each text at its end or, where that would leave two alike, skips to where they part. */
+function cutApart(entries: readonly Entry[], room: number, longest: number): Entry[] {
+  const opening = Math.min(Math.floor(room / 3), longest);
+  return groupBy(entries, ({ text }) => text.slice(0, opening)).flatMap((alike) => {
+    const cut = alike.map(({ name, text }) => ({ name, text: shorten(text, room) }));
+    if (new Set(cut.map(({ text }) => text)).size === alike.length) return cut;
+    if (room - opening < PIECE.usual)
+      return alike.map(({ name, text }, index) => {
+        const number = ` #${index + 1}`;
+        return { name, text: shorten(text, room - number.length) + number };
+      });
+    const common = alike[0]!.text.slice(0, sharedLength(alike.map(({ text }) => text)));
+    const from = Math.max(opening, common.length - /[A-Z]?[a-z\d]*$/.exec(common.slice(-LEAD_IN))![0].length);
+    const head = common.slice(0, opening) + (from > opening ? "…" : "");
+    const rests = alike.map(({ name, text }) => ({ name, text: text.slice(from) }));
+    return cutApart(rests, room - head.length, PIECE.usual).map(({ name, text }) => ({
+      name,
+      text: head + text,
+    }));
+  });
+}
+
+/** Shortens names to `room` characters so that no two read the same: `gemm<Tuple<Se…128, 64, true>`. */
+export function tellApart(names: readonly string[], room: number): (name: string) => string {
+  let entries = [...new Set(names)].map((name) => ({ name, text: name }));
+  for (const simplify of [withoutParameters, unqualified]) {
+    const simpler = ({ text }: Entry) => (text.length > room ? simplify(text) : text);
+    entries = groupBy(entries, simpler).flatMap((alike) =>
+      alike.length === 1 ? { name: alike[0]!.name, text: simpler(alike[0]!) } : alike,
+    );
   }
-  return (name) => labels.get(name)!;
+  const short = new Map(cutApart(entries, room, PIECE.first).map(({ name, text }) => [name, text]));
+  return (name) => short.get(name) ?? shorten(name, room);
 }

@@ -266,7 +266,7 @@ browserTest(
     await search("bfloat tile_32x32");
     expect(await listedRules(page)).toEqual(["time/ordered", "time/ordered"]);
     expect(await tableIn(page, ".beyond")).toEqual([
-      ["10", "time/ordered", expect.stringMatching(/….{1,20}32x32.{1,50}bfloat/)],
+      ["10", "time/ordered", expect.stringMatching(/….{0,20}32x32.{1,50}bfloat/)],
     ]);
     await search("late_kernel");
     expect(await listedRules(page)).toEqual([]);

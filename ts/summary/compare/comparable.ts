@@ -1,5 +1,6 @@
 import type { Gate } from "../../engine/config/gate.js";
 import { describeAspects } from "../../model/aspects.js";
+import { describeGpus } from "../../reporters/glance.js";
 import { UsageError } from "../../support/errors.js";
 import { didYouMean } from "../../support/suggest.js";
 import { count, list, quote } from "../../support/wording.js";
@@ -33,13 +34,6 @@ function mayBeSame(a: Gpu, b: Gpu): boolean {
   return first.every((word) => second.includes(word)) || second.every((word) => first.includes(word));
 }
 
-const describeGpus = ({ gpus }: Summary) =>
-  list(
-    gpus.map(({ name, architecture }) =>
-      architecture && architecture !== name ? `${name} (${architecture})` : name,
-    ),
-  );
-
 function gpuNotes(sides: Sides, isAllowed: boolean | undefined): string[] {
   const [before, after] = sides;
   const unnamed = sides.filter(({ gpus }) => gpus.length === 0);
@@ -49,7 +43,7 @@ function gpuNotes(sides: Sides, isAllowed: boolean | undefined): string[] {
     own.gpus.every((a) => other.gpus.some((b) => mayBeSame(a, b)));
   // Files without launches list every GPU of the machine, used or not.
   if (isAmong(before, after) || isAmong(after, before)) return [];
-  const problem = `${before.name} ran on ${describeGpus(before)}, and ${after.name} on ${describeGpus(after)}`;
+  const problem = `${before.name} ran on ${describeGpus(before.gpus)}, and ${after.name} on ${describeGpus(after.gpus)}`;
   return isAllowed
     ? [problem]
     : refuse(`${problem}; --allow-other-gpu (allowOtherGpu) compares them even so`);
@@ -119,7 +113,7 @@ function processNotes([before, after]: Sides): string[] {
 }
 
 /** Throws `UsageError` if the sides cannot be compared, and else gives what to know about them. */
-export function vet(sides: Sides, kernels: readonly Kernel[], gate: Gate): string[] {
+export function notesOrRefusal(sides: Sides, kernels: readonly Kernel[], gate: Gate): string[] {
   const [before, after] = sides;
   const [first, second] = sides.map((side) => describeSelection(side) || "all kernels");
   if (first !== second) refuse(`${before.name} is of ${first}, and ${after.name} of ${second}`);

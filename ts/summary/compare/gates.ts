@@ -2,7 +2,7 @@ import type { Gate, GatedResource, KernelGate } from "../../engine/config/gate.j
 import { fits } from "./names.js";
 
 /** In percent. */
-export const DEFAULTS = { threshold: 3, minShare: 0.25 };
+const DEFAULTS = { threshold: 3, minShare: 0.25 };
 
 /** What holds for one kernel. Amounts are fractions. */
 export interface Limits {

@@ -1,7 +1,13 @@
 import type { Gate } from "../../engine/config/gate.js";
 import { sumOf } from "../../support/statistics.js";
 import type { Comparison, KernelChange, Side, Verdict } from "../comparison.js";
-import { doubtOf, type NamedSummary, refuseDoubtfulStalls, type Sides, vet } from "./comparable.js";
+import {
+  doubtOf,
+  type NamedSummary,
+  notesOrRefusal,
+  refuseDoubtfulStalls,
+  type Sides,
+} from "./comparable.js";
 import { limitsOf } from "./gates.js";
 import { atEqualCalls, type Conditions, judge, REASONS } from "./judge.js";
 import { judgeKernel, type Kernel } from "./kernel.js";
@@ -69,7 +75,7 @@ export function compareSummaries(sides: Sides, gate: Gate): Comparison {
     const names = [...match.before, ...match.after].map(({ name }) => name);
     return { ...match, pairs: pairShapes(match, before, after), limits: limitsOf(gate, names) };
   });
-  const notes = vet(sides, kernels, gate);
+  const notes = notesOrRefusal(sides, kernels, gate);
   const cause = gate.by ? undefined : whyPerCall(sides, kernels);
   if (cause) notes.push(`${cause}, so times are compared per call; --by total counts the calls too`);
   const isPerCall = Boolean(cause) || gate.by === "call";

@@ -30,7 +30,7 @@ export interface Pair {
   after: Cost | undefined;
 }
 
-export function pooled(costs: readonly Cost[]): Cost | undefined {
+function pooled(costs: readonly Cost[]): Cost | undefined {
   if (costs.length < 2) return costs[0];
   return {
     calls: sumOf(costs, ({ calls }) => calls),

@@ -7,9 +7,9 @@ import { demand, type Formula } from "../../formula/formula.js";
 import { parseFormula } from "../../formula/parse-formula.js";
 import { Misuse } from "../../formula/value.js";
 import type { Profile } from "../../model/profile.js";
-import { shortNames } from "../../reporters/short-names.js";
 import { UsageError } from "../../support/errors.js";
 import { didYouMean } from "../../support/suggest.js";
+import { tellApart } from "../../support/tell-apart.js";
 import { fitsPattern } from "../../support/wildcards.js";
 import { listFew } from "../../support/wording.js";
 import type { Selection } from "../summary.js";
@@ -76,7 +76,7 @@ export function whyNone({ range }: Selection, profile: Profile): string {
     .slice(0, MAX_CANDIDATES);
   if (names.length === 0) return "; it has no ROCTx ranges, which rocprofv3 records with --marker-trace";
   if (namesMeant(range, names).length > 0) return "; no kernel was launched in it";
-  const some = listFew(names.map(shortNames(names, EXAMPLES.width)), EXAMPLES.count);
+  const some = listFew(names.map(tellApart(names, EXAMPLES.width)), EXAMPLES.count);
   return (
     didYouMean(
       range,

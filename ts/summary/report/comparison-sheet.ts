@@ -1,8 +1,8 @@
 import { describeGpus } from "../../reporters/glance.js";
 import { showNumber } from "../../reporters/html/units.js";
-import { shortNames } from "../../reporters/short-names.js";
 import { LOG_WIDTH } from "../../reporters/terminal.js";
 import { groupBy } from "../../support/group-by.js";
+import { tellApart } from "../../support/tell-apart.js";
 import { count, showDuration } from "../../support/wording.js";
 import type { Comparison, Difference, KernelChange, Side, TimeChange } from "../comparison.js";
 import { rounded } from "../measure/tally.js";
@@ -40,7 +40,7 @@ export function describeDifferences(differences: readonly Difference[]): string 
 export const labelOf = ({ name, shape }: KernelChange) => (shape ? `[${shape}] ${name}` : name);
 
 export function shortLabels({ kernels }: Comparison, room: number): (change: KernelChange) => string {
-  const short = shortNames(kernels.map(labelOf), room);
+  const short = tellApart(kernels.map(labelOf), room);
   return (change) => short(labelOf(change));
 }
 

@@ -1,8 +1,8 @@
 import { htmlPage } from "../../reporters/html/page.js";
 import { element, escapeMarkup } from "../../reporters/markup.js";
 import { visible } from "../../reporters/plain.js";
-import { shortNames } from "../../reporters/short-names.js";
 import { verdictWord } from "../../reporters/summary.js";
+import { tellApart } from "../../support/tell-apart.js";
 import type { Comparison, KernelChange } from "../comparison.js";
 import {
   byInterest,
@@ -37,7 +37,7 @@ function tableCard(table: SheetTable): string {
     undefined,
     ...[...columns, subject].map((label, column) => tag("th", kindOf(column), label)),
   );
-  const short = shortNames(
+  const short = tellApart(
     table.rows.map(({ name }) => name),
     MAX_NAME,
   );

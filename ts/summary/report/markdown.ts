@@ -1,5 +1,5 @@
 import { folded, heading, inline, labelled, table } from "../../reporters/markdown.js";
-import { shortNames } from "../../reporters/short-names.js";
+import { tellApart } from "../../support/tell-apart.js";
 import { excerpt, type Sheet, type SheetTable } from "./sheet.js";
 
 /** A comment on a pull request holds 65,536 characters. */
@@ -8,7 +8,7 @@ const MAX_NAME = 120;
 function tableOf(whole: SheetTable, isFirst: boolean): string {
   const { title, columns, subject, rows, more } = excerpt(whole, whole.shown);
   const details = rows.some(({ detail }) => detail) ? ["Details"] : [];
-  const short = shortNames(
+  const short = tellApart(
     whole.rows.map(({ name }) => name),
     MAX_NAME,
   );

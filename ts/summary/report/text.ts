@@ -1,14 +1,15 @@
 import { plain } from "../../reporters/plain.js";
-import { shortNames } from "../../reporters/short-names.js";
 import { verdictWord } from "../../reporters/summary.js";
 import { aligned, type Line, LOG_WIDTH, renderLines, type TextStyle } from "../../reporters/terminal.js";
+import { tellApart } from "../../support/tell-apart.js";
 import { shorten } from "../../support/wording.js";
 import { excerpt, isFigure, type Sheet, type SheetTable } from "./sheet.js";
 
 const COLOURS = { failed: "red", warned: "yellow", passed: "green" } as const;
 const SHORTEST_NAME = 24;
 
-function tableLines(table: SheetTable, { width = LOG_WIDTH, detail }: TextStyle): Line[] {
+function tableLines(table: SheetTable, style?: TextStyle): Line[] {
+  const { width = LOG_WIDTH, detail } = style ?? {};
   const isVerbose = detail === "verbose";
   const { columns, subject, rows, more } = excerpt(table, isVerbose ? Infinity : table.shown);
   const [heading, ...starts] = aligned(
@@ -19,7 +20,7 @@ function tableLines(table: SheetTable, { width = LOG_WIDTH, detail }: TextStyle)
     (column) => isFigure(columns[column]),
   ).map((line) => line.slice(0, -1));
   const room = isVerbose ? Infinity : Math.max(SHORTEST_NAME, width - heading!.length);
-  const short = shortNames(
+  const short = tellApart(
     table.rows.map(({ name }) => name),
     room,
   );
@@ -31,7 +32,8 @@ function tableLines(table: SheetTable, { width = LOG_WIDTH, detail }: TextStyle)
     },
     ...(detail ? [{ text: `  ${detail}`, colour: "cyan", width } as const] : []),
   ]);
-  const rest: Line[] = more ? [{ text: `${more}; --verbose lists all`, colour: "dim" }] : [];
+  // Only the command gives a style, and only it has the flag.
+  const rest: Line[] = more ? [{ text: style ? `${more}; --verbose lists all` : more, colour: "dim" }] : [];
   return [{ text: heading + subject, colour: "dim", isPath: true }, ...lines, ...rest, { text: "" }];
 }
 
@@ -45,7 +47,7 @@ function closingText({ facts, headline, ok }: Sheet, style?: TextStyle): string 
   return `${renderLines([...lines, verdict], style)}\n`;
 }
 
-export function sheetText(sheet: Sheet, style: TextStyle = {}): string {
+export function sheetText(sheet: Sheet, style?: TextStyle): string {
   const tables = sheet.tables.map((table) => `${renderLines(tableLines(table, style), style)}\n`);
   return tables.join("") + closingText(sheet, style);
 }
