@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -29,9 +29,13 @@ test.each([
   ["README.md", 1],
   ["docs/trust.md", 0],
   ["docs/reports.md", 1],
-])("the report in %s is what the command prints", (page, status) => {
-  const [command, ...shown] = examplesOf(page, "console")[0].split("\n");
-  expect(project().shell(command.replace("$ ", ""))).toMatchObject({ status, stdout: shown.join("\n") });
+])("the report in %s is what the command prints", async (page, status) => {
+  const [shown] = examplesOf(page, "console");
+  const [command] = shown.split("\n");
+  const ran = project().shell(command.replace("$ ", ""));
+  expect(ran.status).toBe(status);
+  const renewed = readFileSync(join(root, page), "utf8").replace(shown, () => `${command}\n${ran.stdout}`);
+  await expect(renewed).toMatchFileSnapshot(join(root, page));
 });
 
 test.each([
