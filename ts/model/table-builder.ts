@@ -179,6 +179,9 @@ export class ColumnWriter {
   }
 }
 
+/** The cells of one record. */
+export type Cells = { [C in ColumnName]?: Cell | undefined };
+
 /** Fills a table row by row: set the cells through the writers, then end the row. */
 export class TableBuilder {
   length = 0;
@@ -271,7 +274,7 @@ export class TableBuilder {
   }
 
   /** Sets the cells and ends the row in one step, where speed does not matter. */
-  addRow(cells: { [C in ColumnName]?: Cell | undefined }, position: number, parentRow?: number): void {
+  addRow(cells: Cells, position: number, parentRow?: number): void {
     for (const name in cells) this.writer(name as ColumnName).set(cells[name as ColumnName]);
     this.endRow(position, parentRow);
   }

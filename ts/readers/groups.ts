@@ -105,7 +105,7 @@ function holdsFile(folder: string): boolean {
 /** The folders of a numbered series that are gone or empty. One that the user merely did not name is neither. */
 export function absentFolders({ name, runs }: RunGroup): Gap[] {
   const folders = new Set(runs.map((run) => passFolder(run)!));
-  const [first] = folders as unknown as [string];
+  const first = passFolder(runs[0]!)!;
   const parent = dirname(first);
   const word = PASS_FOLDER.exec(basename(first))![1];
   let last = Math.max(...Array.from(folders, numberOfPass));

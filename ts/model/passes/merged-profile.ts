@@ -4,6 +4,7 @@ import type { Location } from "../location.js";
 import { type FileData, Profile } from "../profile.js";
 import type { Lineup } from "./lineup.js";
 import { MergedTable, MergedValues } from "./merged-table.js";
+import type { Pass } from "./pass.js";
 
 /** A pass that should be there, and the place that shows it. */
 export interface Gap {
@@ -38,6 +39,11 @@ export class MergedProfile extends Profile {
 
   get lineups(): readonly Lineup[] {
     return this.passes.lineups ?? [];
+  }
+
+  /** The passes of all processes. */
+  get everyPass(): Pass[] {
+    return this.lineups.flatMap(({ passes }) => passes);
   }
 
   get merged(): MergedTable[] {

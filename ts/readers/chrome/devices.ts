@@ -1,12 +1,9 @@
-import type { Cell } from "../../model/column.js";
 import type { ColumnName } from "../../model/domains/index.js";
 import type { Int } from "../../model/int.js";
 import type { TableData } from "../../model/table.js";
-import { TableBuilder } from "../../model/table-builder.js";
+import { type Cells, TableBuilder } from "../../model/table-builder.js";
 import type { JsonObject } from "../json/scanner.js";
 import { asFloat, asInt, asText } from "../json/values.js";
-
-type Cells = { [C in ColumnName]?: Cell | undefined };
 
 function cellsOf(device: JsonObject): Cells {
   const ratio = (key: string, divisor = Number.NaN) => asInt((asFloat(device[key]) ?? Number.NaN) / divisor);

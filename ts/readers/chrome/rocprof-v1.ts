@@ -1,11 +1,10 @@
-import type { ColumnName, Domain } from "../../model/domains/index.js";
+import type { Domain } from "../../model/domains/index.js";
 import type { Int } from "../../model/int.js";
 import type { TableData } from "../../model/table.js";
-import type { ColumnWriter, TableBuilder } from "../../model/table-builder.js";
 import type { JsonScanner } from "../json/scanner.js";
 import { columnOf } from "../legacy/fields.js";
 import type { Reading } from "../reader.js";
-import type { Field } from "./fields.js";
+import { Destination } from "./destination.js";
 import { ChromeTrace } from "./trace.js";
 
 /** An event's `pid` is a section of the trace, which an earlier event names. The other sections are GPUs. */
@@ -22,12 +21,6 @@ const OF_A_DISPATCH = [
   ...["sgpr", "wave_size", "DispatchNs", "CompleteNs"],
 ];
 const BARRIER = "<barrier packet>";
-
-interface Destination {
-  builder: TableBuilder;
-  name: ColumnWriter;
-  integers: { field: Field; writer: ColumnWriter }[];
-}
 
 /** The `results.json` of rocprof v1. Its `ts` and `dur` are rounded; the exact times are among the `args`. */
 class V1Trace extends ChromeTrace {
@@ -53,13 +46,9 @@ class V1Trace extends ChromeTrace {
   private readonly others = this.destination("other_record", OF_EVERY_RECORD);
 
   private destination(domain: Domain, keys: readonly string[]): Destination {
-    const builder = this.table(domain);
-    const integers = keys.map((key) => ({
-      field: this.args.get(key)!,
-      writer: builder.writer((columnOf(key) ?? "agent") as ColumnName),
-    }));
+    const integers = keys.map((key) => [columnOf(key) ?? "agent", this.args.get(key)!] as const);
     const isCall = domain === "hip_api" || domain === "hsa_api";
-    return { builder, name: builder.writer(isCall ? "operation" : "name"), integers };
+    return new Destination(this.table(domain), integers, isCall ? "operation" : "name");
   }
 
   protected override keepMetadata(scanner: JsonScanner): void {
@@ -76,8 +65,7 @@ class V1Trace extends ChromeTrace {
       return;
     }
     this.name.writeText(to.name, scanner);
-    for (const { field, writer } of to.integers) field.writeInt(writer);
-    to.builder.endRow(index);
+    to.endRow(index);
   }
 
   /** With HSA and HIP both traced, each kernel stands twice: first as the profiler saw it, and then as HIP did. */

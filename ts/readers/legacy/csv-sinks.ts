@@ -4,13 +4,12 @@ import { JOINED } from "../../model/format.js";
 import { type Int, toInt } from "../../model/int.js";
 import { rarest } from "../../model/passes/rarest.js";
 import type { TableData } from "../../model/table.js";
-import { ColumnWriter } from "../../model/table-builder.js";
+import { type Cells, ColumnWriter } from "../../model/table-builder.js";
 import { parseInteger } from "../csv/cells.js";
 import type { RowSink, Slot } from "../csv/rows.js";
 import type { Columns } from "../csv/sinks.js";
 import type { Reading } from "../reader.js";
 import { DispatchTables } from "./dispatch-tables.js";
-import type { Cells } from "./fields.js";
 import { TraceTables } from "./trace-tables.js";
 
 export interface LegacySink extends RowSink {

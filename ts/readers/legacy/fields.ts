@@ -1,10 +1,6 @@
-import type { Cell } from "../../model/column.js";
 import type { ColumnName } from "../../model/domains/index.js";
 import { type Int, toInt } from "../../model/int.js";
 import { parseInteger } from "../csv/cells.js";
-
-/** The cells of one record. */
-export type Cells = { [C in ColumnName]?: Cell | undefined };
 
 /** Every spelling of a column that a writer has used, as `keyOf` gives it. */
 const SPELLINGS: { [C in ColumnName]?: string } = {

@@ -1,12 +1,11 @@
 import type { ColumnName } from "../../model/domains/index.js";
 import type { TableData } from "../../model/table.js";
-import { TableBuilder } from "../../model/table-builder.js";
+import { type Cells, TableBuilder } from "../../model/table-builder.js";
 import { list, quote } from "../../support/wording.js";
 import { parseDecimal } from "../csv/cells.js";
 import { DamagedFile, type Reading } from "../reader.js";
 import { eachLine } from "../text/lines.js";
 import { DispatchTables } from "./dispatch-tables.js";
-import type { Cells } from "./fields.js";
 import { type Items, parseItems } from "./text-items.js";
 import { COUNTER_BANNER, RECORD_START } from "./text-signs.js";
 import { type DispatchLine, XccGroups } from "./text-xccs.js";

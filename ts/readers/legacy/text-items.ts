@@ -1,8 +1,9 @@
 import { type ColumnName, columnType } from "../../model/domains/index.js";
+import type { Cells } from "../../model/table-builder.js";
 import { MAX_UNKNOWN_NAMES } from "../../support/limits.js";
 import { quote } from "../../support/wording.js";
 import { whyNotInteger } from "../csv/cells.js";
-import { type Cells, columnOf, parseField } from "./fields.js";
+import { columnOf, parseField } from "./fields.js";
 
 /** A record's line as it was written: `Key(value), Key(value), ...`. */
 export interface Items {

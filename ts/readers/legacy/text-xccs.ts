@@ -1,4 +1,4 @@
-import type { Cells } from "./fields.js";
+import type { Cells } from "../../model/table-builder.js";
 import type { Items } from "./text-items.js";
 
 export interface DispatchLine extends Items {

@@ -1,8 +1,7 @@
 import type { Domain } from "../../model/domains/index.js";
 import type { TableData } from "../../model/table.js";
-import { TableBuilder } from "../../model/table-builder.js";
+import { type Cells, TableBuilder } from "../../model/table-builder.js";
 import type { Reading } from "../reader.js";
-import type { Cells } from "./fields.js";
 
 function domainOf({ kind, operation, name }: Cells): Domain | undefined {
   const traced = /HIP_API|HSA_API|ROCTX|OPS/.exec(String(kind))?.[0];

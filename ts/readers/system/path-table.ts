@@ -1,7 +1,5 @@
 import type { Domain } from "../../model/domains/index.js";
-import { TableBuilder } from "../../model/table-builder.js";
-
-export type Cells = Parameters<TableBuilder["addRow"]>[0];
+import { type Cells, TableBuilder } from "../../model/table-builder.js";
 
 /** A table whose rows lie at any JSON pointer. */
 export class PathTable {

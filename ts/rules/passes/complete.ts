@@ -19,9 +19,12 @@ function capturedNothing(profile: MergedProfile): Violation {
 }
 
 /** Whether rocprofiler-compute may have deleted the file of a pass, having joined it into another. */
-function isJoinedAway({ pass }: Gap, request: Request | undefined, { lineups }: MergedProfile): boolean {
+function isJoinedAway(
+  { pass }: Gap,
+  request: Request | undefined,
+  { everyPass: passes }: MergedProfile,
+): boolean {
   if (request && isLost(request)) return false;
-  const passes = lineups.flatMap((lineup) => lineup.passes);
   if (passes.some(({ table }) => traitsOf(table.file).takesTurns)) return true;
   const joined = passes.find(({ name }) => name === JOINED_PASSES);
   if (!joined || !(NUMBERED_PASS.test(pass) || traitsOf(joined.table.file).splitsPasses)) return false;
@@ -39,7 +42,7 @@ export const complete = defineRule({
   check(context) {
     const profile = passesOf(context);
     const { absent, empty, isWorkload } = profile.passes;
-    const passes = profile.lineups.flatMap((lineup) => lineup.passes);
+    const passes = profile.everyPass;
     const damaged = profile.files.filter(({ problems }) => problems.damaged);
     // The runs report their own files, but none has those that describe all passes.
     for (const file of profile.shared)

@@ -15,7 +15,7 @@ function isRenumbered(pass: Pass): boolean {
   return true;
 }
 
-/** Returns false if every dispatch has the place that it has in the usual pass. */
+/** Reports each dispatch that has another place than in the usual pass, and says whether there was one. */
 function reportMoved(context: RuleContext, lineup: Lineup, pass: Pass): boolean {
   const { usual } = lineup;
   const { of } = lineup.pairingWith(pass);

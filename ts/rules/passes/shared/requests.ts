@@ -17,7 +17,7 @@ export interface Request {
 
 /** The requests of a workload's `perfmon`, and of a profiler's input file that was named beside the passes. */
 export function requestsOf(profile: MergedProfile): Request[] {
-  const passes = profile.lineups.flatMap((lineup) => lineup.passes);
+  const passes = profile.everyPass;
   const { isWorkload } = profile.passes;
   const standIns = passes.filter(
     ({ name, table }) => !isWorkload || name === JOINED_PASSES || traitsOf(table.file).takesTurns,
