@@ -12,6 +12,8 @@ export type ProblemKind =
   | "missing-section"
   | "missing-field"
   | "bad-row"
+  /** A row of which only times could not be read. */
+  | "bad-time"
   /** A counter's column without any value. The message is the counter's name. */
   | "empty-counter"
   | "unescaped-quote"

@@ -142,7 +142,7 @@ describe("what cannot be read is named, with its line", () => {
     [
       "a rounded timestamp",
       CLEAN.replace("9007199254741000", "9.0072E+15"),
-      "bad-row",
+      "bad-time",
       /Start_Timestamp \(column 6\).*lost precision/,
       3,
     ],

@@ -1,5 +1,6 @@
 import { sameStretch } from "../../model/bytes.js";
 import type { Cell } from "../../model/column.js";
+import type { ProblemKind } from "../../model/problem.js";
 import type { ColumnWriter } from "../../model/table-builder.js";
 import type { Spelling } from "../../model/text-pool.js";
 import { MAX_CELLS } from "../../support/limits.js";
@@ -42,6 +43,8 @@ export interface RowSink {
 
 const QUOTE = 0x22;
 const CR = 0x0d;
+
+const TIME_HEADING = /_Timestamp$|[a-z]Ns$/;
 
 /** A name with line breaks in it may span this many lines. */
 const MAX_LINES_PER_ROW = 100;
@@ -327,7 +330,12 @@ export class RowScanner extends ByteCursor {
     if (isLast && (column === cells.length - 1 || sink.looksCut())) throw this.truncated();
     if (column >= 0) {
       const why = sink.slots[column]!.writer?.type === "int" ? whyNotInteger(cells[column]!) : "not a number";
-      this.badRow(`${header.names[column]} (column ${column + 1}) is ${quote(cells[column]!)}, ${why}`);
+      const isSound = (index: number) =>
+        values[index] !== undefined || sink.slots[index]!.blanks?.includes(cells[index]!);
+      const kind = header.names.every((name, index) => isSound(index) || TIME_HEADING.test(name))
+        ? "bad-time"
+        : "bad-row";
+      this.badRow(`${header.names[column]} (column ${column + 1}) is ${quote(cells[column]!)}, ${why}`, kind);
     }
     if (wasUnescaped) {
       const message = `${header.names[sink.freeText]} holds an unescaped quote, which breaks other CSV readers; it was read as ${quote(cells[sink.freeText]!)}`;
@@ -347,8 +355,8 @@ export class RowScanner extends ByteCursor {
     return this.bytes.toString("utf8", start, last);
   }
 
-  private badRow(message: string): void {
-    this.reading.problems.add("bad-row", message, { line: this.line });
+  private badRow(message: string, kind: ProblemKind = "bad-row"): void {
+    this.reading.problems.add(kind, message, { line: this.line });
     this.sink.markIncomplete();
   }
 

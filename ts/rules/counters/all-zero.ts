@@ -1,6 +1,6 @@
 import { listFew } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
-import { NOT_COUNTING, whyDead } from "./values/hints.js";
+import { NOT_COUNTING, whyDead } from "./values/dead-hint.js";
 import { deadIn, surveyOf, valueTables } from "./values/verdicts.js";
 
 const MAX_NAMED = 12;

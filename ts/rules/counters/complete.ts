@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import { traitsOf } from "../../model/format.js";
 import type { Int } from "../../model/int.js";
 import { laterPasses } from "../../model/replay.js";
@@ -7,11 +8,23 @@ import { groupBy } from "../../support/group-by.js";
 import { listFew } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { firstChildRows } from "../shared/counter-values.js";
+import { idOrder } from "../shared/id-order.js";
+import { lanesOf } from "../shared/lanes.js";
 import { DispatchValues } from "./shared/dispatch-values.js";
 import { Rota } from "./shared/rota.js";
 import { surveyOf, valueTables } from "./values/verdicts.js";
 
 const MAX_NAMED = 6;
+
+const options = z.strictObject({
+  lostShare: z
+    ._default(z.number().check(z.nonnegative()), 0.1)
+    .check(
+      z.describe(
+        "If a larger share of a kernel's traced launches has no counters, a filter is taken to have left them out.",
+      ),
+    ),
+});
 
 function reportEmptyColumns(context: RuleContext): void {
   for (const file of context.profile.files) {
@@ -92,6 +105,38 @@ function reportBareRecords(context: RuleContext, table: Table): void {
   }
 }
 
+/** A filter takes whole kernels, or some of their launches. It hardly takes the first, the last and nearly all between. */
+function reportUncounted(context: RuleContext<z.infer<typeof options>>, table: Table): void {
+  const kernels = context.profile.companion(table.parent!, "kernel_dispatch");
+  const [ids, counted] = [kernels?.column("dispatch_id"), table.parent!.column("dispatch_id")];
+  if (!kernels || !ids || !counted || kernels.length <= table.parent!.length) return;
+  const [index, probe] = [indexOf(counted), [ids]];
+  const { count, laneOf } = lanesOf(kernels, "agent", "kernel_id");
+  const lanes = Array.from({ length: count }, () => ({
+    launches: 0,
+    lacking: 0,
+    hasFirst: false,
+    hasLast: false,
+  }));
+  const isCounted = new Uint8Array(kernels.length);
+  const { rowAt } = idOrder(ids);
+  for (let position = 0; position < kernels.length; position++) {
+    const row = rowAt(position);
+    const lane = lanes[laneOf[row]!]!;
+    lane.hasLast = index.first(probe, row) !== NO_ROW;
+    if (lane.launches++ === 0) lane.hasFirst = lane.hasLast;
+    if (lane.hasLast) isCounted[row] = 1;
+    else lane.lacking++;
+  }
+  const counters = [...table.column("counter")!.distinct()];
+  for (let row = 0; row < kernels.length; row++) {
+    const { launches, lacking, hasFirst, hasLast } = lanes[laneOf[row]!]!;
+    if (isCounted[row] || !hasFirst || !hasLast || lacking > context.options.lostShare * launches) continue;
+    const message = `it has no counters, as ${launches - lacking} of the ${launches} launches of its kernel do`;
+    context.report({ message, at: { table: kernels, row }, counters });
+  }
+}
+
 export const complete = defineRule({
   id: "counters/complete",
   description:
@@ -99,6 +144,7 @@ export const complete = defineRule({
   severity: "warning",
   hint: "Sums and means of that counter leave dispatches out. Collect it again, and read the profiler's log for a counter that it dropped.",
   undermines: ["counters"],
+  options,
   // A row that disagrees with the others of its dispatch looks like a dispatch of its own.
   yieldsTo: [
     "counters/dispatch-unique",
@@ -122,6 +168,7 @@ export const complete = defineRule({
       else if (zeros.some((amount, slot) => amount + nonZeros[slot]! < dispatches))
         reportGaps(context, table);
       if (dispatches < table.parent.length) reportBareRecords(context, table);
+      reportUncounted(context, table);
     }
     context.skip("the run has no counter_value records");
   },

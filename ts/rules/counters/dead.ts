@@ -1,6 +1,6 @@
 import { count } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
-import { NOT_COUNTING, whyDead } from "./values/hints.js";
+import { NOT_COUNTING, whyDead } from "./values/dead-hint.js";
 import { reportStage } from "./values/verdicts.js";
 
 export const dead = defineRule({

@@ -324,8 +324,20 @@ const LONG_FORM = `GPU_ID,Dispatch_ID,Grid_Size,Workgroup_Size,Kernel_Name,Start
 2,0,64,64,k,1000,9000,SQ_WAVES,1.0
 `;
 
+/** Twenty traced launches of one kernel, of which those with these ids have no counters. */
+function without(...ids) {
+  const launches = Array.from({ length: 20 }, (_, row) => ({ dispatch_id: row + 1, kernel_id: 1 }));
+  const counted = launches.filter(({ dispatch_id }) => !ids.includes(dispatch_id));
+  return {
+    records: { ...run(counted.map(() => A)), kernel_dispatch: launches, counter_collection: counted },
+  };
+}
+
 describeRule(complete, {
   valid: [
+    { name: "a filter that leaves out the warm-up", ...without(1) },
+    { name: "a filter that stops early", ...without(20) },
+    { name: "a filter of two ranges", ...without(3, 4, 5) },
     { name: "groups that take turns", records: run([AB, C, AB]) },
     { name: "one group within another, in turns of two", records: run([AB, AB, A, A, AB, AB, A, A, AB]) },
     { name: "a channel that the GPU lacks", ...wide("1,5,") },
@@ -335,6 +347,11 @@ describeRule(complete, {
       name: "a lost value",
       records: run([AB, A, AB]),
       findings: [{ message: "it has no B", at: { line: 2 } }],
+    },
+    {
+      name: "a launch without counters",
+      ...without(7),
+      findings: [{ message: "19 of the 20", at: { line: 7 } }],
     },
     { name: "from the middle on", records: run([AB, AB, A, A]), findings: ["no B", "no B"] },
     { name: "lost while taking turns", records: run([AB, C, A, C, AB, C]), findings: ["no B"] },
@@ -431,6 +448,15 @@ test("empty cells of one counter spoil that counter alone, and are not called 0"
   );
   expect(runs[0].usable).toBe(
     "SQ_WAVES is wrong; kernel counts, durations, the order of events and SQ_INSTS_LDS are consistent",
+  );
+});
+
+test("times that a spreadsheet rounded leave the counters usable", async () => {
+  const text =
+    "Dispatch_ID,Kernel_Name,GPU_ID,Grid_Size,Start_Timestamp,End_Timestamp,SQ_WAVES\n0,k,2,64,8.1E+14,8.1E+14,1\n";
+  const { runs } = await check(scratchFolder({ "results.csv": text }));
+  expect(runs[0].usable).toBe(
+    "durations and the order of events are wrong; kernel counts and SQ_WAVES are consistent",
   );
 });
 

@@ -1,5 +1,5 @@
 import { defineRule } from "../rule.js";
-import { whyDead } from "./values/hints.js";
+import { whyDead } from "./values/dead-hint.js";
 import { reportStage } from "./values/verdicts.js";
 
 export const waves = defineRule({

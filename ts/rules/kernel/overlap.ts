@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { describeRecord } from "../../model/describe.js";
 import type { Table } from "../../model/table.js";
-import { count, percent } from "../../support/wording.js";
+import { count, percent, showDuration } from "../../support/wording.js";
 import { defineRule, type RuleContext, type Violation } from "../rule.js";
 import { numbersIn } from "../shared/columns.js";
 import { conflict } from "../shared/conflict.js";
@@ -74,7 +74,7 @@ function violationOf(table: Table, { ahead, row, length, covered }: Overlap): Vi
   const second = { table, row };
   if (covered === 0)
     return conflict(
-      `it starts ${length} ns before the end of ${describeRecord(first)}, on the same queue`,
+      `it starts ${showDuration(length)} before the end of ${describeRecord(first)}, on the same queue`,
       second,
       first,
     );

@@ -1,23 +1,20 @@
 import type { ProfileFile } from "../../model/file.js";
 import { formatsWhere } from "../../model/format.js";
-import { defineRule, type RuleContext } from "../rule.js";
+import { defineRule, type RuleContext, type Violation } from "../rule.js";
 import { aspectsOfFile, examineFile, readFiles, reportProblems } from "../shared/problems.js";
 
 const FORMATS = formatsWhere(({ problems }) => problems?.includes("bad-row"));
 
-/** The counters whose values could not be read, if nothing else is wrong with the file's rows. */
-function unreadCounters({ profile }: RuleContext, file: ProfileFile): string[] | undefined {
+/** Bad rows spoil all that a file holds, unless each of them only lacks a counter's value. */
+function spoiltIn(context: RuleContext, file: ProfileFile): Pick<Violation, "counters" | "undermines"> {
   const badRows = file.problems["bad-row"]?.count;
-  const values = badRows ? profile.tables("counter_value").find((table) => table.file === file) : undefined;
-  if (!values) return undefined;
-  const counters = new Set<string>();
-  let unread = 0;
-  for (let row = 0; row < values.length; row++) {
-    if (values.cell("value", row) !== undefined) continue;
-    counters.add(values.cell("counter", row) ?? "");
-    unread++;
-  }
-  return unread === badRows ? [...counters] : undefined;
+  const values = badRows
+    ? context.profile.tables("counter_value").find((table) => table.file === file)
+    : undefined;
+  const unread = [...(values?.column("value")?.gaps() ?? [])];
+  if (!values || unread.length !== badRows) return { undermines: aspectsOfFile(context, file) };
+  context.hint("Sums and means of these counters leave dispatches out. Collect them again.");
+  return { counters: [...new Set(unread.flatMap((row) => values.cell("counter", row) ?? []))] };
 }
 
 export const csvShape = defineRule({
@@ -29,15 +26,8 @@ export const csvShape = defineRule({
   check(context) {
     for (const file of readFiles(context, FORMATS)) {
       examineFile(context, file);
-      const counters = unreadCounters(context, file);
-      if (counters)
-        context.hint("Sums and means of these counters leave dispatches out. Collect them again.");
-      reportProblems(
-        context,
-        file,
-        "bad-row",
-        counters ? { counters } : { undermines: aspectsOfFile(context, file) },
-      );
+      reportProblems(context, file, "bad-row", spoiltIn(context, file));
+      reportProblems(context, file, "bad-time", { undermines: ["durations", "order"] });
       reportProblems(context, file, "unescaped-quote", { severity: "warning" });
     }
   },

@@ -133,6 +133,11 @@ describeRule(withinRun, {
       ],
     },
     {
+      name: "a step forward is one finding, at the step",
+      records: startingAt(0, 1, 3_600_000, 3_600_001, 3_600_002),
+      findings: [{ message: "1 more record on its side", at: { line: 2 } }],
+    },
+    {
       name: "a copy that is far from the kernels",
       records: { ...startingAt(0, 1), memory_copy: spans([HOUR, HOUR + 9]) },
       findings: ["memory copy"],
@@ -179,11 +184,22 @@ describeRule(usualDuration, {
   ],
   invalid: [
     {
+      name: "a copy",
+      records: {
+        memory_copy: lasting([MS, HOUR, MS]).kernel_dispatch.map(({ start, end, name }) => ({
+          start,
+          end,
+          name,
+        })),
+      },
+      findings: [{ message: "3600 s", at: { line: 2 } }],
+    },
+    {
       name: "the last end",
       records: lasting([MS, MS, HOUR]),
       findings: [
         {
-          message: "it takes 3600 s, and 2 other launches of that kernel and grid at most 1 ms",
+          message: "it takes 3600 s, and 2 others like it at most 1 ms",
           at: { line: 3 },
         },
       ],

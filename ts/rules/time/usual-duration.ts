@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
 import { subtract } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
-import { count, showDuration } from "../../support/wording.js";
+import { showDuration } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { lanesOf } from "../shared/lanes.js";
-import { DISPATCH_DOMAINS, dispatchesWith } from "../shared/tables.js";
+import { DISPATCH_DOMAINS, dispatchesWith, tablesWith } from "../shared/tables.js";
 import { TIME_ERRORS, timesOf } from "../shared/times.js";
 import { tolerance } from "../shared/tolerance.js";
 
@@ -14,11 +14,11 @@ const WAITS_FOR_OTHERS = /[nr]ccl|msccl|shmem|all_?(reduce|gather|_?to_?all)|cro
 const options = z.strictObject({
   longNs: tolerance(
     10e9,
-    "Any kernel may take this many nanoseconds, as the first to touch managed memory waits seconds for its pages.",
+    "Any kernel or copy may take this many nanoseconds, as the first to touch managed memory waits seconds for its pages.",
   ),
   factor: tolerance(
     1000,
-    "A longer one may take this many times as long as its other launches. Repeats differ by up to 7 times, and arguments by more.",
+    "A longer one may take this many times as long as the others. Repeats differ by up to 7 times, and arguments by more.",
   ),
 });
 
@@ -28,7 +28,7 @@ function checkTable(context: RuleContext<z.infer<typeof options>>, table: Table)
   const long: number[] = [];
   for (let row = 0; row < table.length; row++) if (end(row) - start(row) > longNs) long.push(row);
   if (long.length === 0) return;
-  const { count: lanes, laneOf } = lanesOf(table, "name", "grid_size");
+  const { count: lanes, laneOf } = lanesOf(table, "name", "grid_size", "bytes");
   const [shortOnes, longOnes] = [new Uint32Array(lanes), new Uint32Array(lanes)];
   const usual = new Float64Array(lanes);
   for (const row of long) longOnes[laneOf[row]!]!++;
@@ -43,9 +43,8 @@ function checkTable(context: RuleContext<z.infer<typeof options>>, table: Table)
     // One short launch may be a warm-up with less to do.
     if (shortOnes[lane]! <= longOnes[lane]! || duration <= factor * usual[lane]!) continue;
     if (WAITS_FOR_OTHERS.test(table.cell("name", row) ?? "")) continue;
-    const others = count(shortOnes[lane]!, "other launch", "other launches");
     context.report({
-      message: `it takes ${showDuration(duration)}, and ${others} of that kernel and grid at most ${showDuration(usual[lane]!)}`,
+      message: `it takes ${showDuration(duration)}, and ${shortOnes[lane]} others like it at most ${showDuration(usual[lane]!)}`,
       at: { table, row },
     });
   }
@@ -53,12 +52,12 @@ function checkTable(context: RuleContext<z.infer<typeof options>>, table: Table)
 
 export const usualDuration = defineRule({
   id: "time/usual-duration",
-  description: "No long kernel takes far longer than most launches of the same kernel and grid.",
+  description: "No long kernel or copy takes far longer than most of the same name and size.",
   severity: "warning",
-  hint: "Unless this launch really had so much more to do, its start or end is wrong. Leave it out of sums and means.",
+  hint: "Unless it really had so much more to do, its start or end is wrong. Leave it out of sums and means.",
   undermines: ["durations"],
   options,
-  needs: DISPATCH_DOMAINS,
+  needs: [...DISPATCH_DOMAINS, "memory_copy"],
   dependsOn: TIME_ERRORS,
   yieldsTo: [
     "legacy/host-times",
@@ -68,7 +67,11 @@ export const usualDuration = defineRule({
     "kernel/overlap",
   ],
   check(context) {
-    for (const table of dispatchesWith(context.profile, "name", "start", "end")) {
+    const { profile } = context;
+    for (const table of [
+      ...dispatchesWith(profile, "name", "start", "end"),
+      ...tablesWith(profile, "memory_copy", "name", "start", "end"),
+    ]) {
       context.examine(table.length);
       const [first, last] = [table.column("start")!.bounds()?.min, table.column("end")!.bounds()?.max];
       if (subtract(last ?? 0, first ?? 0) > context.options.longNs) checkTable(context, table);

@@ -3,7 +3,8 @@ import { TRACED_DOMAINS } from "../../model/domains/index.js";
 import { traitsOf } from "../../model/format.js";
 import { subtract } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
-import { showDuration } from "../../support/wording.js";
+import { bisect } from "../../support/bisect.js";
+import { count, showDuration } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { lanesOf } from "../shared/lanes.js";
 import { whyPaused } from "../shared/partial-trace.js";
@@ -89,6 +90,7 @@ function checkTables(context: RuleContext<Options>, tables: Table[]): void {
   if (parts.length === 0) return;
   const run = parts.reduce((a, b) => (b.records > a.records ? b : a));
   const rest = `the rest of the run, whose records start within ${showDuration(run.last - run.first)}`;
+  const reported = new Set<Stretch>();
   for (const [table, { start, end }] of timed) {
     const lastEnd = Number(subtract(table.column("end")!.bounds()!.max, origin));
     if (parts.length === 1 && lastEnd - run.last <= idle) {
@@ -101,8 +103,14 @@ function checkTables(context: RuleContext<Options>, tables: Table[]): void {
       if (isEarly || start(row) > run.last) {
         const distance = showDuration(isEarly ? run.first - start(row) : start(row) - run.last);
         const message = `it starts ${distance} ${isEarly ? "before" : "after"} ${rest}`;
-        // A record that has moved as a whole keeps its duration.
-        return end(row) - start(row) > idle ? message : { message, undermines: ["order"] };
+        if (end(row) - start(row) > idle) return message;
+        // Records that have moved together keep their durations. The one next to the gap stands for all.
+        const part = parts[bisect(0, parts.length, (index) => parts[index]!.last < start(row))]!;
+        if (start(row) !== (isEarly ? part.last : part.first) || reported.has(part)) return undefined;
+        reported.add(part);
+        const more =
+          part.records > 1 ? `; ${count(part.records - 1, "more record")} on its side of the gap` : "";
+        return { message: message + more, undermines: ["order"] };
       }
       // The program went on without waiting for it, and then nothing ever followed its end.
       const allowed = start(row) < lastStart && table.domain !== "marker_api" ? idle : LONGEST_NS;
