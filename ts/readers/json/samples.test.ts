@@ -14,8 +14,8 @@ const statuses = (report) =>
   );
 
 test.each([
-  ["host_trap", 3],
-  ["stochastic", 6],
+  ["host_trap", 4],
+  ["stochastic", 7],
 ])("%s samples agree between JSON and CSV, and pass %i rules of their family", async (method, rules) => {
   const { folder } = sampledRun(method);
   const report = await check(folder);

@@ -8,6 +8,9 @@ import { verdictWord } from "../summary.js";
 import { formatText } from "../text.js";
 import { pageData } from "./page-data.js";
 
+/** Without scripts the page is only text, which then names each run and rule of a job this small. */
+const MAX_RUNS_IN_FULL = 16;
+
 /** One file that needs no network, and runs no script but the one given. */
 export function htmlPage(title: string, body: string, script?: string): string {
   const allowed = script ? `'sha256-${createHash("sha256").update(script).digest("base64")}'` : "'none'";
@@ -34,7 +37,8 @@ ${body}${script ? `\n<script>${script}</script>` : ""}
  * The data is gzipped, as the runs of a job repeat each other.
  */
 export function formatHtml(report: Report): string {
-  const body = `<pre id="text-report">${escapeMarkup(formatText(report))}</pre>
+  const text = formatText(report, { detail: report.runs.length <= MAX_RUNS_IN_FULL ? "verbose" : undefined });
+  const body = `<pre id="text-report">${escapeMarkup(text)}</pre>
 <script id="report-data" type="application/gzip">${gzipSync(JSON.stringify(pageData(report))).toString("base64")}</script>
 <!-- Includes Observable Plot (ISC licence, copyright Observable, Inc.) and D3 (ISC licence, copyright Mike Bostock). -->`;
   return htmlPage(verdictWord(report.ok), body, readFileSync(builtFile("html-report.js"), "utf8"));

@@ -60,7 +60,7 @@ export const perfettoComplete = defineRule({
       examineFile(context, file);
       // What is broken after a loss only follows from it.
       reportProblems(context, file, file.problems["data-loss"] ? "data-loss" : "broken-trace");
-      reportProblems(context, file, "stray-byte", { severity: "warning" });
+      reportProblems(context, file, "stray-byte", { severity: "warning", undermines: [] });
       if (!file.problems["data-loss"]) reportProblems(context, file, "stray-end", { severity: "warning" });
     }
     for (const { tables } of context.profile.sources.filter(({ format }) => format === "perfetto")) {
