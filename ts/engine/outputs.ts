@@ -2,7 +2,10 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Report } from "../model/report.js";
 import { discover } from "../readers/discover.js";
+import { isPackageIndex } from "../readers/package-index.js";
 import { pathsOf } from "../readers/registry.js";
+import { candidateOf } from "../readers/run-collector.js";
+import { isNamedAsPass, pathsOfWorkload } from "../readers/workload/layout.js";
 import { type ReportFormat, reportParts } from "../reporters/index.js";
 import { UsageError } from "../support/errors.js";
 import { identityOf } from "../support/file-identity.js";
@@ -43,14 +46,26 @@ export async function refuseToOverwrite(
   inputs: readonly string[],
   { config, catalogue = [] }: Pick<CheckOptions, "config" | "catalogue"> = {},
 ): Promise<void> {
-  if (!statSync(output, { throwIfNoEntry: false })?.isFile()) return;
+  const stats = statSync(output, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return;
   const settings = config ? (await import("./config/layers.js")).filesNamedBy(config) : [];
-  // Only a run beside the output, or beside its folder as with OTF2, can have it as a file that was not named.
+  // Only a run beside the output, or beside its folder as with OTF2 and `perfmon`, can have it as a file that was not named.
   const folders = [dirname(resolve(output)), dirname(dirname(resolve(output)))];
   const nearby = inputs.filter((path) => folders.includes(dirname(resolve(path))));
-  const all = [...inputs, "/dev/stdin", ...settings, ...[catalogue].flat(), ...filesOfTheirRuns(nearby)];
+  const pass = nearby.map((path) => ({ path, name: path })).find(isNamedAsPass);
+  const workload = pass ? pathsOfWorkload(pass) : [];
+  const all = [
+    ...inputs,
+    ...workload,
+    "/dev/stdin",
+    ...settings,
+    ...[catalogue].flat(),
+    ...filesOfTheirRuns(nearby),
+  ];
   const identity = identityOf(output);
-  if (all.some((path) => identityOf(path) === identity))
+  // A package's index is in no run, and may lie far from its databases.
+  const isIndex = isPackageIndex(candidateOf({ path: output, name: output, stats }, true));
+  if (isIndex || all.some((path) => identityOf(path) === identity))
     throw new UsageError(`${output} is one of the inputs; choose another file to write`);
 }
 

@@ -5,15 +5,8 @@ import { readHead, whyNotItself } from "../support/head.js";
 import { parseCsvName } from "./csv/names.js";
 import { type PathInput, resolveInputs } from "./inputs.js";
 import { judgeUnclaimed, THREAD_TRACE_FOLDER } from "./not-read.js";
-import {
-  baseNameOf,
-  type Candidate,
-  type FoundFile,
-  type FoundRun,
-  type Input,
-  type Lost,
-  type Unread,
-} from "./reader.js";
+import { isPackageIndex } from "./package-index.js";
+import { baseNameOf, type FoundFile, type FoundRun, type Input, type Lost, type Unread } from "./reader.js";
 import { candidateOf, RunCollector, SDK_READERS } from "./run-collector.js";
 import { type Entry, inNaturalOrder, statOrNothing, walk } from "./walk.js";
 import { withSystemInfo } from "./workload/layout.js";
@@ -45,13 +38,6 @@ function whyUnclaimed(path: string, stats: Stats): string {
 }
 
 const MAY_BE_RENAMED = /\.(csv|json|pb)(\.gz)?$/i;
-
-/** The file in which `rocpd package` lists its databases. */
-function isPackageIndex({ name, baseName, head }: Candidate): boolean {
-  if (baseName === "index.yaml" && dirname(name).endsWith(".rpdb")) return true;
-  if (!/\.ya?ml$/i.test(baseName)) return false;
-  return /rocprofiler-sdk["']?:[\s{]*["']?rocpd["']?:|rocpd_package_version/.test(head().toString("latin1"));
-}
 
 const NO_OUTPUT = "no profiler output was found there";
 

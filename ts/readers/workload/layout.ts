@@ -39,6 +39,15 @@ export function isNamedAsPass(file: Input): boolean {
   return beside(file, SYSINFO) !== undefined || existsSync(join(dirname(file.path), REQUESTS));
 }
 
+/** The paths of the passes beside this one, and of the files that describe them. */
+export function pathsOfWorkload(member: Input): string[] {
+  const folder = dirname(member.path);
+  const names = readdirSync(folder).filter(
+    (name) => workloadPassOf(name) || [SYSINFO, DISPATCH_LIST].includes(name),
+  );
+  return [...names.map((name) => join(folder, name)), ...requestFiles(member).map(({ path }) => path)];
+}
+
 export function isOfWorkload({ files: [file] }: FoundRun): boolean {
   if (file?.format !== "legacy-csv") return file?.format === "workload";
   const pass = workloadPassOf(file.path);
