@@ -22,7 +22,8 @@ interface Execution {
 }
 
 class PassTables extends DispatchTables {
-  readonly counters = new Set<string>();
+  /** Each counter, and the last line that gave it. */
+  readonly counters = new Map<string, number>();
   lastId: Cell | undefined;
 }
 
@@ -120,11 +121,18 @@ export class LongSink implements RowSink {
     pass.lastId = id;
     for (const [at, { name }] of this.launchColumns.entries()) pass.dispatches.writer(name).set(launch[at]);
     pass.dispatches.endRow(stretches[0]!.line);
+    // Without times, the executions of one dispatch in several passes look like one.
+    const isTimed = Boolean(launch[this.identity[1]!]);
     for (const { counter, value, line } of values) {
-      if (!pass.counters.has(counter)) {
-        pass.counters.add(counter);
-        this.passesWith.set(counter, [...(this.passesWith.get(counter) ?? []), pass]);
+      const last = pass.counters.get(counter);
+      if (last === undefined) this.passesWith.set(counter, [...(this.passesWith.get(counter) ?? []), pass]);
+      else if (isTimed && last >= stretches[0]!.line) {
+        this.reading.problems.add("bad-row", `line ${last} has ${counter} of this dispatch already`, {
+          line,
+        });
+        continue;
       }
+      pass.counters.set(counter, line);
       if (value !== undefined) this.emptySince.set(counter, 0);
       else if (!this.emptySince.has(counter)) this.emptySince.set(counter, line);
       if (value !== undefined) pass.addValue(pass.codeOf(counter), value, line);

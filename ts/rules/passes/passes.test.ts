@@ -386,6 +386,12 @@ test.each([
   ]),
 );
 
+test("a counter that the long form gives twice for one dispatch is found", () =>
+  expectFindings(
+    withLines(long, "pmc_perf.csv", (line, number) => (number === 11 ? `${line}\n${line}` : line)),
+    ["error structure/csv-shape", "line 11 has SQ_WAVES of this dispatch already [pmc_perf.csv:12]"],
+  ));
+
 test("ranks are told apart by their names, or else by their GPUs", async () => {
   const job = (nameOf, gpuOf) =>
     Object.fromEntries(
