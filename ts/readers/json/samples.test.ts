@@ -28,7 +28,7 @@ test.each([
 
 test("one bit of a mask that differs is an error in both files", async () => {
   const { folder, csv } = sampledRun("host_trap");
-  replaceText(csv, "994,18446744073709551615", "994,18446744073709551614");
+  replaceText(csv, '18446744073709551615,1,""', '18446744073709551614,1,""');
   expect(findingsOf(await check(folder), "error")).toMatchObject([
     {
       message: expect.stringContaining(
