@@ -2,6 +2,7 @@ import type { Cell } from "../model/column.js";
 import type { ColumnType, Domain } from "../model/domains/index.js";
 import type { Profile } from "../model/profile.js";
 import type { Table } from "../model/table.js";
+import { sumOf } from "../support/statistics.js";
 import type { ColumnTypes, Rows } from "./columns.js";
 
 /** `first` is the id of the first slice of the table's process. */
@@ -20,7 +21,7 @@ const signed: Getter = (table, row) => {
 };
 
 /** The tables of Perfetto's trace processor that upstream's suites query. `counter` and `counter_track` are views of `samples`. */
-export const TRACE_TABLES = {
+const TRACE_TABLES = {
   slice: [
     "slice",
     {
@@ -53,9 +54,7 @@ export function traceTable(trace: Profile, name: keyof typeof TRACE_TABLES): [Co
   const [domain, columns]: [Domain, Record<string, [ColumnType, Getter]>] = TRACE_TABLES[name];
   const slices = trace.tables("slice");
   const parts = trace.tables(domain).map((table): Rows => {
-    const first = slices
-      .slice(0, slices.indexOf(table.parent ?? table))
-      .reduce((sum, { length }) => sum + length, 0);
+    const first = sumOf(slices.slice(0, slices.indexOf(table.parent ?? table)), ({ length }) => length);
     return {
       length: table.length,
       column: (name) => ({ get: (row) => columns[name]![1](table, row, first) }),

@@ -3,7 +3,7 @@ import { catalogueFiles, kindOfFile, orInstalled, type Paths } from "../counters
 import { CatalogueError } from "../counters/errors.js";
 import { readRequests } from "../counters/requests.js";
 import type { Report } from "../model/report.js";
-import { inFileOrder } from "../rules/catalogue/shared/lint.js";
+import { byPlace } from "../rules/catalogue/shared/lint.js";
 import { checkFiles, findingOf, type RuleFinding, type RuleViolation } from "./check-files.js";
 
 export interface LintFinding extends RuleFinding {
@@ -34,7 +34,7 @@ export async function lintReport(paths: Paths, architecture?: string, strict = f
   const options = { architecture, isComplete: true };
   const linted = await checkFiles("catalogue", catalogue, { rules: "catalogue/*", strict }, options);
   const runs = [linted.report];
-  const violations = linted.violations.sort((a, b) => inFileOrder(a, b) || rankOf(a) - rankOf(b));
+  const violations = linted.violations.sort((a, b) => byPlace(a, b) || rankOf(a) - rankOf(b));
   if (linted.isDamaged) await loadCatalogue(catalogue).catch((error) => violations.push(asViolation(error)));
   const syntax = linted.report.results.find(({ rule }) => rule === "catalogue/syntax")!;
   for (const path of syntax.examined > 0 ? inputFiles : []) {

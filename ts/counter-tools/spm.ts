@@ -7,6 +7,7 @@ import {
   sumDump,
 } from "../counters/spm/decode.js";
 import { describeLocation } from "../model/location.js";
+import { sumOf } from "../support/statistics.js";
 import { checkFiles, findingOf, type RuleFinding } from "./check-files.js";
 
 /** The lists have one entry per event. */
@@ -62,9 +63,9 @@ export async function spmReport(folder: string, options: SpmOptions) {
   const dump: SpmDump = {
     segmentBytes: layout?.segmentBytes ?? 0,
     events,
-    samples: xccs.reduce((sum, { samples }) => sum + samples, 0),
+    samples: sumOf(xccs, ({ samples }) => samples),
     totals: events.map((_, event) => xccs.reduce((sum, { totals }) => sum + totals[event]!, 0n)),
-    noData: events.map((_, event) => xccs.reduce((sum, { noData }) => sum + noData[event]!, 0)),
+    noData: events.map((_, event) => sumOf(xccs, ({ noData }) => noData[event])),
     partial: !report.ok,
     xccs,
     findings,

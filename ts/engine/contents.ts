@@ -2,6 +2,7 @@ import { RECORD_DOMAINS } from "../model/domains/index.js";
 import type { Profile } from "../model/profile.js";
 import type { Contents } from "../model/report.js";
 import { groupBy } from "../support/group-by.js";
+import { sumOf } from "../support/statistics.js";
 
 function gpusOf(profile: Profile): Contents["gpus"] {
   const [agents] = profile.preferred("agent");
@@ -28,7 +29,7 @@ function gpusOf(profile: Profile): Contents["gpus"] {
 
 export function contentsOf(profile: Profile): Contents {
   const counts = RECORD_DOMAINS.map((domain) => {
-    const rows = profile.preferred(domain).reduce((sum, table) => sum + table.length, 0);
+    const rows = sumOf(profile.preferred(domain), (table) => table.length);
     return [domain, rows] as const;
   });
   return { gpus: gpusOf(profile), records: Object.fromEntries(counts.filter(([, rows]) => rows > 0)) };

@@ -8,6 +8,7 @@ import type { PathInput } from "../readers/inputs.js";
 import { readerOfMany } from "../readers/read-ahead.js";
 import { readRun } from "../readers/read-run.js";
 import { UsageError } from "../support/errors.js";
+import { sumOf } from "../support/statistics.js";
 import { checkProfile } from "./check-profile.js";
 import { FaultyRecords } from "./faulty-records.js";
 import { lostFilesCheck } from "./lost-files.js";
@@ -60,7 +61,15 @@ export class Job {
     this.jobRuleIds = [...this.passChecks.rules.map(({ rule }) => rule), ...plan.jobChecks].map(
       ({ id }) => id,
     );
-    this.totalBytes = runs.flatMap((run) => run.files).reduce((sum, file) => sum + file.bytes, 0);
+    this.totalBytes = sumOf(
+      runs.flatMap((run) => run.files),
+      (file) => file.bytes,
+    );
+  }
+
+  /** Of every file that it reads. */
+  get paths(): string[] {
+    return this.runs.flatMap(({ files }) => files.map(({ path }) => path));
   }
 
   checkRun(run: FoundRun, read = readRun): Promise<RunReport> {

@@ -54,14 +54,21 @@ const OPTIONS: Record<keyof CheckOptions, keyof typeof KINDS> = {
 };
 
 /** Tests run without a type check, and a misspelt option would drop a demand without a word. */
-export function refuseBadOptions(options: CheckOptions, others: readonly string[] = []): void {
+export function refuseUnknownOptions(
+  options: object,
+  known: readonly string[],
+  internal: readonly string[],
+): void {
   if (typeof options !== "object" || options === null || Array.isArray(options))
     throw new UsageError("the options must be an object; give several paths as one list");
-  for (const [name, value] of Object.entries(options)) {
-    if (others.includes(name)) continue;
-    if (!Object.hasOwn(OPTIONS, name))
-      throw new UsageError(`there is no option "${name}"${offer(name, Object.keys(OPTIONS))}`);
-    const kind = OPTIONS[name as keyof CheckOptions];
+  const unknown = Object.keys(options).find((name) => !known.includes(name) && !internal.includes(name));
+  if (unknown !== undefined) throw new UsageError(`there is no option "${unknown}"${offer(unknown, known)}`);
+}
+
+export function refuseBadOptions(options: CheckOptions, internal: readonly string[] = []): void {
+  refuseUnknownOptions(options, Object.keys(OPTIONS), internal);
+  for (const [name, kind] of Object.entries(OPTIONS)) {
+    const value = options[name as keyof CheckOptions];
     if (value != null && !KINDS[kind](value)) throw new UsageError(`the option ${name} must be ${kind}`);
   }
 }

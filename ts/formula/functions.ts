@@ -1,19 +1,16 @@
 import { createHash } from "node:crypto";
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { parse } from "csv-parse/sync";
 import { messageOf } from "../support/errors.js";
+import { statOrNothing } from "../support/stat.js";
 import { offer } from "../support/suggest.js";
 import { binary, constant, constantText, demand, type Formula, type FormulaFunction } from "./formula.js";
 import { Misuse, parseNumber } from "./value.js";
 
 export function sizeOfFile(path: string): number | undefined {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() ? stats.size : undefined;
-  } catch {
-    return undefined;
-  }
+  const stats = statOrNothing(path);
+  return stats?.isFile() ? stats.size : undefined;
 }
 
 export function sha256Of(path: string): string {

@@ -1,6 +1,6 @@
 import { groupBy } from "../support/group-by.js";
 import { count, list, listFew, shorten } from "../support/wording.js";
-import type { Aspect, AspectVerdict } from "./report.js";
+import type { Aspect, AspectVerdict, Report } from "./report.js";
 import type { Table } from "./table.js";
 
 export const ASPECT_LABELS: Record<Aspect, string> = {
@@ -42,6 +42,16 @@ export function worstVerdicts(verdicts: readonly AspectVerdict[]): AspectVerdict
       counters: alike.flatMap(({ counters }) => counters),
     }));
   });
+}
+
+export const isInDoubt = ({ verdict }: AspectVerdict) => verdict === "wrong" || verdict === "doubtful";
+
+/** What can be used of all the runs, given also what was found across them. */
+export function verdictsOfJob({ runs, results }: Report): AspectVerdict[] {
+  return worstVerdicts([
+    ...runs.flatMap(({ aspects = [] }) => aspects),
+    ...results.flatMap(({ undermines = [] }) => undermines),
+  ]);
 }
 
 const MAX_NAMED_AT_FAULT = 12;

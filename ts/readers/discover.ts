@@ -2,13 +2,14 @@ import { closeSync, openSync, type Stats } from "node:fs";
 import { basename, dirname, normalize } from "node:path";
 import { messageOf, UsageError } from "../support/errors.js";
 import { readHead, whyNotItself } from "../support/head.js";
+import { statOrNothing } from "../support/stat.js";
 import { parseCsvName } from "./csv/names.js";
 import { type PathInput, resolveInputs } from "./inputs.js";
 import { judgeUnclaimed, THREAD_TRACE_FOLDER } from "./not-read.js";
 import { isPackageIndex } from "./package-index.js";
 import { baseNameOf, type FoundFile, type FoundRun, type Input, type Lost, type Unread } from "./reader.js";
 import { candidateOf, RunCollector, SDK_READERS } from "./run-collector.js";
-import { type Entry, inNaturalOrder, statOrNothing, walk } from "./walk.js";
+import { type Entry, inNaturalOrder, walk } from "./walk.js";
 import { withSystemInfo } from "./workload/layout.js";
 
 export type { FoundFile, FoundRun };

@@ -4,10 +4,10 @@ import type { TableData } from "../model/table.js";
 import { isSystemError } from "../support/errors.js";
 import { isZeros, readHead } from "../support/head.js";
 import { MAX_DISTINCT } from "../support/limits.js";
+import { statOrNothing } from "../support/stat.js";
 import type { FoundFile } from "./discover.js";
 import { DamagedFile, Reading, type ReadOptions } from "./reader.js";
 import { READER_OF } from "./registry.js";
-import { statOrNothing } from "./walk.js";
 
 function isFullMap(error: unknown): boolean {
   return error instanceof RangeError && /^(Map|Set) maximum size exceeded/.test(error.message);

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import type { Format } from "../model/format.js";
 import { MAX_THREADS } from "../support/limits.js";
+import { sumOf } from "../support/statistics.js";
 import type { FoundFile, FoundRun } from "./discover.js";
 
 /** What a byte costs to read, against a byte of JSON. */
@@ -34,6 +35,9 @@ export function shareOut(files: readonly FoundFile[], threads = availableParalle
 /** How many threads should read whole runs. None where the runs are few, or are read before a thread is warm. */
 export function threadsForRuns(runs: readonly FoundRun[], cores = availableParallelism()): number {
   const threads = Math.min(cores, MAX_THREADS);
-  const cost = runs.flatMap((run) => run.files).reduce((sum, file) => sum + costOf(file), 0);
+  const cost = sumOf(
+    runs.flatMap((run) => run.files),
+    (file) => costOf(file),
+  );
   return threads > 1 && runs.length >= 2 * threads && cost >= 4 * threads * THREAD_COST ? threads : 0;
 }

@@ -1,7 +1,9 @@
 import { constants, openSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, join } from "node:path";
+import { ascending } from "../support/ascending.js";
 import { messageOf } from "../support/errors.js";
 import { identityOf } from "../support/file-identity.js";
+import { statOrNothing } from "../support/stat.js";
 import type { Input } from "./reader.js";
 
 /** What a folder holds, other than folders that could be listed. */
@@ -12,21 +14,13 @@ export interface Entry extends Input {
   readonly failure?: string;
 }
 
-export function statOrNothing(path: string): Stats | undefined {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Digits compare as numbers, so that `pmc_2` comes before `pmc_10`. */
 export function inNaturalOrder<T>(items: Iterable<T>, nameOf: (item: T) => string): T[] {
   const keyed = Array.from(items, (item) => ({
     item,
     key: nameOf(item).replace(/\d+/g, (digits) => digits.padStart(24, "0")),
   }));
-  return keyed.sort((a, b) => (a.key < b.key ? -1 : a.key > b.key ? 1 : 0)).map(({ item }) => item);
+  return keyed.sort((a, b) => ascending(a.key, b.key)).map(({ item }) => item);
 }
 
 const OPEN_FILES = `/proc/${process.pid}/fd`;

@@ -1,9 +1,10 @@
-import { describeAspects, worstVerdicts } from "../model/aspects.js";
+import { describeAspects, verdictsOfJob } from "../model/aspects.js";
 import { describeCount } from "../model/describe.js";
 import type { Contents, Report } from "../model/report.js";
 import { groupBy } from "../support/group-by.js";
+import { sumOf } from "../support/statistics.js";
 import { list, listFew, shorten } from "../support/wording.js";
-import { coverageOf } from "./summary.js";
+import { coverageOf } from "./verdicts.js";
 
 const MAX_GPU_MODELS = 1;
 const MAX_GPU_NAME = 36;
@@ -25,21 +26,12 @@ function describeRecords(contents: readonly Contents[]): string {
   const counts = contents.flatMap(({ records }) => Object.entries(records));
   const totals = groupBy(counts, ([domain]) => domain).map((alike) => ({
     domain: alike[0]![0],
-    total: alike.reduce((sum, [, rows]) => sum + rows, 0),
+    total: sumOf(alike, ([, rows]) => rows),
   }));
   const isKernels = ({ domain }: { domain: string }) => Number(domain === "kernel_dispatch");
   totals.sort((a, b) => isKernels(b) - isKernels(a));
   const named = totals.map(({ domain, total }) => describeCount(domain, total));
   return list(named.length > MAX_DOMAINS ? [...named.slice(0, MAX_DOMAINS), "other records"] : named);
-}
-
-/** What can be used of all the runs, given also what was found across them. */
-export function usableOf({ runs, results }: Report): string {
-  const verdicts = [
-    ...runs.flatMap((run) => run.aspects ?? []),
-    ...results.flatMap((result) => result.undermines ?? []),
-  ];
-  return describeAspects(worstVerdicts(verdicts));
 }
 
 /** What was profiled, what of it can be used, and how to get more checks: a label and a text for each. */
@@ -51,7 +43,7 @@ export function glanceAt(report: Report): [label: string, text: string][] {
   const rows: [string, string][] = [
     ["GPU", gpus || (records && "not named in these files")],
     ["Recorded", records],
-    ["Usable", records || !report.ok ? usableOf(report) : ""],
+    ["Usable", records || !report.ok ? describeAspects(verdictsOfJob(report)) : ""],
     ...[...remedies].slice(0, MAX_REMEDIES).map((remedy): [string, string] => ["For more", remedy]),
   ];
   return rows.filter(([, text]) => text);

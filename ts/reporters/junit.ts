@@ -2,8 +2,8 @@ import { isFailure, type Report, type RuleResult } from "../model/report.js";
 import { isStrict } from "./groups.js";
 import { element, escapeMarkup } from "./markup.js";
 import { plain } from "./plain.js";
-import { isUnfinished, UNFINISHED } from "./summary.js";
 import { formatResult, ignoredNotes } from "./text.js";
+import { isUnfinished, UNFINISHED } from "./verdicts.js";
 
 type Outcome = "failure" | "error" | "skipped" | "system-out";
 

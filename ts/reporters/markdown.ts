@@ -3,8 +3,8 @@ import { count, shorten } from "../support/wording.js";
 import { glanceAt } from "./glance.js";
 import { groupResults, type ResultGroup, whereFound } from "./groups.js";
 import { plain } from "./plain.js";
-import { coverageOf, jobVerdict, tally, verdictWord } from "./summary.js";
 import { formatResult, ignoredNotes, LABELS } from "./text.js";
+import { coverageOf, jobVerdict, tally, verdictWord } from "./verdicts.js";
 
 /** GitHub refuses a job summary of more than 1 MiB. */
 const MAX_BYTES = 1_000_000;

@@ -13,8 +13,8 @@ import { groupBy } from "../support/group-by.js";
 import { count, list } from "../support/wording.js";
 import { glanceAt } from "./glance.js";
 import { groupResults, type ResultGroup, whereFound } from "./groups.js";
-import { coverageOf, jobVerdict, runVerdict, verdictWord } from "./summary.js";
 import { type Colour, type Line, LOG_WIDTH, renderLines, type TextStyle } from "./terminal.js";
+import { coverageOf, jobVerdict, runVerdict, verdictWord } from "./verdicts.js";
 
 const MAX_LISTED = 16;
 const LABEL_WIDTH = 10;

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { refuseUnknownOptions } from "../engine/options.js";
 import type { Spelt } from "../engine/spelling.js";
 import type { PathInput } from "../readers/inputs.js";
 import { UsageError } from "../support/errors.js";
@@ -15,7 +16,6 @@ import {
   GATE_KEYS,
   gatesOf,
   jobOptionsOf,
-  refuseUnknownOptions,
   SUMMARY_KEYS,
   type SummaryOptions,
   selectionOf,
@@ -80,7 +80,7 @@ export function summarize<const Given>(
   options?: Spelt<Given, SummaryOptions>,
 ): Promise<Summary>;
 export async function summarize(paths: Paths, options: SummaryOptions = {}): Promise<Summary> {
-  refuseUnknownOptions(options, SUMMARY_KEYS);
+  refuseUnknownOptions(options, SUMMARY_KEYS, ["hooks"]);
   return (await open(paths, await storedSummary(paths), options, selectionOf(options), false))();
 }
 
@@ -101,7 +101,7 @@ export async function compare(
   after: Measured,
   options: CompareOptions = {},
 ): Promise<Comparison> {
-  refuseUnknownOptions(options, [...SUMMARY_KEYS, ...GATE_KEYS, "update"]);
+  refuseUnknownOptions(options, [...SUMMARY_KEYS, ...GATE_KEYS, "update"], ["hooks"]);
   const gate = mergeGates(await gatesOf(options));
   const [path, ...more] = pathsOf(before);
   const place = path !== undefined && more.length === 0 && isPlaceForSummary(path) ? path : undefined;

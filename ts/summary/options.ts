@@ -2,7 +2,6 @@ import type { Gate } from "../engine/config/gate.js";
 import type { JobOptions } from "../engine/job.js";
 import type { CheckOptions } from "../engine/options.js";
 import { UsageError } from "../support/errors.js";
-import { offer } from "../support/suggest.js";
 import type { Selection } from "./summary.js";
 
 /** `config`, `skip`, `catalogue` and `runsAre` are those of the check that comes first. */
@@ -23,14 +22,6 @@ export interface CompareOptions extends SummaryOptions, Gate {
 
 export const SUMMARY_KEYS = ["range", "where", "config", "skip", "catalogue", "runsAre"];
 export const GATE_KEYS = ["threshold", "minShare", "kernels", "counters", "failOn", "by", "allowOtherGpu"];
-
-/** Tests run without a type check, and a misspelt limit would be dropped without a word. */
-export function refuseUnknownOptions(options: object, known: readonly string[]): void {
-  if (typeof options !== "object" || options === null || Array.isArray(options))
-    throw new UsageError("the options must be an object; give several paths as one list");
-  const unknown = Object.keys(options).find((name) => name !== "hooks" && !known.includes(name));
-  if (unknown) throw new UsageError(`there is no option "${unknown}"${offer(unknown, known)}`);
-}
 
 function given(options: object, keys: readonly string[]): Record<string, unknown> | undefined {
   const entries = Object.entries(options).filter(([key, value]) => keys.includes(key) && value != null);

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { formatJson } from "../reporters/json.js";
+import { ascending } from "../support/ascending.js";
 import { messageOf, UsageError } from "../support/errors.js";
 import { readHead } from "../support/head.js";
 import type { Mistake } from "../support/mistake.js";
@@ -19,7 +20,7 @@ export function isPlaceForSummary(path: string): boolean {
 
 type Order = <T extends Pick<Activity, "calls">>(items: T[], keyOf: (item: T) => string) => T[];
 
-const byKey: Order = (items, keyOf) => items.sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
+const byKey: Order = (items, keyOf) => items.sort((a, b) => ascending(keyOf(a), keyOf(b)));
 
 /** The entry for all other shapes stays last. */
 function inOrder(summary: Summary, order: Order): Summary {

@@ -29,7 +29,7 @@ export function zlib(): typeof import("node:zlib") {
 
 /** Fewer bytes where the file ends, and none if it cannot be read. */
 export function readAt(path: string, offset: number, length: number): Buffer {
-  const bytes = Buffer.alloc(length);
+  const bytes = Buffer.allocUnsafe(length);
   let descriptor: number | undefined;
   try {
     descriptor = openSync(path, "r");
@@ -43,20 +43,12 @@ export function readAt(path: string, offset: number, length: number): Buffer {
 
 /** The first bytes of a file, uncompressed. Empty if it cannot be read: its reader will say why. */
 export function readHead(path: string): Buffer {
+  const head = readAt(path, 0, HEAD_BYTES);
+  if (!isGzip(head)) return head;
+  const { gunzipSync, constants } = zlib();
   try {
-    const descriptor = openSync(path, "r");
-    try {
-      const buffer = Buffer.allocUnsafe(HEAD_BYTES);
-      const head = buffer.subarray(0, readSync(descriptor, buffer));
-      if (!isGzip(head)) return head;
-      const { gunzipSync, constants } = zlib();
-      return gunzipSync(head.subarray(0, HEAD_BYTES / 8), { finishFlush: constants.Z_SYNC_FLUSH }).subarray(
-        0,
-        HEAD_BYTES,
-      );
-    } finally {
-      closeSync(descriptor);
-    }
+    const unpacked = gunzipSync(head.subarray(0, HEAD_BYTES / 8), { finishFlush: constants.Z_SYNC_FLUSH });
+    return unpacked.subarray(0, HEAD_BYTES);
   } catch {
     return Buffer.alloc(0);
   }

@@ -3,11 +3,12 @@ export function fitsPattern(pattern: string, text: string): boolean {
   const [first, ...rest] = pattern.split("*") as [string, ...string[]];
   const last = rest.pop();
   if (last === undefined) return text === first;
+  if (!text.startsWith(first) || !text.endsWith(last)) return false;
   let at = first.length;
   for (const part of rest) {
     const found = text.indexOf(part, at);
     if (found < 0) return false;
     at = found + part.length;
   }
-  return text.startsWith(first) && text.endsWith(last) && text.length - last.length >= at;
+  return text.length - last.length >= at;
 }

@@ -2,7 +2,7 @@ import { relative } from "node:path";
 import { check } from "../engine/check.js";
 import type { CheckOptions } from "../engine/options.js";
 import type { Report } from "../model/report.js";
-import { allResults } from "../reporters/summary.js";
+import { allResults } from "../reporters/verdicts.js";
 import { scratchFolder } from "./environment.js";
 
 type Files = Record<string, string>;

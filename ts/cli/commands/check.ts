@@ -30,8 +30,7 @@ async function runCheck(
   const progress = terminal && new ProgressBar(terminal);
   const overview = needsOverview([{ format }, ...more]);
   const job = await openJob(paths, { ...options, overview, onProgress: progress?.update });
-  const found = job.runs.flatMap(({ files }) => files.map(({ path }) => path));
-  await refuseClashes(flags, [...paths, ...found], options);
+  await refuseClashes(flags, [...paths, ...job.paths], options);
   const report = await job.finish().finally(progress?.erase);
   process.exitCode = report.ok ? EXIT.ok : EXIT.faultFound;
   await deliver(report, flags, quiet ? "quiet" : verbose ? "verbose" : undefined);

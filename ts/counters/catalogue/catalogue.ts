@@ -1,3 +1,4 @@
+import { ascending } from "../../support/ascending.js";
 import { UsageError } from "../../support/errors.js";
 import { quote } from "../../support/wording.js";
 import type { Dialect } from "../expression/syntax.js";
@@ -26,7 +27,7 @@ export class Catalogue {
       this.add({ architecture, name, kind, block, event, expression, description, location });
     }
     const key = (name: string) => name.padStart(32);
-    this.architectures = [...this.byArchitecture.keys()].sort((a, b) => (key(a) < key(b) ? -1 : 1));
+    this.architectures = [...this.byArchitecture.keys()].sort((a, b) => ascending(key(a), key(b)));
   }
 
   /** An unknown architecture has none. */

@@ -70,8 +70,7 @@ export async function writeBaseline(
   let runs = 0;
   for (const jobPaths of jobsAt(paths)) {
     const job = await openJob(jobPaths, { config, runsAre, onRun: (_, profile) => baseline.add(profile) });
-    const files = job.runs.flatMap(({ files }) => files.map(({ path }) => path));
-    await refuseToOverwrite(output, files, { config });
+    await refuseToOverwrite(output, job.paths, { config });
     if (job.runsAre !== "repeats") baseline.startJob();
     for (const repeat of job.runsAre === "repeats" ? job.groups : []) {
       baseline.startJob();

@@ -1,6 +1,7 @@
 import { canonical } from "../../formula/value.js";
 import type { Cell } from "../../model/column.js";
 import type { Int } from "../../model/int.js";
+import { ascending } from "../../support/ascending.js";
 import type { Assertions, Condition, Expectation } from "../expect/language.js";
 import { type GroupFacts, MAX_SET, type Span, type Survey } from "./survey.js";
 import { STABLE_NAME } from "./topics.js";
@@ -45,7 +46,7 @@ function setsOf({ topic, lacking }: Survey, group: GroupFacts, runs: number): As
     const values = name === undefined ? undefined : group.sets.get(name);
     if (!values || values.size > MAX_SET) continue;
     const isSteady = [...values.values()].every((seen) => seen.among(runs).min > 0);
-    (isSteady ? set : each)![name!] = [...values.keys()].sort((a, b) => (a < b ? -1 : 1));
+    (isSteady ? set : each)![name!] = [...values.keys()].sort(ascending);
   }
   return Object.fromEntries(
     Object.entries({ set, each }).filter(([, columns]) => Object.keys(columns!).length > 0),

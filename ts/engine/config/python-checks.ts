@@ -5,6 +5,7 @@ import { builtFile } from "../../assets.js";
 import { whyUnread } from "../../model/file.js";
 import type { Rule, RuleContext } from "../../rules/rule.js";
 import { UsageError } from "../../support/errors.js";
+import { sumOf } from "../../support/statistics.js";
 import { count, list, shorten } from "../../support/wording.js";
 
 const DEFAULT_TIMEOUT_SECONDS = 300;
@@ -84,7 +85,7 @@ async function runFunction(entry: Entry, name: string, context: RuleContext): Pr
   if (error) throw crashAt(error.message, `${error.file}:${error.line}`);
   if (cases === 0) return context.skip(skipped ?? "it has no cases");
   const tables = profile.sources.flatMap((source) => source.tables);
-  const rows = tables.reduce((sum, table) => sum + (served.includes(table.file.name) ? table.length : 0), 0);
+  const rows = sumOf(tables, (table) => (served.includes(table.file.name) ? table.length : 0));
   context.examine(Math.max(rows, cases));
   context.summarize(`${name} failed${cases > 1 ? ` in ${failures.length} of ${count(cases, "case")}` : ""}`);
   for (const { message, ...at } of failures) context.report({ message: shorten(message, MAX_MESSAGE), at });

@@ -6,6 +6,7 @@ import { isDomain } from "../../model/domains/index.js";
 import type { Location } from "../../model/location.js";
 import type { Profile } from "../../model/profile.js";
 import type { RuleContext } from "../../rules/rule.js";
+import { sumOf } from "../../support/statistics.js";
 import { list } from "../../support/wording.js";
 import type { Query } from "./compile.js";
 import { type Audience, Grouping } from "./grouping.js";
@@ -75,7 +76,7 @@ export class Evaluation {
     const run = new Frame(profile, "run");
     const isLeftOut = firstUnmet(this.ofRun, run, 0) !== undefined;
     const { frames, lack }: Selection = isLeftOut ? { frames: [] } : select(query, profile);
-    const rows = frames.reduce((sum, frame) => sum + frame.length, 0);
+    const rows = sumOf(frames, (frame) => frame.length);
     // To show that there is no record, it is the files that were examined.
     this.examined += rows === 0 && query.block.allowsNone ? profile.files.length : rows;
     if (lack) {

@@ -9,6 +9,7 @@ import type { MergedTable } from "../../model/passes/merged-table.js";
 import type { Profile } from "../../model/profile.js";
 import { laterPasses } from "../../model/replay.js";
 import type { Table } from "../../model/table.js";
+import { ascending } from "../../support/ascending.js";
 import { didYouMean } from "../../support/suggest.js";
 import { list, shorten } from "../../support/wording.js";
 import type { Query } from "./compile.js";
@@ -104,7 +105,7 @@ export function eachSelected(
       else visit(frame, row);
     }
   }
-  kept.sort((a, b) => (a.key < b.key ? -1 : a.key > b.key ? 1 : 0));
+  kept.sort((a, b) => ascending(a.key, b.key));
   for (const { frame, row } of kept) visit(frame, row);
 }
 

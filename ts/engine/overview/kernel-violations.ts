@@ -2,6 +2,7 @@ import { aspectsHeldBy } from "../../model/aspects.js";
 import { wholeName } from "../../model/describe.js";
 import type { KernelViolations, RuleResult } from "../../model/report.js";
 import type { Row } from "../../model/table.js";
+import { sumOf } from "../../support/statistics.js";
 import type { ViolationListener } from "../outcome.js";
 
 /** A launch, one of its counter values, or a row of statistics on launches. */
@@ -30,7 +31,7 @@ export class ViolationsByKernel {
     const reported = new Set(results.filter(({ violations }) => violations > 0).map(({ rule }) => rule));
     return Array.from(this.counts, ([kernel, byRule]) => {
       const counts = [...byRule].filter(([rule]) => reported.has(rule));
-      return { kernel, counts, total: counts.reduce((total, [, amount]) => total + amount, 0) };
+      return { kernel, counts, total: sumOf(counts, ([, amount]) => amount) };
     })
       .filter(({ total }) => total > 0)
       .sort((a, b) => b.total - a.total)

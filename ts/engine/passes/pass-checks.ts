@@ -1,9 +1,11 @@
 import type { MergedProfile } from "../../model/passes/merged-profile.js";
 import { MAX_EXAMPLES } from "../../model/problem.js";
 import type { Profile } from "../../model/profile.js";
-import type { RuleResult, RunReport, Status } from "../../model/report.js";
+import type { RuleResult, RunReport } from "../../model/report.js";
+import { worstFirst } from "../../model/status.js";
 import type { FoundRun } from "../../readers/discover.js";
 import type { RunGroup } from "../../readers/groups.js";
+import { sumOf } from "../../support/statistics.js";
 import { count } from "../../support/wording.js";
 import { checkProfile } from "../check-profile.js";
 import { notApplicable } from "../outcome.js";
@@ -15,16 +17,13 @@ export type MergedListener = (profile: MergedProfile, group: RunGroup) => void |
 
 const NO_PASSES = "nothing shows that the runs are passes; if they are, say so with --runs-are passes";
 
-const WORST_FIRST: readonly Status[] = ["crashed", "failed", "warned", "passed", "not-applicable"];
-
 /** What a rule said about each group of a tree, as one result. */
 function combine(planned: PlannedRule, results: readonly RuleResult[]): RuleResult {
-  const sorted = [...results].sort((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status));
+  const sorted = worstFirst(results, ({ status }) => status);
   const [worst] = sorted;
   if (!worst || worst.status === "not-applicable")
     return notApplicable(planned, worst?.summary ?? NO_PASSES, worst?.remedy);
-  const sum = (key: "examined" | "violations" | "accepted") =>
-    results.reduce((total, result) => total + (result[key] ?? 0), 0);
+  const sum = (key: "examined" | "violations" | "accepted") => sumOf(results, (result) => result[key]);
   const faulty = sorted.filter(({ violations }) => violations > 0);
   const undermines = sorted.flatMap((result) => result.undermines ?? []);
   return {

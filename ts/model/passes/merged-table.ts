@@ -8,7 +8,7 @@ import type { Lineup } from "./lineup.js";
 import type { CounterColumn, Pass } from "./pass.js";
 
 /** One register that sums up whichever counter of levels its pass has. */
-export const ACCUMULATOR = "SQ_ACCUM_PREV_HIRES";
+const ACCUMULATOR = "SQ_ACCUM_PREV_HIRES";
 
 /** The counter of which this column is a repeat: a join numbers a name that comes again, as in `SQ_WAVES_3`. */
 export function repeatedCounter(column: string, { counters }: Pass): string | undefined {

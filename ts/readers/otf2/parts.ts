@@ -1,7 +1,9 @@
 // What is checked before the OTF2 library sees an archive, because it does not check it itself.
+
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { readHead } from "../../support/head.js";
+import { sumOf } from "../../support/statistics.js";
 import { DamagedFile } from "../reader.js";
 import { isAnchor, partsAfter } from "./anchor.js";
 
@@ -41,5 +43,5 @@ function checkPart(stem: string, part: string): number {
 
 /** Checks the files that go with the anchor `<stem>.otf2`, and gives their size in bytes. */
 export function checkParts(stem: string): number {
-  return partsAfter(stem).reduce((sum, part) => sum + checkPart(stem, part), 0);
+  return sumOf(partsAfter(stem), (part) => checkPart(stem, part));
 }

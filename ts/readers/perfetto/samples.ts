@@ -1,6 +1,7 @@
 import type { Int } from "../../model/int.js";
 import type { TableData } from "../../model/table.js";
 import { addMappedText, TableBuilder } from "../../model/table-builder.js";
+import { bisect } from "../../support/bisect.js";
 import type { TraceEvent } from "./event.js";
 import type { Track } from "./state.js";
 
@@ -57,13 +58,7 @@ export class TrackSamples {
   }
 
   private firstFrom(time: Int, { from, to }: Series): number {
-    let low = from;
-    for (let high = to; low < high; ) {
-      const middle = (low + high) >>> 1;
-      if (this.timestamp.numberAt(middle)! < time) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return bisect(from, to, (row) => this.timestamp.numberAt(row)! < time);
   }
 }
 

@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Gap } from "../../model/passes/merged-profile.js";
 import { JOINED_PASSES, TIMING_PASS, workloadPassOf } from "../../model/passes/names.js";
+import { statOrNothing } from "../../support/stat.js";
 import { baseNameOf, type FoundFile, type FoundRun, type Input, withoutExtension } from "../reader.js";
 
 export const SYSINFO = "sysinfo.csv";
@@ -13,7 +14,7 @@ const REQUESTS = "perfmon";
 function beside(member: Input, name: string): FoundFile | undefined {
   for (const candidate of [name, `${name}.gz`]) {
     const path = join(dirname(member.path), candidate);
-    const stats = existsSync(path) ? statSync(path) : undefined;
+    const stats = statOrNothing(path);
     if (stats?.isFile())
       return { path, name: join(dirname(member.name), candidate), format: "workload", bytes: stats.size };
   }

@@ -1,10 +1,11 @@
 import { describePlace } from "../../model/location.js";
+import { sumOf } from "../../support/statistics.js";
+import { showNumber } from "../numbers.js";
 import { type Child, h, note, withCode } from "./dom.js";
 import type { Entry } from "./entries.js";
 import { sideBySide } from "./records.js";
 import { statusIcon } from "./status.js";
 import { timelineChart } from "./timeline.js";
-import { showNumber } from "./units.js";
 import { countsByKernel, unlistedOf, violationTable } from "./violations.js";
 
 function timelineOf({ timeline, scope, finding }: Entry): Child[] {
@@ -19,7 +20,7 @@ function timelineOf({ timeline, scope, finding }: Entry): Child[] {
 function kernelsOf(entry: Entry): Child[] {
   const counts = unlistedOf(entry) > 0 ? countsByKernel(entry) : [];
   if (counts.length === 0) return [];
-  const counted = counts.reduce((sum, { amount }) => sum + amount, 0);
+  const counted = sumOf(counts, ({ amount }) => amount);
   const share = counted < entry.result.violations ? `${showNumber(counted)} of its` : "All";
   return [
     h("h4", {}, `${share} ${showNumber(entry.result.violations)} violations in this run, by kernel`),

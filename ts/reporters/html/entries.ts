@@ -7,7 +7,8 @@ import type {
   Status,
   Timeline,
 } from "../../model/report.js";
-import { violationsOf, worstFirst, worstOf } from "./status.js";
+import { worstFirst } from "../../model/status.js";
+import { violationsOf, worstOf } from "./status.js";
 
 /** A run, or the runs together. */
 export interface Scope {

@@ -1,6 +1,6 @@
 import { ASPECT_LABELS } from "../../model/aspects.js";
 import { wholeCells } from "../../model/describe.js";
-import { familyOf } from "../summary.js";
+import { familyOf } from "../verdicts.js";
 import { h } from "./dom.js";
 import type { Entry, Judgement, Scope } from "./entries.js";
 import { type Go, type View, WHOLE_REPORT } from "./view.js";

@@ -1,6 +1,8 @@
 import { splitMessage, wholeCells } from "../../model/describe.js";
 import type { Finding } from "../../model/report.js";
+import { sumOf } from "../../support/statistics.js";
 import { tellApart } from "../../support/tell-apart.js";
+import { showCount, showNumber } from "../numbers.js";
 import { findingDetail, findingWords } from "./detail.js";
 import { type Child, card, fill, h, note, reveal, runName } from "./dom.js";
 import { type Entry, entriesOf, type Judgement, type Scope } from "./entries.js";
@@ -8,7 +10,6 @@ import { Filters } from "./filters.js";
 import { nameLabel } from "./kernels.js";
 import type { Descriptions } from "./page-data.js";
 import { statusIcon } from "./status.js";
-import { showCount, showNumber } from "./units.js";
 import type { Go, View } from "./view.js";
 import { countsByKernel, describeUnsearched, unlistedOf, violationTable } from "./violations.js";
 
@@ -91,7 +92,7 @@ export class Findings {
     filters.set(view);
     const matching = this.entries.filter((entry) => filters.matches(entry));
     const admitted = this.judgements.filter((judgement) => filters.admits(judgement));
-    const unlisted = admitted.reduce((sum, judgement) => sum + unlistedOf(judgement), 0);
+    const unlisted = sumOf(admitted, unlistedOf);
     this.listed = matching.slice(0, MAX_LISTED);
     fill(this.tally, [
       `${showNumber(matching.length)} of ${showNumber(this.entries.length)}`,

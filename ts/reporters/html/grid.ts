@@ -1,10 +1,11 @@
 import type { Status } from "../../model/report.js";
+import { worstFirst } from "../../model/status.js";
 import { groupBy } from "../../support/group-by.js";
-import { appliedFamilies, familyOf } from "../summary.js";
+import { showBriefly, showCount } from "../numbers.js";
+import { appliedFamilies, familyOf } from "../verdicts.js";
 import { card, h, headerRow, reveal, runName } from "./dom.js";
 import type { Scope } from "./entries.js";
-import { STATUSES, statusIcon, violationsOf, worstFirst, worstOf } from "./status.js";
-import { showBriefly, showCount } from "./units.js";
+import { STATUSES, statusIcon, violationsOf, worstOf } from "./status.js";
 import { type Go, WHOLE_REPORT } from "./view.js";
 
 const MOVES: Record<string, [rows: number, columns: number]> = {

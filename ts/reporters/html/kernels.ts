@@ -1,8 +1,9 @@
 import type { Overview } from "../../model/report.js";
+import { sumOf } from "../../support/statistics.js";
 import { tellApart } from "../../support/tell-apart.js";
 import { showDuration } from "../../support/wording.js";
+import { showCount, showNumber, showPercent } from "../numbers.js";
 import { type Child, folded, h, note, sheet } from "./dom.js";
-import { showCount, showNumber } from "./units.js";
 
 const MAX_LABEL = 90;
 
@@ -22,10 +23,7 @@ export function kernelNames(names: readonly string[]): (name: string) => HTMLEle
 }
 
 function shareBar(share: number): Child[] {
-  return [
-    `${(100 * share).toFixed(1)}%`,
-    h("span", { class: "share" }, h("i", { style: `width: ${100 * share}%` })),
-  ];
+  return [showPercent(share), h("span", { class: "share" }, h("i", { style: `width: ${100 * share}%` }))];
 }
 
 export function kernelTable({ kernels, otherKernels, leftOut }: Overview): Child[] {
@@ -33,7 +31,7 @@ export function kernelTable({ kernels, otherKernels, leftOut }: Overview): Child
     Boolean(leftOut) &&
     h("p", { class: "caution" }, `Left out: ${showCount(leftOut!, "record")} that a rule found wrong.`);
   if (kernels.length === 0) return [caution || note("The run has no kernel with a start and an end.")];
-  const whole = kernels.reduce((sum, { total }) => sum + Number(total), Number(otherKernels?.total ?? 0));
+  const whole = sumOf([...kernels, otherKernels], (some) => some && Number(some.total));
   const nameOf = kernelNames(kernels.map(({ name }) => name));
   const sums = ({ calls, total }: { calls: number; total: string }) => [
     shareBar(Number(total) / (whole || 1)),

@@ -1,11 +1,12 @@
 import type { Report } from "../../model/report.js";
+import { sumOf } from "../../support/statistics.js";
 import { count } from "../../support/wording.js";
 import { isStrict } from "../groups.js";
-import { allResults, isUnfinished, tally, UNFINISHED, verdictWord } from "../summary.js";
+import { showNumber } from "../numbers.js";
 import { ignoredNotes } from "../text.js";
+import { allResults, isUnfinished, tally, UNFINISHED, verdictWord } from "../verdicts.js";
 import { folded, h, note } from "./dom.js";
 import { sharedFolder } from "./entries.js";
-import { showNumber } from "./units.js";
 
 const MAX_NOTES = 2;
 
@@ -49,7 +50,7 @@ export function masthead(report: Report): HTMLElement {
   const { runs, ok } = report;
   const { passed, failed, warned, notApplicable, accepted } = tally(allResults(report));
   const files = count(
-    runs.reduce((sum, run) => sum + run.files.length, 0),
+    sumOf(runs, (run) => run.files.length),
     "file",
   );
   const subject = runs.length === 1 ? runs[0]!.name : sharedFolder(report);

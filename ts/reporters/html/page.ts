@@ -4,8 +4,8 @@ import { gzipSync } from "node:zlib";
 import { builtFile } from "../../assets.js";
 import type { Report } from "../../model/report.js";
 import { escapeMarkup } from "../markup.js";
-import { verdictWord } from "../summary.js";
 import { formatText } from "../text.js";
+import { verdictWord } from "../verdicts.js";
 import { pageData } from "./page-data.js";
 
 /** Without scripts the page is only text, which then names each run and rule of a job this small. */

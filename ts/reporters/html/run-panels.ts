@@ -1,11 +1,12 @@
 import { asReport, type RuleResult } from "../../model/report.js";
+import { worstFirst } from "../../model/status.js";
 import { count } from "../../support/wording.js";
+import { showNumber } from "../numbers.js";
 import { type Child, card, folded, h, note, sheet, withCode } from "./dom.js";
 import type { Scope } from "./entries.js";
 import { kernelTable } from "./kernels.js";
 import type { Descriptions, PageData } from "./page-data.js";
-import { statusIcon, worstFirst } from "./status.js";
-import { showNumber } from "./units.js";
+import { statusIcon } from "./status.js";
 import { atAGlance } from "./usable.js";
 
 function ruleTable(label: string, results: readonly RuleResult[], descriptions: Descriptions): HTMLElement {

@@ -1,7 +1,9 @@
 import type { RuleResult, Status } from "../../model/report.js";
+import { WORST_FIRST } from "../../model/status.js";
+import { sumOf } from "../../support/statistics.js";
 import { h } from "./dom.js";
 
-/** From the worst to the least. Each has a sign, so that colour is never the only clue. */
+/** Each has a sign, so that colour is never the only clue. */
 export const STATUSES: Record<Status, { sign: string; word: string }> = {
   crashed: { sign: "✕", word: "crashed" },
   failed: { sign: "✕", word: "failed" },
@@ -10,21 +12,14 @@ export const STATUSES: Record<Status, { sign: string; word: string }> = {
   "not-applicable": { sign: "–", word: "not applicable" },
 };
 
-const ORDER = Object.keys(STATUSES) as Status[];
-
-export function worstFirst<T>(items: readonly T[], statusOf: (item: T) => Status): T[] {
-  return [...items].sort((a, b) => ORDER.indexOf(statusOf(a)) - ORDER.indexOf(statusOf(b)));
-}
-
 /** The violations of the results that have one of these statuses. A crash counts as one. */
 export function violationsOf(results: readonly RuleResult[], ...statuses: Status[]): number {
-  return results
-    .filter(({ status }) => statuses.includes(status))
-    .reduce((sum, { violations, findings }) => sum + Math.max(violations, findings.length), 0);
+  const counted = results.filter(({ status }) => statuses.includes(status));
+  return sumOf(counted, ({ violations, findings }) => Math.max(violations, findings.length));
 }
 
 export function worstOf(results: readonly RuleResult[]): Status {
-  return ORDER.find((status) => results.some((result) => result.status === status)) ?? "not-applicable";
+  return WORST_FIRST.find((status) => results.some((result) => result.status === status)) ?? "not-applicable";
 }
 
 export function statusIcon(status: Status): HTMLElement {

@@ -1,4 +1,4 @@
-import { ASPECT_LABELS, ASPECTS, STATES, stateOf, worstVerdicts } from "../../model/aspects.js";
+import { ASPECT_LABELS, ASPECTS, isInDoubt, STATES, stateOf, worstVerdicts } from "../../model/aspects.js";
 import type { Aspect, AspectVerdict, Report, Status } from "../../model/report.js";
 import { groupBy } from "../../support/group-by.js";
 import { count, listFew } from "../../support/wording.js";
@@ -21,8 +21,6 @@ const STATUS_OF: Record<(typeof STATES)[number], Status> = {
 
 const statusOf = (verdict: AspectVerdict) => STATUS_OF[stateOf(verdict)];
 const wordFor = (state: string) => state.replace("-", " ");
-const isInDoubt = ({ verdict }: AspectVerdict) => verdict === "wrong" || verdict === "doubtful";
-
 /** The worst first. */
 function verdictsOn(aspect: Aspect, scopes: readonly Scope[]): AspectVerdict[] {
   return worstVerdicts(scopes.flatMap(({ aspects = [] }) => aspects.filter((one) => one.aspect === aspect)));

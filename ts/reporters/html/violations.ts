@@ -2,10 +2,10 @@ import { MAX_EXAMPLES } from "../../model/problem.js";
 import { groupBy } from "../../support/group-by.js";
 import { sumOf } from "../../support/statistics.js";
 import { count } from "../../support/wording.js";
+import { showCount, showNumber } from "../numbers.js";
 import { type Child, note, sheet } from "./dom.js";
 import type { Judgement } from "./entries.js";
 import { kernelNames } from "./kernels.js";
-import { showCount, showNumber } from "./units.js";
 
 const MAX_ROWS = 50;
 

@@ -1,4 +1,5 @@
 import type { Table } from "../../model/table.js";
+import { sumOf } from "../../support/statistics.js";
 import type { RuleContext } from "../rule.js";
 import { readFiles } from "../shared/problems.js";
 import { shownTrace } from "../shared/shown-trace.js";
@@ -12,7 +13,7 @@ export type Key = (table: Table, row: number) => unknown;
 
 /** How many different keys the rows have; one without a key does not count. Without `key`, how many rows. */
 export function countDistinct(tables: readonly Table[], key?: Key): number {
-  if (!key) return tables.reduce((sum, table) => sum + table.length, 0);
+  if (!key) return sumOf(tables, (table) => table.length);
   const keys = new Set<unknown>();
   for (const table of tables) for (let row = 0; row < table.length; row++) keys.add(key(table, row));
   return keys.size - Number(keys.has(undefined));

@@ -10,6 +10,7 @@ import { defineRule, type RuleContext } from "../rule.js";
 import { firstChildRows } from "../shared/counter-values.js";
 import { idOrder } from "../shared/id-order.js";
 import { lanesOf } from "../shared/lanes.js";
+import { toleratedShare } from "../shared/tolerance.js";
 import { DispatchValues } from "./shared/dispatch-values.js";
 import { Rota } from "./shared/rota.js";
 import { surveyOf, valueTables } from "./values/verdicts.js";
@@ -17,13 +18,10 @@ import { surveyOf, valueTables } from "./values/verdicts.js";
 const MAX_NAMED = 6;
 
 const options = z.strictObject({
-  lostShare: z
-    ._default(z.number().check(z.nonnegative()), 0.1)
-    .check(
-      z.describe(
-        "If a larger share of a kernel's traced launches has no counters, a filter is taken to have left them out.",
-      ),
-    ),
+  lostShare: toleratedShare(
+    0.1,
+    "If a larger share of a kernel's traced launches has no counters, a filter is taken to have left them out.",
+  ),
 });
 
 function reportEmptyColumns(context: RuleContext): void {

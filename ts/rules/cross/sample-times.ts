@@ -1,5 +1,6 @@
 import { add, compareInts, type Int, subtract, toInt } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
+import { bisect } from "../../support/bisect.js";
 
 /** Where in its record a sample lies. */
 export const OUTSIDE = 0;
@@ -31,15 +32,7 @@ export class SampleTimes {
   /** The sample at this time, or -1. Quickest when asked in order. */
   indexOf(time: Int): number {
     const { times } = this;
-    let index = this.next;
-    if (times[index] !== time) {
-      index = 0;
-      for (let high = times.length; index < high; ) {
-        const middle = (index + high) >>> 1;
-        if (times[middle]! < time) index = middle + 1;
-        else high = middle;
-      }
-    }
+    const index = times[this.next] === time ? this.next : this.firstFrom(time);
     this.next = index + 1;
     return times[index] === time ? index : -1;
   }
@@ -50,6 +43,10 @@ export class SampleTimes {
     if (exact >= 0 || time < 2 ** 52) return exact;
     const near = MIDPOINT_SHIFTS.map((shift) => this.indexOf(add(time, shift)));
     return near.find((index) => this.places[index] === IN_MIDDLE) ?? -1;
+  }
+
+  private firstFrom(time: Int): number {
+    return bisect(0, this.times.length, (index) => this.times[index]! < time);
   }
 }
 

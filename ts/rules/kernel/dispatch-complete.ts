@@ -3,6 +3,7 @@ import { distancesFrom } from "../../model/column.js";
 import { traitsOf } from "../../model/format.js";
 import type { Profile } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
+import { sumOf } from "../../support/statistics.js";
 import { count, percent } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { idOrder } from "../shared/id-order.js";
@@ -74,7 +75,7 @@ function checkTable(context: RuleContext<z.infer<typeof options>>, table: Table)
   const gaps = gapsOf(table, context.options.startupIds);
   context.examine(table.length);
   if (gaps.length === 0) return;
-  const lost = gaps.reduce((sum, { missing }) => sum + missing, 0);
+  const lost = sumOf(gaps, ({ missing }) => missing);
   const share = `${lost} of ${table.length + lost} dispatches (${percent(lost / (table.length + lost))})`;
   context.summarize(`${share} ${lost === 1 ? "has" : "have"} no record, in ${count(gaps.length, "gap")}`);
   context.hint(causeOf(table, profile, gaps.length === 1 && gaps[0]!.first === 1));

@@ -8,20 +8,17 @@ import { conflict } from "../shared/conflict.js";
 import { queueOrder } from "../shared/queues.js";
 import { dispatchesWith } from "../shared/tables.js";
 import { DOUBLING_ERRORS, TIME_ERRORS, timesOf } from "../shared/times.js";
-import { tolerance } from "../shared/tolerance.js";
+import { tolerance, toleratedShare } from "../shared/tolerance.js";
 
 const options = z.strictObject({
   toleranceNs: tolerance(
     100_000,
     "How long one overlap may be, in nanoseconds. Firmware timestamps overlap by up to 0.6 µs on Instinct GPUs and 24 µs on Radeon.",
   ),
-  share: z
-    ._default(z.number().check(z.nonnegative()), 0.01)
-    .check(
-      z.describe(
-        "The share of all kernel time that shorter overlaps may add up to. Repeats of a run differ by as much.",
-      ),
-    ),
+  share: toleratedShare(
+    0.01,
+    "The share of all kernel time that shorter overlaps may add up to. Repeats of a run differ by as much.",
+  ),
 });
 
 /** A kernel that is still running when `row` starts, and by how much. It outlasts `covered` later kernels. */

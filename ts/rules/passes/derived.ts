@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { definitionOptions } from "../counters/shared/definitions.js";
 import { defineRule } from "../rule.js";
 import { DRIFT_OF_PASSES } from "../shared/counter-values.js";
+import { toleratedShare } from "../shared/tolerance.js";
 import { passesOf, sharePassIn, whyNoMerge } from "./shared/context.js";
 
 export const derived = defineRule({
@@ -11,11 +12,10 @@ export const derived = defineRule({
   hint: "The passes did different work, or found the caches in another state. Collect a counter with its inputs in one pass.",
   undermines: ["counters"],
   options: z.extend(definitionOptions, {
-    tolerance: z
-      ._default(z.number().check(z.nonnegative()), DRIFT_OF_PASSES)
-      .check(
-        z.describe("The share by which they may differ, as what caches hold changes from pass to pass."),
-      ),
+    tolerance: toleratedShare(
+      DRIFT_OF_PASSES,
+      "The share by which they may differ, as what caches hold changes from pass to pass.",
+    ),
   }),
   inheritsOptionsOf: "counters/derived",
   acrossPasses: true,

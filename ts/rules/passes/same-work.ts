@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { linedUpCounter } from "../../model/passes/merged-table.js";
 import { defineRule } from "../rule.js";
+import { toleratedShare } from "../shared/tolerance.js";
 import { nameOf, passesOf, whyNoMerge } from "./shared/context.js";
 
 /** Waves and instructions follow from the code and its input. Cycles, hits and misses change with every execution. */
@@ -13,9 +14,10 @@ export const sameWork = defineRule({
   hint: "The kernel's work depends on its data or on timing, or other work shared the GPU. Take ratios only of counters from one pass.",
   undermines: ["counters"],
   options: z.object({
-    tolerance: z
-      ._default(z.number().check(z.nonnegative()), 0.1)
-      .check(z.describe("The share by which two counts may differ. It leaves room for loops that wait.")),
+    tolerance: toleratedShare(
+      0.1,
+      "The share by which two counts may differ. It leaves room for loops that wait.",
+    ),
   }),
   acrossPasses: true,
   dependsOn: ["passes/joined"],

@@ -4,6 +4,7 @@ import type { Int } from "../../model/int.js";
 import type { Profile } from "../../model/profile.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
 import type { Row, Table } from "../../model/table.js";
+import { sumOf } from "../../support/statistics.js";
 import { MAX_IDS_PER_ROW } from "./id-order.js";
 
 /** The domains whose records a call sets off, and which carry that call's correlation id. */
@@ -24,7 +25,7 @@ const idsOf = (calls: Table) => calls.column("correlation_id")!;
 /** The largest id of these calls, if an array over all ids has at most `perCall` entries for each call. */
 function largestId(tables: readonly Table[], perCall: number): number | undefined {
   const largest = Math.max(0, ...tables.map((calls) => Number(idsOf(calls).bounds()?.max ?? 0)));
-  return largest <= perCall * tables.reduce((sum, { length }) => sum + length, 0) ? largest : undefined;
+  return largest <= perCall * sumOf(tables, ({ length }) => length) ? largest : undefined;
 }
 
 const directories = new WeakMap<Table, { tables: readonly Table[]; byId: Int32Array | undefined }>();

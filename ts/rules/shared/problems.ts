@@ -5,6 +5,7 @@ import type { Format } from "../../model/format.js";
 import type { ProblemKind } from "../../model/problem.js";
 import type { Aspect } from "../../model/report.js";
 import type { Table } from "../../model/table.js";
+import { sumOf } from "../../support/statistics.js";
 import type { RuleContext, Violation } from "../rule.js";
 
 /** The run's files of these formats that could be read. */
@@ -27,7 +28,7 @@ export function examineFile(context: RuleContext, file: ProfileFile): void {
   context.examine(
     Math.max(
       1,
-      rows.reduce((sum, table) => sum + table.length, 0),
+      sumOf(rows, (table) => table.length),
     ),
   );
 }

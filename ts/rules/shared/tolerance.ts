@@ -8,3 +8,8 @@ export const clockOptions = z.strictObject({
 export function tolerance(byDefault: number, description: string) {
   return z._default(z.int().check(z.nonnegative()), byDefault).check(z.describe(description));
 }
+
+/** The same for a share of something, such as 0.1. */
+export function toleratedShare(byDefault: number, description: string) {
+  return z._default(z.number().check(z.nonnegative()), byDefault).check(z.describe(description));
+}

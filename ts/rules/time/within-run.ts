@@ -4,6 +4,7 @@ import { traitsOf } from "../../model/format.js";
 import { subtract } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
 import { bisect } from "../../support/bisect.js";
+import { sumOf } from "../../support/statistics.js";
 import { count, showDuration } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { lanesOf } from "../shared/lanes.js";
@@ -82,10 +83,7 @@ function checkTables(context: RuleContext<Options>, tables: Table[]): void {
   const { origin } = timesOf(tables.reduce((a, b) => (b.length > a.length ? b : a)));
   const timed = tables.map((table): [Table, Times] => [table, timesOf(table, origin)]);
   const stretches = stretchesOf(timed, Math.max(1, idleNs));
-  const idle = Math.max(
-    idleNs,
-    idleFactor * stretches.reduce((sum, { first, last }) => sum + last - first, 0),
-  );
+  const idle = Math.max(idleNs, idleFactor * sumOf(stretches, ({ first, last }) => last - first));
   const parts = joined(stretches, idle);
   if (parts.length === 0) return;
   const run = parts.reduce((a, b) => (b.records > a.records ? b : a));
@@ -151,7 +149,7 @@ export const withinRun = defineRule({
       const pause = isLong ? whyPaused(tables[0]!, profile) : undefined;
       if (pause) context.skip(pause);
       else if (isLong) checkTables(context, tables);
-      else context.examine(tables.reduce((sum, table) => sum + table.length, 0));
+      else context.examine(sumOf(tables, (table) => table.length));
     }
   },
 });

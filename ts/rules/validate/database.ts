@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { ProfileFile } from "../../model/file.js";
 import { DamagedFile } from "../../readers/reader.js";
 import { quoteName } from "../../readers/rocpd/database.js";
+import { ascending } from "../../support/ascending.js";
 import type { RuleContext } from "../rule.js";
 import type { RocpdOptions } from "./options.js";
 import { listText } from "./python-text.js";
@@ -17,7 +18,7 @@ function orderOf(actual: unknown, expected: unknown): number {
   const isNumeric = (value: unknown) => ["number", "bigint", "boolean"].includes(typeof value);
   const isText = typeof actual === "string" && typeof expected === "string";
   if (!isText && !(isNumeric(actual) && isNumeric(expected))) return actual === expected ? 0 : Number.NaN;
-  return actual! < expected! ? -1 : actual! > expected! ? 1 : 0;
+  return ascending(actual, expected);
 }
 
 /** A name comes from the database, so it must not become SQL, inside a string literal either. */

@@ -1,6 +1,7 @@
 import { compareInts, type Int } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
 import { UsageError } from "../../support/errors.js";
+import { sumOf } from "../../support/statistics.js";
 import type { Violation } from "../rule.js";
 import type { PerfettoOptions } from "./options.js";
 import { compareRows, expectedRows, type FoundRow, figureMismatch, type Mismatch } from "./rows.js";
@@ -52,7 +53,7 @@ function compareTotals(
   const locate = (row?: FoundRow) => row?.at.table.locate(row.at.row);
   for (const [index, label] of labels.entries()) {
     const own = rows.filter((row) => isNamed(row, label));
-    const [total, wanted] = [own.reduce((sum, { count }) => sum + Number(count), 0), counts[index]];
+    const [total, wanted] = [sumOf(own, ({ count }) => Number(count)), counts[index]];
     if (wanted === undefined && total === 0)
       return [{ message: `No slice found for expected label '${label}'` }];
     const message = `Mismatched count for expected label '${label}': got ${total}, expected ${wanted}`;

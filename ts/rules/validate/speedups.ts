@@ -1,9 +1,11 @@
-import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { RE2JS } from "re2js";
 import type { ProfileRecord, Table } from "../../model/table.js";
+import { ascending } from "../../support/ascending.js";
 import { messageOf, UsageError } from "../../support/errors.js";
 import { groupBy } from "../../support/group-by.js";
+import { statOrNothing } from "../../support/stat.js";
+import { sum, sumOf } from "../../support/statistics.js";
 import { quote } from "../../support/wording.js";
 import type { CausalOptions } from "./options.js";
 
@@ -12,9 +14,7 @@ type Trial = ProfileRecord<"causal_progress">;
 
 export type SpeedupCurve = ReturnType<typeof curveOf>;
 
-const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
 const mean = (values: readonly number[]) => (values.length > 0 ? sum(values) / values.length : 0);
-const compareText = (a: string, b: string) => (a < b ? -1 : a > b ? 1 : 0);
 
 function populationDeviation(values: readonly number[]): number {
   const centre = mean(values);
@@ -30,23 +30,13 @@ export function searchFor(pattern = ""): (text: string) => boolean {
   }
 }
 
-function isLocalFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
 /** Upstream's patterns count on this: a source file that is on this machine goes by its base name. */
 const shortened = (name: string) =>
-  name.replace(/[^:]+/g, (part) => (isLocalFile(part) ? basename(part) : part));
+  name.replace(/[^:]+/g, (part) => (statOrNothing(part)?.isFile() ? basename(part) : part));
 
 /** The time from one visit of the progress point to the next. */
 function periodOf(trials: readonly Trial[]): number {
-  return (
-    sum(trials.map(({ duration }) => Number(duration))) / sum(trials.map(({ visits }) => Number(visits)))
-  );
+  return sumOf(trials, ({ duration }) => Number(duration)) / sumOf(trials, ({ visits }) => Number(visits));
 }
 
 const baselineOf = (trials: readonly Trial[]) =>
@@ -85,8 +75,8 @@ export function speedupCurves(tables: readonly Table[], options: CausalOptions):
     .sort(
       (a, b) =>
         a.impact.sum - b.impact.sum ||
-        compareText(a.experiment, b.experiment) ||
-        compareText(a.progressPoint, b.progressPoint),
+        ascending(a.experiment, b.experiment) ||
+        ascending(a.progressPoint, b.progressPoint),
     )
     .map((curve) => ({ ...curve, experiment: shortened(curve.experiment) }));
 }

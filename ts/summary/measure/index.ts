@@ -59,7 +59,7 @@ export class Measurement {
   }
 
   get files(): string[] {
-    return this.job.runs.flatMap(({ files }) => files.map(({ path }) => path));
+    return this.job.paths;
   }
 
   async finish(): Promise<Summary> {

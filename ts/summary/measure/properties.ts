@@ -1,6 +1,7 @@
 import { differentLaunches, entriesByName, UNNAMED } from "../../engine/launches.js";
 import type { UsableRecords } from "../../engine/usable-records.js";
 import type { Table } from "../../model/table.js";
+import { ascending } from "../../support/ascending.js";
 import { RESOURCES, type Resources } from "../summary.js";
 import { rounded } from "./tally.js";
 
@@ -58,7 +59,7 @@ export class KernelProperties {
         ? [[counter, rounded(found.total / found.launches, COUNTER_DIGITS)]]
         : [];
     });
-    means.sort(([a], [b]) => (a < b ? -1 : 1));
+    means.sort(([a], [b]) => ascending(a, b));
     return { ...resources, ...(means.length > 0 && { counters: Object.fromEntries(means) }) };
   }
 

@@ -1,5 +1,6 @@
-import { worstVerdicts } from "../../model/aspects.js";
+import { isInDoubt, verdictsOfJob } from "../../model/aspects.js";
 import type { AspectVerdict, Report } from "../../model/report.js";
+import { allResults } from "../../reporters/verdicts.js";
 import { readable } from "../../rules/structure/readable.js";
 import { UsageError } from "../../support/errors.js";
 import { sumOf } from "../../support/statistics.js";
@@ -9,8 +10,8 @@ import type { ProcessFigures } from "./process.js";
 const MOST_INSTANT = 0.01;
 
 /** The figures of what is left would pass for those of the whole. Throws `UsageError`. */
-export function refuseDamage({ runs, results }: Report): void {
-  const fault = [...runs.flatMap((run) => run.results), ...results]
+export function refuseDamage(report: Report): void {
+  const fault = allResults(report)
     .flatMap(({ rule, findings }) => (rule === readable.id ? findings : []))
     .find(({ severity }) => severity === "error");
   if (!fault) return;
@@ -21,15 +22,11 @@ export function refuseDamage({ runs, results }: Report): void {
 }
 
 /** What the check found wrong or doubtful. */
-export function doubtsOf({ runs, results }: Report, processes: readonly ProcessFigures[]): AspectVerdict[] {
-  const verdicts = [
-    ...runs.flatMap(({ aspects = [] }) => aspects),
-    ...results.flatMap(({ undermines = [] }) => undermines),
-  ];
+export function doubtsOf(report: Report, processes: readonly ProcessFigures[]): AspectVerdict[] {
   const callsOf = ({ lots }: ProcessFigures) => sumOf(lots, ({ tally }) => tally.calls);
   const untimed = processes.find((process) => process.instantLaunches > MOST_INSTANT * callsOf(process));
-  return worstVerdicts(verdicts)
-    .filter(({ verdict }) => verdict === "wrong" || verdict === "doubtful")
+  return verdictsOfJob(report)
+    .filter(isInDoubt)
     .map((doubt) =>
       untimed && doubt.aspect === "durations" && doubt.verdict === "doubtful"
         ? {

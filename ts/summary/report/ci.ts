@@ -1,4 +1,5 @@
 import type { RuleResult } from "../../model/report.js";
+import { asReport } from "../../model/report.js";
 import { workflowCommand } from "../../reporters/github.js";
 import { formatJunit } from "../../reporters/junit.js";
 import { plain } from "../../reporters/plain.js";
@@ -23,7 +24,7 @@ export function comparisonJunit(comparison: Comparison): string {
   });
   const results = [...kernels, wholeOf(comparison)].map(resultOf);
   const run = { name: `compare ${after.name}`, ok, files: [], results, usable: notes.join("; ") };
-  return formatJunit({ schemaVersion: 1, ok, runs: [run], results: [], ignored: [] });
+  return formatJunit(asReport(run));
 }
 
 export function comparisonGithub(comparison: Comparison): string {

@@ -1,12 +1,12 @@
 import { describeGpus } from "../../reporters/glance.js";
-import { showNumber } from "../../reporters/html/units.js";
+import { showNumber, showPercent } from "../../reporters/numbers.js";
 import { LOG_WIDTH } from "../../reporters/terminal.js";
 import { groupBy } from "../../support/group-by.js";
 import { tellApart } from "../../support/tell-apart.js";
 import { count, showDuration } from "../../support/wording.js";
 import type { Comparison, Difference, KernelChange, Side, TimeChange } from "../comparison.js";
 import { rounded } from "../measure/tally.js";
-import { describeBasis, type Sheet, type SheetRow, showPercent, type Tone } from "./sheet.js";
+import { describeBasis, type Sheet, type SheetRow, type Tone } from "./sheet.js";
 
 const ALL_KERNELS = "all kernels";
 

@@ -1,7 +1,7 @@
 import { htmlPage } from "../../reporters/html/page.js";
 import { element, escapeMarkup } from "../../reporters/markup.js";
 import { visible } from "../../reporters/plain.js";
-import { verdictWord } from "../../reporters/summary.js";
+import { verdictWord } from "../../reporters/verdicts.js";
 import { tellApart } from "../../support/tell-apart.js";
 import type { Comparison, KernelChange } from "../comparison.js";
 import {

@@ -42,10 +42,6 @@ export function excerpt(table: SheetTable, most: number): SheetTable & { more: s
   };
 }
 
-export function showPercent(fraction: number | undefined, digits = 1): string {
-  return fraction === undefined ? "" : `${(100 * fraction).toFixed(digits)}%`;
-}
-
 const SOURCES = {
   trace: "",
   "counter-collection": "timed while collecting counters",

@@ -1,6 +1,6 @@
 import { describeAspects } from "../../model/aspects.js";
 import { describeGpus } from "../../reporters/glance.js";
-import { showNumber } from "../../reporters/html/units.js";
+import { showNumber, showPercent } from "../../reporters/numbers.js";
 import { sumOf } from "../../support/statistics.js";
 import { count, showDuration } from "../../support/wording.js";
 import { rounded } from "../measure/tally.js";
@@ -13,7 +13,7 @@ import {
   RESOURCES,
   type Summary,
 } from "../summary.js";
-import { describeBasis, type Sheet, type SheetTable, showPercent } from "./sheet.js";
+import { describeBasis, type Sheet, type SheetTable } from "./sheet.js";
 
 const showTime = (nanoseconds: number | undefined) =>
   nanoseconds === undefined ? "" : showDuration(nanoseconds);

@@ -1,6 +1,6 @@
 import { plain } from "../../reporters/plain.js";
-import { verdictWord } from "../../reporters/summary.js";
 import { aligned, type Line, LOG_WIDTH, renderLines, type TextStyle } from "../../reporters/terminal.js";
+import { verdictWord } from "../../reporters/verdicts.js";
 import { tellApart } from "../../support/tell-apart.js";
 import { shorten } from "../../support/wording.js";
 import { excerpt, isFigure, type Sheet, type SheetTable } from "./sheet.js";

@@ -3,6 +3,7 @@ import type { CatalogueFile, Definition } from "../../../counters/catalogue/file
 import type { Scope } from "../../../counters/catalogue/scope.js";
 import { CatalogueError } from "../../../counters/errors.js";
 import type { Location } from "../../../model/location.js";
+import { ascending } from "../../../support/ascending.js";
 import { defineRule, type Rule, type Violation } from "../../rule.js";
 import { oncePerRun } from "../../shared/once-per-run.js";
 import type { Assembled } from "./assemble.js";
@@ -73,8 +74,7 @@ function placeOf({ at, architectures }: LintViolation): string {
   return [file, String(line).padStart(9), (architectures?.[0] ?? "").padStart(32)].join("\0");
 }
 
-export const inFileOrder = (a: Violation, b: Violation) =>
-  Number(placeOf(a) > placeOf(b)) - Number(placeOf(a) < placeOf(b));
+export const byPlace = (a: Violation, b: Violation) => ascending(placeOf(a), placeOf(b));
 
 export function lintRule({ judge, judgeFiles, whyInconclusive, ...texts }: Lint): Rule<LintOptions> {
   return defineRule({
@@ -93,7 +93,7 @@ export function lintRule({ judge, judgeFiles, whyInconclusive, ...texts }: Lint)
         if (reason) return context.skip(reason);
         for (const { all } of whole.scopes.values()) context.examine(all.length);
       }
-      for (const violation of violations.sort(inFileOrder)) context.report(violation);
+      for (const violation of violations.sort(byPlace)) context.report(violation);
     },
   });
 }

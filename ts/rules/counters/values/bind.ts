@@ -1,9 +1,10 @@
 import type { Formula } from "../../../formula/formula.js";
 import { parseNumber } from "../../../formula/value.js";
+import { fitsPattern } from "../../../support/wildcards.js";
 import { type Binding, Check, type Product, type Side, toleranceAcrossPasses } from "./check.js";
 import { isCounterName, type Law, type Laws, parseTruth, sidesOf } from "./law.js";
 import { INSTANCES_IN_TOTAL, SPELLINGS_AGREE } from "./laws/relations.js";
-import { type CounterName, matches, parseName } from "./names.js";
+import { type CounterName, parseName } from "./names.js";
 import { FACTS, restsOnDuration } from "./setting.js";
 
 const NAME = /^[a-z_]\w*(\[\d+\])?$/i;
@@ -110,7 +111,7 @@ export class Binder {
   private listedIn(law: Pick<Law, "each">): string[] {
     const found = outlineOf(law).listed.flatMap((pattern) => {
       if (pattern.includes("*"))
-        return [...this.families.keys()].filter((family) => matches(pattern, family));
+        return [...this.families.keys()].filter((family) => fitsPattern(pattern, family));
       return this.families.has(pattern) ? [pattern] : [];
     });
     return [...new Set(found)];

@@ -29,7 +29,7 @@ export interface Law {
 /** Laws by their names. */
 export type Laws<L extends Law = Law> = Readonly<Record<string, L>>;
 
-export const SUBJECT = "value";
+const SUBJECT = "value";
 const COMPARISONS = ["==", "<=", "<", ">=", ">"];
 
 /** Facts are in lower case, and every counter has a capital. */

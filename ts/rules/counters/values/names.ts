@@ -30,20 +30,6 @@ export function parseName(text: string): CounterName {
   return { text, family: SYNONYMS.get(base) ?? base, instance: bracket < 0 ? "" : text.slice(bracket) };
 }
 
-/** The pattern has at least one `*`, which is any text. Compiling regular expressions instead would be much of a small check's time. */
-export function matches(pattern: string, family: string): boolean {
-  const [head, ...pieces] = pattern.split("*") as [string, ...string[]];
-  const tail = pieces.pop()!;
-  if (!family.startsWith(head) || !family.endsWith(tail)) return false;
-  let at = head.length;
-  for (const piece of pieces) {
-    at = family.indexOf(piece, at);
-    if (at < 0) return false;
-    at += piece.length;
-  }
-  return at <= family.length - tail.length;
-}
-
 /** The hardware block, if the name is that of a count, and not of something worked out from counts. */
 export function blockOf({ family }: CounterName): string | undefined {
   return RATIO.test(family) ? undefined : BLOCK.exec(family)?.[1];

@@ -2,6 +2,7 @@ import type { Lineup } from "../../../model/passes/lineup.js";
 import { TIMING_PASS } from "../../../model/passes/names.js";
 import type { Pass } from "../../../model/passes/pass.js";
 import { NO_ROW } from "../../../model/row-index.js";
+import { sumOf } from "../../../support/statistics.js";
 import { listFew } from "../../../support/wording.js";
 import type { RuleContext } from "../../rule.js";
 import { MAX_NAMED_PASSES } from "../shared/differences.js";
@@ -19,7 +20,7 @@ export function checkCopiedTimes(context: RuleContext, lineup: Lineup): void {
     const rows = Array.from({ length: pass === timing ? 0 : pass.length }, (_, row) => row);
     return rows.some((row) => sharedEdges(pass, row, row).length > 0);
   });
-  context.examine(copies.reduce((sum, { length }) => sum + length, 0));
+  context.examine(sumOf(copies, ({ length }) => length));
   for (let dispatch = 0; dispatch < lineup.usual.length; dispatch++) {
     const source = lineup.pairingWith(timing).of(dispatch);
     const rowIn = (pass: Pass) => lineup.pairingWith(pass).of(dispatch);

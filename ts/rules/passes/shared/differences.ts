@@ -7,7 +7,7 @@ import { list, listFew, showCell } from "../../../support/wording.js";
 import type { RuleContext, Violation } from "../../rule.js";
 import { nameOf, passesOf } from "./context.js";
 
-export const UNKNOWN_PROCESSES =
+const UNKNOWN_PROCESSES =
   "a pass has several processes, and neither their names nor their GPUs show which is which in another pass; name them by rank, as with -o %rank%";
 
 export const MAX_NAMED_PASSES = 3;

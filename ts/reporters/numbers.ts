@@ -11,3 +11,8 @@ export function showBriefly(value: number): string {
 export function showCount(amount: number, noun: string, plural = `${noun}s`): string {
   return `${showNumber(amount)} ${amount === 1 ? noun : plural}`;
 }
+
+/** `35.0%`: as many decimals in each row of a table. */
+export function showPercent(fraction: number | undefined, digits = 1): string {
+  return fraction === undefined ? "" : `${(100 * fraction).toFixed(digits)}%`;
+}

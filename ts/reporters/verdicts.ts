@@ -1,5 +1,6 @@
 import { isFailure, type Report, type RuleResult, type RunReport } from "../model/report.js";
 import { groupBy } from "../support/group-by.js";
+import { sumOf } from "../support/statistics.js";
 import { count } from "../support/wording.js";
 import { isStrict } from "./groups.js";
 
@@ -27,7 +28,7 @@ export function tally(results: readonly RuleResult[]) {
     failed: results.filter((result) => isFailure(result)).length,
     warned: having("warned"),
     notApplicable: having("not-applicable"),
-    accepted: results.reduce((sum, result) => sum + (result.accepted ?? 0), 0),
+    accepted: sumOf(results, (result) => result.accepted),
   };
 }
 
