@@ -6,12 +6,11 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from ._bridge import bridge
-from ._config_types import Domain, RuleId
+from ._config_types import Config, Domain, Expectation, RuleId
 from ._errors import RocprofWarning
 from ._loading import StrPath, origin
 from ._report import CheckFailed, FileSummary, JobVerdict, Report, RuleResult, RunReport, report_on, view
 from ._sources import Input, Sources, path_input
-from ._spelling import GivenConfig, GivenExpectations
 from ._summary import (
     CompareOptions,
     Comparison,
@@ -52,10 +51,13 @@ class CheckOptions(TypedDict, total=False):
 
 
 class _GivenOptions(CheckOptions, total=False):
-    """The same in a call, where the keys of what is written out are checked."""
+    """The same in a call, where editors complete the keys.
 
-    config: StrPath | GivenConfig  # type: ignore[misc]
-    expect: GivenExpectations  # type: ignore[misc]
+    Any key must pass: to mypy, a type that takes `{**base, "count": 1}` takes `{"cont": 1}` too.
+    """
+
+    config: StrPath | Config | Mapping[str, Any]
+    expect: Mapping[str, Expectation | Any]
 
 
 def find_run(inputs: Sequence[Input]) -> Any:

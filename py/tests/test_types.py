@@ -29,6 +29,8 @@ def correct(domain: str, loaded: dict[str, Any], frozen: Mapping[str, object], i
     check("out", config={"accept": [{"rule": "a/b", "reason": "c"}], "expect": {"a": {"select": domain}}})
     check("out", config={**loaded, **frozen, "require": domain}, expect={**mixed, **frozen})
     check("out", config={"compare": {"threshold": 5, "counters": {"FETCH_SIZE": 10}, "kernels": {"a*": 1}}})
+    check("out", expect={"a": {**own, "count": 1}, "b": {**loaded, domain: 1}, "c": {k: 1 for k in ids}})
+    check("out", config={"expect": {"a": {**own, "count": 1}}, "rules": {"a/b": {**loaded, domain: "off"}}})
     options: CheckOptions = {"expect": loaded, "config": "a.yaml"}
     open_run("out").check(**options)
     options["expect"]["a"], len(options["expect"]), {**options["expect"]}, list(options["expect"].items())
@@ -38,9 +40,10 @@ def correct(domain: str, loaded: dict[str, Any], frozen: Mapping[str, object], i
 
 
 def misspelt() -> None:
-    check("out", expect={"a": {"select": "kernel_dispatchs", "cont": 1}})  # type: ignore[dict-item]
-    check("out", config={"expect": {"a": {"select": "hip_api", "cont": 1}}})  # type: ignore[dict-item]
-    check("out", config={"rules": {"time/*": {"severty": "off"}}})  # type: ignore[dict-item]
+    check("out", expect={"a": Expectation(select="kernel_dispatchs")})  # type: ignore[typeddict-item]
+    check("out", expect={"a": Expectation(select="hip_api", cont=1)})  # type: ignore[typeddict-unknown-key]
+    check("out", config=Config(expect={"a": {"select": "hip_api", "cont": 1}}))  # type: ignore
+    check("out", config=Config(rules={"time/*": {"severty": "off"}}))  # type: ignore[dict-item]
     a: Expectation = {"select": "kernel_dispatchs"}  # type: ignore[typeddict-item]
     b: Expectation = {"select": "hip_api", "count": {"mn": 1}}  # type: ignore
     c: Config = {"rules": {"time/*": "of"}}  # type: ignore[dict-item]

@@ -56,9 +56,16 @@ type Corrected<Given, Shape> = unknown extends Given | Shape
               : KeyError<Key, Given[Key], KeyOf<RecordsOf<Shape>>>;
           };
 
-/** Anything if `Given` has no typo. The first member serves a `Given` with type parameters, which is never resolved. */
-export type WithoutTypos<Given, Shape> =
-  Shape | ([Given] extends [Corrected<Given, Shape>] ? unknown : Corrected<Given, Shape>);
+/**
+ * Anything if `Given` has no typo. A condition on a type parameter is never resolved, and nothing can be
+ * assigned to it. A property of such a condition takes what either branch does, so generic code passes.
+ */
+type WithoutTypos<Given, Shape> = ([Given] extends [Corrected<Given, Shape>]
+  ? { type: unknown }
+  : { type: Corrected<Given, Shape> })["type"];
+
+/** Anything if the keys of `Given` depend on a type parameter, and else nothing. */
+type IfGeneric<Given> = ([keyof Given] extends [PropertyKey] ? { type: never } : { type: unknown })["type"];
 
 /** Several names in one text, or none. */
 type List = "" | `${string}${"," | " "}${string}`;
@@ -107,7 +114,9 @@ type Judged<Given, Options> = {
  * also resolves a type parameter. Of `a ? b : c` only one side is inferred, so the other may lack keys.
  */
 export type Spelt<Given, Options> = Options &
-  (Judged<Given, Options> | NoInfer<Partial<Judged<Given, Options>>>);
+  (Judged<Given, Options> | NoInfer<Partial<Judged<Given, Options>> | IfGeneric<Given>>);
 
-/** The same for the ids of rules that are given apart from the options. */
-export type SpeltRules<Rules, Given> = Names<RuleId> & WithoutTypos<Rules, ShapesFor<Given>["rules"]>;
+/** The same for an argument apart from the options. The first part takes anything, and lets `Given` be inferred. */
+export type SpeltValue<Given, Shape> = (Given | Anything) & WithoutTypos<Given, Shape>;
+
+export type SpeltRules<Rules, Given> = Names<RuleId> & SpeltValue<Rules, ShapesFor<Given>["rules"]>;

@@ -5,7 +5,7 @@ import { check } from "../engine/check.js";
 import type { Expectation } from "../engine/expect/language.js";
 import type { CheckOptions } from "../engine/options.js";
 import type { Run } from "../engine/run.js";
-import type { Spelt, SpeltRules, WithoutTypos } from "../engine/spelling.js";
+import type { Spelt, SpeltRules, SpeltValue } from "../engine/spelling.js";
 import { isFailure, type RuleResult } from "../model/report.js";
 import type { PathInput } from "../readers/inputs.js";
 import { formatResult } from "../reporters/text.js";
@@ -28,7 +28,7 @@ declare module "vitest" {
     ): Promise<void>;
     /** The run, or every run at a path, meets these expectations, written as under `expect` in a config. */
     toMeetExpectations<const Given>(
-      expectations: Expectations & WithoutTypos<Given, Record<string, Expectation>>,
+      expectations: Expectations & SpeltValue<Given, Record<string, Expectation>>,
     ): Promise<void>;
     /** The runs at a path have no regression against a stored summary, which `-u` writes, or against other runs. */
     toBeNoSlowerThan(before: Measured | Run, options?: CompareOptions): Promise<void>;

@@ -96,24 +96,5 @@ export function pythonTypes(root: Schema, names: { Domain: string[]; RuleId: str
     const type = typeOf(schema, schema.properties ? name : `${name}Entry`);
     if (type !== name) declarations.push(`${name} = ${type.startsWith('"') ? `Union[${type}]` : type}`);
   }
-
-  /** The keys that mappings can have this many levels below a schema. */
-  function keysBelow(schema: Schema, depth: number): string[] {
-    if (schema.$ref) return keysBelow(definitions[targetOf(schema)]!, depth);
-    if (schema.anyOf) return schema.anyOf.flatMap((choice) => keysBelow(choice, depth));
-    const { properties = {}, additionalProperties } = schema;
-    if (depth === 0 && additionalProperties)
-      throw new Error("mypy cannot check keys at a depth where any is allowed");
-    if (depth === 0) return Object.keys(properties);
-    const children = [...Object.values(properties), additionalProperties || {}] as Schema[];
-    return children.flatMap((child) => keysBelow(child, depth - 1));
-  }
-  const keys = {
-    ExpectationKey: keysBelow(definitions.expectation!, 0),
-    // At this depth `compare` has the names of kernels and counters, and `Config` describes it.
-    EntryKey: keysBelow({ ...root, properties: { ...root.properties, compare: {} } }, 2),
-  };
-  for (const [name, values] of Object.entries(keys))
-    declarations.push(`${name} = ${literal([...new Set(values)])}`);
   return `${[HEAD, ...declarations].join("\n\n\n")}\n`;
 }
