@@ -121,6 +121,6 @@ export async function openSpec(source: string | SpecDefinition, options: SpecOpt
   const { jobs = 1 } = options;
   if (!Number.isInteger(jobs) || jobs < 1)
     throw new UsageError("the number of jobs must be a whole number from 1");
-  const workspace = await Workspace.at(options.outputDir);
+  const workspace = Workspace.at(options.outputDir);
   return new Spec(await expandSpec(await readSpec(source), workspace.layout), workspace, options);
 }

@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
-import tmp from "tmp-promise";
 import { messageOf, UsageError } from "../support/errors.js";
 import { makeFolder } from "../support/make-folder.js";
+import { temporaryPath } from "../support/scratch-folder.js";
 import { Layout } from "./layout.js";
 import type { PlannedTest } from "./test-plan.js";
 
@@ -17,8 +17,8 @@ export class Workspace {
     private readonly isTemporary: boolean,
   ) {}
 
-  static async at(folder: string | undefined): Promise<Workspace> {
-    const root = folder ?? (await tmp.tmpName({ prefix: "rocprof-check" }));
+  static at(folder: string | undefined): Workspace {
+    const root = folder ?? temporaryPath();
     return new Workspace(new Layout(resolve(root)), folder === undefined);
   }
 

@@ -1,8 +1,13 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { mkdirSync, rmSync } from "node:fs";
+import { mkdirSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+
+/** Nothing is there yet, and nobody else can guess it. */
+export function temporaryPath(): string {
+  return join(realpathSync(tmpdir()), `rocprof-check-${randomUUID()}`);
+}
 
 export interface ScratchFolder {
   path: string;
@@ -14,7 +19,7 @@ export interface ScratchFolder {
  * cannot run while a file is being read. So a shell waits for its input to close, and then removes the folder.
  */
 export function makeScratchFolder(): ScratchFolder {
-  const path = join(tmpdir(), `rocprof-check-${randomUUID()}`);
+  const path = temporaryPath();
   const janitor = spawn("/bin/sh", ["-c", 'read _; command -p rm -rf "$0"', path], {
     // Out of reach of Ctrl-C. Whoever waits for our standard error to close also waits for it.
     detached: true,

@@ -4,7 +4,7 @@ import { appendFileSync, closeSync, constants, openSync, rmSync } from "node:fs"
 import { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import tmp from "tmp-promise";
+import { temporaryPath } from "../../support/scratch-folder.js";
 import { endProcessTree } from "./groups.js";
 
 /** How long output is still read after a kill, in case a daemon that escaped it holds the pipe. */
@@ -28,7 +28,7 @@ export interface Ending {
 
 /** A real pipe. Node's own are sockets, on which a program's `> /dev/stderr` fails; a file it would truncate. */
 async function openPipe(): Promise<{ reader: Socket; writer: number }> {
-  const path = await tmp.tmpName({ prefix: "rocprof-check-pipe" });
+  const path = temporaryPath();
   await promisify(execFile)("mkfifo", ["-m", "600", path], {
     env: { PATH: `/usr/bin:/bin:${process.env.PATH}` },
   });
