@@ -1,4 +1,5 @@
 import { ASPECTS, worstVerdicts } from "../model/aspects.js";
+import { DISPATCH_DOMAINS } from "../model/domains/index.js";
 import { whyUnread } from "../model/file.js";
 import type { Profile } from "../model/profile.js";
 import type { Aspect, AspectVerdict, RuleResult } from "../model/report.js";
@@ -9,7 +10,7 @@ import { count } from "../support/wording.js";
 function whatIsLacking(aspect: Aspect, profile: Profile, counters: readonly string[]): string | undefined {
   if (aspect === "counters") return counters.length > 0 ? undefined : "counter values";
   if (aspect === "kernel-counts")
-    return profile.tables("kernel_dispatch", "counter_collection").length > 0 ? undefined : "kernel records";
+    return profile.tables(...DISPATCH_DOMAINS).length > 0 ? undefined : "kernel records";
   const tables = profile.sources.flatMap((source) => source.tables);
   return tables.some((table) => table.length > 0 && table.column("start")) ? undefined : "timed records";
 }

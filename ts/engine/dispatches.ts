@@ -1,8 +1,8 @@
 import { traitsOf } from "../model/format.js";
+import { idOrder } from "../model/id-order.js";
 import { laterPasses } from "../model/replay.js";
 import { indexOf } from "../model/row-index.js";
 import type { Table } from "../model/table.js";
-import { idOrder } from "../rules/shared/id-order.js";
 import { hasTimes, type RowTest } from "./launches.js";
 import type { UsableRecords } from "./usable-records.js";
 

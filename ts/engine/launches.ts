@@ -1,5 +1,6 @@
 import { distancesFrom } from "../model/column.js";
 import type { Table } from "../model/table.js";
+import { sizeColumns } from "../rules/shared/columns.js";
 import { type Lanes, lanesOf } from "../rules/shared/lanes.js";
 
 /** The launches of one kernel in one shape. */
@@ -33,13 +34,6 @@ export function entriesByName<T>(table: Table, entryOf: (name: string) => T): (r
     slot.entry ??= entryOf(slot.name);
     return slot.entry;
   };
-}
-
-function sizeColumns(table: Table, of: "grid" | "workgroup") {
-  const axes = [`${of}_x`, `${of}_y`, `${of}_z`] as const;
-  return axes.every((name) => table.column(name))
-    ? axes
-    : [`${of}_size` as const].filter((name) => table.column(name));
 }
 
 /** Launches share a lane if they agree in name, shape and resources, which then need reading only once. */

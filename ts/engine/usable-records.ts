@@ -2,6 +2,7 @@ import type { Domain } from "../model/domains/index.js";
 import type { Profile } from "../model/profile.js";
 import type { RunReport } from "../model/report.js";
 import type { Table } from "../model/table.js";
+import { rowNumbers } from "../model/table.js";
 import { sum } from "../support/statistics.js";
 import type { FaultyRecords } from "./faulty-records.js";
 import { type RowTest, UNNAMED } from "./launches.js";
@@ -69,7 +70,7 @@ export class UsableRecords {
     const table = this.profile.tables("statistic").find((one) => domainsOf(one)?.distinct().has(domain));
     const domains = table && domainsOf(table);
     const isKept = table && this.kept(table);
-    return Array.from({ length: table?.length ?? 0 }, (_, row) => row)
+    return rowNumbers(table)
       .filter((row) => domains!.get(row) === domain && (!isKept || isKept(row)))
       .map((row) => ({
         name: table!.cell("name", row) ?? UNNAMED,

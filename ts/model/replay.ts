@@ -1,6 +1,5 @@
-import type { Column } from "./column.js";
 import { traitsOf } from "./format.js";
-import type { Int } from "./int.js";
+import { isIncreasing } from "./id-order.js";
 import type { Profile } from "./profile.js";
 import { indexOf, NO_ROW } from "./row-index.js";
 import type { Table } from "./table.js";
@@ -15,15 +14,10 @@ export function arePasses(records: Table, a: number, b: number): boolean {
   return (differ("replay_pass") || differ("start")) && !LAUNCH.some(differ);
 }
 
-function rises(ids: Column<Int>): boolean {
-  for (let row = 1; row < ids.length; row++) if (!(ids.get(row - 1)! < ids.get(row)!)) return false;
-  return true;
-}
-
 function findLaterRecords(records: Table): Map<number, number> {
   const later = new Map<number, number>();
   const ids = records.column("dispatch_id");
-  if (!ids || traitsOf(records.file).conventions !== "sdk" || rises(ids)) return later;
+  if (!ids || traitsOf(records.file).conventions !== "sdk" || isIncreasing(ids)) return later;
   const [index, key] = [indexOf(ids), [ids]];
   for (let row = 0; row < records.length; row++) {
     const first = index.first(key, row);

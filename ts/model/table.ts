@@ -61,6 +61,11 @@ export type CountersOf<D extends Domain> = [D] extends ["merged_dispatch"]
   ? { readonly [counter: Capitalize<string>]: number | undefined }
   : unknown;
 
+/** From 0, for a table that is small enough to be handled as a list. */
+export function rowNumbers(table: { length: number } | undefined): number[] {
+  return Array.from({ length: table?.length ?? 0 }, (_, row) => row);
+}
+
 const FACTORS = {
   grid_size: ["grid_x", "grid_y", "grid_z"],
   workgroup_size: ["workgroup_x", "workgroup_y", "workgroup_z"],

@@ -233,3 +233,15 @@ describe("figures", () => {
     expect((await onKernels({ per: "name", groups: groups(2) }, ...named)).violations).toBe(1);
   });
 });
+
+test("the passes of a replayed kernel are one iteration", async () => {
+  const rows = [1, 1, 2, 2].map((id, row) => ({
+    dispatch_id: id,
+    correlation_id: id,
+    kernel_id: 7,
+    start: 10 * row + 1,
+    end: 10 * row + 5,
+  }));
+  const result = await onKernels({ each: "iteration == dispatch_id" }, ...rows);
+  expect([result.status, ...messagesOf(result)]).toEqual(["passed"]);
+});

@@ -2,9 +2,11 @@ import { basename, dirname, resolve } from "node:path";
 import { parseAgentLabel } from "../../model/agent-label.js";
 import { type Cell, computedColumn } from "../../model/column.js";
 import type { ColumnName } from "../../model/domains/index.js";
-import { compareInts, type Int } from "../../model/int.js";
+import { AXES } from "../../model/domains/index.js";
+import { idOrder } from "../../model/id-order.js";
 import { numberOfPass, passFolderOf } from "../../model/passes/names.js";
 import type { Profile } from "../../model/profile.js";
+import { laterPasses } from "../../model/replay.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
 import { sha256Of, sizeOfFile } from "../functions.js";
 import { parseNumber } from "../value.js";
@@ -78,7 +80,7 @@ function dimensions(prefix: string): Field {
   return {
     type: "text",
     open({ table, length }) {
-      const [x, y, z] = ["x", "y", "z"].map((axis) => table!.column(`${prefix}_${axis}` as ColumnName));
+      const [x, y, z] = AXES.map((axis) => table!.column(`${prefix}_${axis}` as ColumnName));
       if (!x || !y || !z) return undefined;
       // In a PyTorch trace, the kernels of a graph have no sizes.
       return computedColumn(length, (row) =>
@@ -88,7 +90,7 @@ function dimensions(prefix: string): Field {
   };
 }
 
-/** Counts as `--kernel-iteration-range` does: from 1, for each kernel, over all its dispatches. */
+/** Counts as `--kernel-iteration-range` does: from 1, for each kernel, over all its dispatches. A replayed one counts once. */
 const iterationField: Field = {
   type: "number",
   isJoined: true,
@@ -97,13 +99,14 @@ const iterationField: Field = {
     const [ids, ownIds] = [traced?.column("dispatch_id"), table!.column("dispatch_id")];
     const kernels = traced?.column("kernel_id") ?? traced?.column("name");
     if (!ids || !ownIds || !kernels) return undefined;
-    const inOrder = Uint32Array.from({ length: ids.length }, (_, row) => row);
-    inOrder.sort((a, b) => compareInts(ids.get(a) as Int, ids.get(b) as Int));
+    const [{ rowAt }, later] = [idOrder(ids), laterPasses(traced!)];
     const iterations = new Uint32Array(ids.length);
     const counts = new Map<Cell | undefined, number>();
-    for (const row of inOrder) {
-      iterations[row] = (counts.get(kernels.get(row)) ?? 0) + 1;
-      counts.set(kernels.get(row), iterations[row]);
+    for (let position = 0; position < ids.length; position++) {
+      const row = rowAt(position);
+      const kernel = kernels.get(row);
+      if (!later.has(row)) counts.set(kernel, (counts.get(kernel) ?? 0) + 1);
+      iterations[row] = counts.get(kernel)!;
     }
     const [index, probe] = [indexOf(ids), [ownIds]];
     const rowOf = table!.rowsIn(traced!);

@@ -1,7 +1,9 @@
 import { computedColumn } from "../../model/column.js";
+import { API_DOMAINS, DISPATCH_DOMAINS } from "../../model/domains/index.js";
 import { compareInts, type Int, subtract } from "../../model/int.js";
 import { NO_ROW } from "../../model/row-index.js";
 import type { Table } from "../../model/table.js";
+import { rowNumbers } from "../../model/table.js";
 import { bisect } from "../../support/bisect.js";
 import { groupBy } from "../../support/group-by.js";
 import type { Field, Records } from "./field.js";
@@ -27,7 +29,7 @@ function isRange(markers: Table, row: number): boolean {
 /** Gives the time and the thread at which each record was launched. */
 function launchesOf(records: Records, markers: Table) {
   const table = records.table!;
-  const calls = table.domain.endsWith("_api") ? [] : causingCall.joins(records);
+  const calls = API_DOMAINS.includes(table.domain) ? [] : causingCall.joins(records);
   const times = new Array<Int | undefined>(table.length);
   const threads = new Array<Int | undefined>(table.length);
   const nextMarker = markerAfter(markers);
@@ -53,9 +55,7 @@ function launchesOf(records: Records, markers: Table) {
 
 /** Finds the start of a thread's first marker above a correlation id. */
 function markerAfter(markers: Table): (thread: Int | undefined, id: Int | undefined) => Int | undefined {
-  const all = Array.from({ length: markers.length }, (_, row) => row).filter((row) =>
-    markers.cell("correlation_id", row),
-  );
+  const all = rowNumbers(markers).filter((row) => markers.cell("correlation_id", row));
   const idOf = (row: number) => markers.cell("correlation_id", row)!;
   all.sort((a, b) => compareInts(idOf(a), idOf(b)));
   const threadOf = (row: number) => markers.cell("thread", row);
@@ -69,7 +69,7 @@ function markerAfter(markers: Table): (thread: Int | undefined, id: Int | undefi
 }
 
 function rangesOf(records: Records, markers: Table): Range[] {
-  const work = (["kernel_dispatch", "counter_collection", "memory_copy"] as const).flatMap(
+  const work = ([...DISPATCH_DOMAINS, "memory_copy"] as const).flatMap(
     (domain) => records.profile.companion(markers, domain) ?? [],
   );
   const launchers = new Set(work.flatMap((table) => launchesOf(records.beside(table), markers).threads));

@@ -48,6 +48,12 @@ export type Fields<D extends Domain> = {
 export const RECORD_DOMAINS = Object.keys(recordDomains) as Domain[];
 export const API_DOMAINS = Object.keys(rocprofv3.apiDomains) as Domain[];
 
+/** The domains with a record for each launch of a kernel. A run that only collects counters has the second alone. */
+export const DISPATCH_DOMAINS = ["kernel_dispatch", "counter_collection"] as const;
+
+/** Of a grid or a workgroup, as in `grid_x`. */
+export const AXES = ["x", "y", "z"] as const;
+
 /** The domains whose records have a kind and an operation, each with its declaration. */
 export const TRACED = Object.entries(rocprofv3.tracedDomains) as [Domain, rocprofv3.TracedDomain][];
 export const TRACED_DOMAINS: readonly Domain[] = TRACED.map(([domain]) => domain);

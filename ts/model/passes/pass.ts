@@ -1,6 +1,6 @@
 import { type Column, computedColumn } from "../column.js";
 import type { CellOf, ColumnName } from "../domains/index.js";
-import { compareInts, type Int } from "../int.js";
+import { idOrder, isIncreasing } from "../id-order.js";
 import { NO_ROW } from "../row-index.js";
 import type { Row, Table } from "../table.js";
 
@@ -18,11 +18,6 @@ export interface CounterColumn {
   readonly values: Column<number>;
   /** The row that holds the value. */
   subject(dispatch: number): Row;
-}
-
-function isAscending(ids: Column<Int>): boolean {
-  for (let row = 1; row < ids.length; row++) if (!(ids.get(row - 1)! < ids.get(row)!)) return false;
-  return true;
 }
 
 /** The dispatches of one process in one pass, each once and in the order of their launch, with their counters. */
@@ -48,9 +43,9 @@ export class Pass {
     this.process = process;
     this.counters = values?.column("counter")?.distinct() ?? new Set();
     const ids = table.column("dispatch_id");
-    if (ids && !isInOrder && !isAscending(ids)) {
-      const rows = Int32Array.from({ length: table.length }, (_, row) => row);
-      rows.sort((a, b) => compareInts(ids.get(a) ?? 0, ids.get(b) ?? 0) || a - b);
+    if (ids && !isInOrder && !isIncreasing(ids)) {
+      const { rowAt } = idOrder(ids);
+      const rows = Int32Array.from({ length: table.length }, (_, position) => rowAt(position));
       const starts = [...rows.keys()].filter(
         (at) => at === 0 || ids.get(rows[at]!) !== ids.get(rows[at - 1]!),
       );

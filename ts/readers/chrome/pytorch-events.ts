@@ -1,4 +1,5 @@
 import type { Domain } from "../../model/domains/index.js";
+import { AXES } from "../../model/domains/index.js";
 import type { ColumnWriter } from "../../model/table-builder.js";
 import { TextPool } from "../../model/text-pool.js";
 import type { JsonObject, JsonScanner, JsonValue } from "../json/scanner.js";
@@ -27,7 +28,6 @@ const DOMAIN_OF = new Map<string, Domain | null>([
 ]);
 
 const SETTINGS = /^(schemaVersion|baseTimeNanoseconds|displayTimeUnit|traceName|trace_id|[\w-]+_version)$/;
-export const AXES = ["x", "y", "z"] as const;
 
 /** Where the events of one category go. */
 interface Route {

@@ -1,3 +1,4 @@
+import { AXES } from "../../model/domains/index.js";
 import { WHOLE_MICROSECONDS } from "../../model/format.js";
 import { type Int, multiply } from "../../model/int.js";
 import { storedColumn, type TableData } from "../../model/table.js";
@@ -6,7 +7,7 @@ import type { JsonValue } from "../json/scanner.js";
 import { findTable } from "../lookups.js";
 import type { Reading } from "../reader.js";
 import { agentTable } from "./devices.js";
-import { AXES, PytorchTrace } from "./pytorch-events.js";
+import { PytorchTrace } from "./pytorch-events.js";
 import { describeOtherVendor, otherVendorIn } from "./vendors.js";
 
 const SIDES: Record<string, string> = { H: "HOST", D: "DEVICE" };

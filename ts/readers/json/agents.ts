@@ -1,5 +1,6 @@
 import type { Cell } from "../../model/column.js";
 import type { ColumnName } from "../../model/domains/index.js";
+import { AXES } from "../../model/domains/index.js";
 import { AGENT_PROPERTIES } from "../../model/domains/rocprofv3.js";
 import type { JsonObject } from "./scanner.js";
 import { asInt, asObject, asText } from "./values.js";
@@ -57,8 +58,7 @@ export function agentCells(agent: JsonObject): { [C in ColumnName]?: Cell | unde
     cells[name] ??= pack(asObject(agent[name]), BIT_FIELDS[name]);
   }
   for (const name of ["workgroup_max_dim", "grid_max_dim"] as const) {
-    for (const axis of ["x", "y", "z"] as const)
-      cells[`${name}_${axis}`] = asInt(asObject(agent[name])[axis]);
+    for (const axis of AXES) cells[`${name}_${axis}`] = asInt(asObject(agent[name])[axis]);
   }
   for (const name of ["name", "vendor_name", "product_name", "model_name"] as const)
     cells[name] = asText(agent[name]);

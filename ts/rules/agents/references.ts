@@ -1,11 +1,12 @@
 import { AGENT_ROLES } from "../../model/agent-label.js";
+import { DISPATCH_DOMAINS } from "../../model/domains/index.js";
 import { SDK_FORMATS, traitsOf } from "../../model/format.js";
 import { isFree } from "../../model/kinds.js";
 import type { Table } from "../../model/table.js";
 import { quote } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
 
-const ON_GPU = ["kernel_dispatch", "counter_collection", "scratch_memory"] as const;
+const ON_GPU = [...DISPATCH_DOMAINS, "scratch_memory"] as const;
 
 function judgeRole(
   table: Table,

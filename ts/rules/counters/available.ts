@@ -1,9 +1,9 @@
 import { whyUnavailable } from "../../counters/requests.js";
+import { architecturesOf } from "../../model/agents.js";
 import { traitsOf } from "../../model/format.js";
 import type { Int } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
 import { defineRule, type RuleContext, type Violation } from "../rule.js";
-import { architecturesOf } from "./shared/agents.js";
 import { definitionOptions, definitionsOf, NO_ARCHITECTURE } from "./shared/definitions.js";
 
 /** rocprofiler-compute defines a counter for each channel, and a sum for each level. Its join numbers repeats. */

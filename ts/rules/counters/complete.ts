@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { traitsOf } from "../../model/format.js";
+import { idOrder } from "../../model/id-order.js";
 import type { Int } from "../../model/int.js";
 import { laterPasses } from "../../model/replay.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
@@ -8,7 +9,6 @@ import { groupBy } from "../../support/group-by.js";
 import { listFew } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { firstChildRows } from "../shared/counter-values.js";
-import { idOrder } from "../shared/id-order.js";
 import { lanesOf } from "../shared/lanes.js";
 import { toleratedShare } from "../shared/tolerance.js";
 import { DispatchValues } from "./shared/dispatch-values.js";

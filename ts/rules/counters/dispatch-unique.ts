@@ -1,11 +1,11 @@
 import type { Cell } from "../../model/column.js";
 import { SDK_FORMATS } from "../../model/format.js";
+import { isIncreasing } from "../../model/id-order.js";
 import { arePasses } from "../../model/replay.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
 import type { Row, Table } from "../../model/table.js";
 import { CellComparison } from "../cross/comparison.js";
 import { defineRule, type RuleContext } from "../rule.js";
-import { isIncreasing } from "../shared/columns.js";
 import { firstChildRows, valuesOf } from "../shared/counter-values.js";
 
 /** Calls `onRepeat` for each value whose dispatch had that counter before, and returns how often values occur. */

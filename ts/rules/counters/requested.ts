@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
 import { CatalogueError } from "../../counters/errors.js";
 import { type CounterRequest, readRequests, whyUnavailable } from "../../counters/requests.js";
+import { agentsOf, architectureOf, architecturesOf } from "../../model/agents.js";
 import type { Profile } from "../../model/profile.js";
 import { UsageError } from "../../support/errors.js";
 import { defineRule, type RuleContext } from "../rule.js";
-import { agentsOf, architectureOf, architecturesOf } from "./shared/agents.js";
 import { definitionOptions, definitionsOf } from "./shared/definitions.js";
 
 async function requestsOf({ options: { input }, tables }: RuleContext<{ input?: string | undefined }>) {

@@ -1,12 +1,12 @@
 import * as z from "zod/mini";
 import { distancesFrom } from "../../model/column.js";
 import { traitsOf } from "../../model/format.js";
+import { idOrder } from "../../model/id-order.js";
 import type { Profile } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
 import { sumOf } from "../../support/statistics.js";
 import { count, percent } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
-import { idOrder } from "../shared/id-order.js";
 import { areOfCounters, whyPaused } from "../shared/partial-trace.js";
 import { tablesWith } from "../shared/tables.js";
 import { tolerance } from "../shared/tolerance.js";

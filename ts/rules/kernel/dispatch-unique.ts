@@ -1,11 +1,11 @@
 import { LEGACY_FORMATS, SDK_FORMATS, traitsOf } from "../../model/format.js";
+import { idOrder } from "../../model/id-order.js";
 import type { Profile } from "../../model/profile.js";
 import { laterPasses, replayedRecords } from "../../model/replay.js";
 import { RowIndex } from "../../model/row-index.js";
 import type { Table } from "../../model/table.js";
 import { defineRule } from "../rule.js";
 import { conflict } from "../shared/conflict.js";
-import { idOrder } from "../shared/id-order.js";
 import { timesOf } from "../shared/times.js";
 
 /** Kernels are replayed only to collect counters. Undefined if the files that would show it are not there. */

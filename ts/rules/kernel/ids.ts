@@ -1,3 +1,4 @@
+import { DISPATCH_DOMAINS } from "../../model/domains/index.js";
 import { SDK_FORMATS, traitsOf } from "../../model/format.js";
 import { defineRule } from "../rule.js";
 import { requirePositive } from "../shared/columns.js";
@@ -8,7 +9,7 @@ export const ids = defineRule({
     "Queue, kernel and dispatch ids are above 0. In converted CSV, a queue or kernel 0 may be rocprof-sys's, and is a warning.",
   hint: "The profiler counts these from 1, so a 0 means that it never filled the record in.",
   undermines: ["kernel-counts"],
-  needs: ["kernel_dispatch", "counter_collection"],
+  needs: DISPATCH_DOMAINS,
   formats: SDK_FORMATS,
   check(context) {
     for (const table of context.tables()) {

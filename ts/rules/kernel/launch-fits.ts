@@ -1,9 +1,12 @@
+import { agentsOf } from "../../model/agents.js";
 import type { ColumnName } from "../../model/domains/index.js";
+import { AXES, DISPATCH_DOMAINS } from "../../model/domains/index.js";
 import { traitsOf } from "../../model/format.js";
-import type { Table } from "../../model/table.js";
+import type { Int } from "../../model/int.js";
+import type { Row, Table } from "../../model/table.js";
 import { defineRule, type RuleContext, type Violation } from "../rule.js";
-import { numbersIn } from "../shared/columns.js";
-import { DISPATCH_DOMAINS, dispatchesWith } from "../shared/tables.js";
+import { numbersIn, sizeColumns } from "../shared/columns.js";
+import { dispatchesWith } from "../shared/tables.js";
 
 /** Of every AMD GPU so far, for a run that does not list its agents. */
 const MAX_WORKGROUP = 1024;
@@ -12,23 +15,14 @@ const MAX_REGISTERS = 1024;
 /** A dispatch packet has 32 bits for each dimension of the grid. */
 const MAX_GRID = 2 ** 32 - 1;
 
-const AXES = ["x", "y", "z"] as const;
-
 type Judge = (row: number) => string | Violation | undefined;
-
-/** The dimensions of the grid or workgroup, or their product where the file has no more. */
-function sizesOf(table: Table, shape: "grid" | "workgroup") {
-  return table.column(`${shape}_x`)
-    ? AXES.map((axis) => `${shape}_${axis}` as const)
-    : [`${shape}_size` as const];
-}
 
 function largest(table: Table, name: ColumnName): number {
   return Number(table.column(name)?.bounds()?.max ?? 0);
 }
 
 function judgeEmptiness(table: Table): Judge[] {
-  const names = [...sizesOf(table, "workgroup"), ...sizesOf(table, "grid")];
+  const names = [...sizeColumns(table, "workgroup"), ...sizeColumns(table, "grid")];
   return names
     .filter((name) => (table.column(name)?.bounds()?.min ?? 1) <= 0)
     .map((name) => (row) => {
@@ -43,12 +37,9 @@ function judgeEmptiness(table: Table): Judge[] {
 }
 
 /** The limit that each row's agent states, and the lowest of them. */
-function limitsOf(table: Table, agents: Table | undefined, name: ColumnName, fallback: number) {
+function limitsOf(table: Table, agents: Map<Int | undefined, Row>, name: ColumnName, fallback: number) {
   const stated = new Map(
-    Array.from({ length: agents?.length ?? 0 }, (_, row) => [
-      agents!.cell("logical_node_id", row),
-      Number(agents!.cell(name, row)),
-    ]),
+    Array.from(agents, ([id, agent]) => [id, Number(agent.table.cell(name, agent.row))]),
   );
   const limits = [...stated.values()].filter((limit) => limit > 0);
   const ofUnknown = limits.length > 0 ? Math.max(...limits) : fallback;
@@ -59,13 +50,13 @@ function limitsOf(table: Table, agents: Table | undefined, name: ColumnName, fal
 }
 
 function judgeLimits(context: RuleContext, table: Table): Judge[] {
-  const agents = context.profile.companion(table, "agent");
+  const agents = agentsOf(table, context.profile);
   const judges: Judge[] = [];
   const workgroups = limitsOf(table, agents, "workgroup_max_size", MAX_WORKGROUP);
   if (
-    sizesOf(table, "workgroup").reduce((size, name) => size * largest(table, name), 1) > workgroups.lowest
+    sizeColumns(table, "workgroup").reduce((size, name) => size * largest(table, name), 1) > workgroups.lowest
   ) {
-    const [x, y, z] = sizesOf(table, "workgroup").map((name) => numbersIn(table, name));
+    const [x, y, z] = sizeColumns(table, "workgroup").map((name) => numbersIn(table, name));
     judges.push((row) => {
       const size = x!(row) * (y && z ? y(row) * z(row) : 1);
       if (!(size > workgroups.lowest && size > workgroups.of(row))) return undefined;
@@ -115,7 +106,10 @@ export const launchFits = defineRule({
   check(context) {
     for (const table of dispatchesWith(context.profile, "workgroup_size", "grid_size")) {
       // A tool that does not know the sizes leaves them all at 0.
-      if (!largest(table, sizesOf(table, "workgroup")[0]!) && !largest(table, sizesOf(table, "grid")[0]!))
+      if (
+        !largest(table, sizeColumns(table, "workgroup")[0]!) &&
+        !largest(table, sizeColumns(table, "grid")[0]!)
+      )
         continue;
       const judges = [...judgeEmptiness(table), ...judgeLimits(context, table)];
       if (judges.length === 0) context.examine(table.length);

@@ -1,10 +1,10 @@
 import { traitsOf } from "../../model/format.js";
+import { inFileOrder } from "../../model/id-order.js";
 import type { Profile } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
 import { count, percent } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
 import { CallFinder } from "../shared/calls.js";
-import { inFileOrder } from "../shared/id-order.js";
 import { areOfCounters } from "../shared/partial-trace.js";
 import { tablesWith } from "../shared/tables.js";
 import { timesOf } from "../shared/times.js";

@@ -1,3 +1,4 @@
+import { DISPATCH_DOMAINS } from "../../model/domains/index.js";
 import { traitsOf } from "../../model/format.js";
 import type { Profile } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
@@ -7,7 +8,7 @@ import { defineRule } from "../rule.js";
 import { conflict } from "../shared/conflict.js";
 import { lanesOf } from "../shared/lanes.js";
 import { forEachOddRow } from "../shared/minority.js";
-import { DISPATCH_DOMAINS, tablesWith } from "../shared/tables.js";
+import { tablesWith } from "../shared/tables.js";
 
 const REGISTERS = ["vgpr_count", "accum_vgpr_count", "sgpr_count"] as const;
 

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { describeRecord } from "../../model/describe.js";
+import { DISPATCH_DOMAINS } from "../../model/domains/index.js";
 import type { Table } from "../../model/table.js";
 import { count, percent, showDuration } from "../../support/wording.js";
 import { defineRule, type RuleContext, type Violation } from "../rule.js";
@@ -107,7 +108,7 @@ export const overlap = defineRule({
   hint: "A wrong timestamp does this, and so do launches without a barrier. The sum of the durations overstates the busy time.",
   undermines: ["durations"],
   options,
-  needs: ["kernel_dispatch", "counter_collection"],
+  needs: DISPATCH_DOMAINS,
   yieldsTo: [
     ...TIME_ERRORS,
     ...DOUBLING_ERRORS,

@@ -1,9 +1,10 @@
+import { DISPATCH_DOMAINS } from "../../model/domains/index.js";
 import { LEGACY_FORMATS, SDK_FORMATS, traitsOf } from "../../model/format.js";
 import { defineRule } from "../rule.js";
 import { conflict } from "../shared/conflict.js";
 import { agentColumn, lanesOf } from "../shared/lanes.js";
 import { forEachOddRow } from "../shared/minority.js";
-import { DISPATCH_DOMAINS, dispatchesWith } from "../shared/tables.js";
+import { dispatchesWith } from "../shared/tables.js";
 
 /** Other tools number the queues of each agent on their own. */
 const FORMATS = [...SDK_FORMATS, ...LEGACY_FORMATS];

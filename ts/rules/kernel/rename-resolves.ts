@@ -1,3 +1,4 @@
+import { DISPATCH_DOMAINS } from "../../model/domains/index.js";
 import type { Int } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
 import { defineRule } from "../rule.js";
@@ -14,7 +15,7 @@ export const renameResolves = defineRule({
     "With `--kernel-rename`, each external correlation id other than 0 has a label. One id alone may be that of a range with an empty name, and is a warning.",
   hint: "Unless a range has an empty name, a script that rewrote the JSON dropped labels.",
   undermines: [],
-  needs: ["kernel_dispatch", "counter_collection"],
+  needs: DISPATCH_DOMAINS,
   formats: ["json"],
   check(context) {
     context.skip("the run was not made with --kernel-rename");

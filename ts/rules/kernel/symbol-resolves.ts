@@ -1,3 +1,4 @@
+import { DISPATCH_DOMAINS } from "../../model/domains/index.js";
 import { FORMATS_WITH_DEFINITIONS, traitsOf } from "../../model/format.js";
 import type { Int } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
@@ -23,7 +24,7 @@ export const symbolResolves = defineRule({
   description: "Each kernel id is that of a symbol with a name.",
   hint: "The profiler may have missed the symbols of code that was loaded before it started.",
   undermines: ["kernel-counts"],
-  needs: ["kernel_dispatch", "counter_collection"],
+  needs: DISPATCH_DOMAINS,
   formats: FORMATS_WITH_DEFINITIONS,
   check(context) {
     for (const table of context.tables()) {

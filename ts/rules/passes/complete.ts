@@ -1,6 +1,7 @@
 import { traitsOf } from "../../model/format.js";
 import type { Gap, MergedProfile } from "../../model/passes/merged-profile.js";
 import { JOINED_PASSES, NUMBERED_PASS, numberOfPass, TIMING_PASS } from "../../model/passes/names.js";
+import { rowNumbers } from "../../model/table.js";
 import { list, quote } from "../../support/wording.js";
 import { defineRule, type Violation } from "../rule.js";
 import { reportProblems } from "../shared/problems.js";
@@ -9,7 +10,7 @@ import { isLost, lackingOf, type Request, requestsOf } from "./shared/requests.j
 
 function capturedNothing(profile: MergedProfile): Violation {
   const [filters] = profile.tables("setting");
-  const rows = Array.from({ length: filters?.length ?? 0 }, (_, row) => row);
+  const rows = rowNumbers(filters);
   const said = rows.map((row) => quote(`${filters!.cell("name", row)}: ${filters!.cell("text", row)}`));
   const cause = filters ? `its filter ${list(said)} matched no dispatch` : "no pass has a dispatch";
   return {

@@ -1,11 +1,11 @@
 import { type Column, distancesFrom } from "../../model/column.js";
 import { API_DOMAINS } from "../../model/domains/index.js";
+import { MAX_IDS_PER_ROW } from "../../model/id-order.js";
 import type { Int } from "../../model/int.js";
 import type { Profile } from "../../model/profile.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
 import type { Row, Table } from "../../model/table.js";
 import { sumOf } from "../../support/statistics.js";
-import { MAX_IDS_PER_ROW } from "./id-order.js";
 
 /** The domains whose records a call sets off, and which carry that call's correlation id. */
 export const LAUNCHED_DOMAINS = ["kernel_dispatch", "memory_copy", "memory_allocation"] as const;

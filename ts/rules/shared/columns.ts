@@ -1,5 +1,6 @@
 import { type Column, distancesFrom } from "../../model/column.js";
 import type { ColumnName } from "../../model/domains/index.js";
+import { AXES } from "../../model/domains/index.js";
 import { traitsOf } from "../../model/format.js";
 import type { Int } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
@@ -53,17 +54,6 @@ export function commonest<T>(column: Column<T>): T | undefined {
   return lead > 0 ? leader : (column.get(0) ?? leader);
 }
 
-/** True if each cell is above the one before, which rules out repeats without an index. */
-export function isIncreasing(column: Column<Int>): boolean {
-  let last: Int = Number.NEGATIVE_INFINITY;
-  for (let row = 0; row < column.length; row++) {
-    const cell = column.get(row);
-    if (cell === undefined || cell <= last) return false;
-    last = cell;
-  }
-  return true;
-}
-
 /** The rows of each different cell, in order, for 4 bytes a row. Missing cells are left out. */
 export function groupRows<T>(column: Column<T>): Map<T, Uint32Array> {
   const groups = new Map<T | undefined, { rows: Uint32Array; size: number }>();
@@ -88,4 +78,12 @@ export function groupRows<T>(column: Column<T>): Map<T, Uint32Array> {
 /** Whether the column holds only the zeros that its format writes for what the release did not record. */
 export function isZeroFilled(table: Table, name: "correlation_id" | "bytes"): boolean {
   return traitsOf(table.file).zeroFills === name && table.column(name)?.bounds()?.max === 0;
+}
+
+/** The columns with the sizes of a grid or a workgroup, or with their product where the file has no more. */
+export function sizeColumns(table: Table, of: "grid" | "workgroup") {
+  const axes = AXES.map((axis) => `${of}_${axis}` as const);
+  return axes.every((name) => table.column(name))
+    ? axes
+    : [`${of}_size` as const].filter((name) => table.column(name));
 }

@@ -1,8 +1,8 @@
 import { type Cell, type Column, codesOf } from "../../model/column.js";
 import type { ColumnName } from "../../model/domains/index.js";
 import { traitsOf } from "../../model/format.js";
+import { inFileOrder } from "../../model/id-order.js";
 import type { Table } from "../../model/table.js";
-import { inFileOrder } from "./id-order.js";
 
 /** The rows of a table, divided into lanes such as queues or threads. */
 export interface Lanes {

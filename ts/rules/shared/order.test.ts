@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { syntheticProfile } from "../../engine/synthetic-profile.js";
 import { distancesFrom } from "../../model/column.js";
+import { idOrder } from "../../model/id-order.js";
 import { CallFinder } from "./calls.js";
-import { idOrder } from "./id-order.js";
 import { lanesOf, sortLanes } from "./lanes.js";
 
 const SEEDED = { seed: 1, numRuns: 300 };

@@ -1,5 +1,5 @@
+import { idOrder } from "../../model/id-order.js";
 import type { Table } from "../../model/table.js";
-import { idOrder } from "./id-order.js";
 import { agentColumn, lanesOf, sortLanes } from "./lanes.js";
 import { timesOf } from "./times.js";
 

@@ -16,8 +16,6 @@ export function tablesWith(profile: Profile, domain: Domain, ...names: readonly 
   ];
 }
 
-export const DISPATCH_DOMAINS = ["kernel_dispatch", "counter_collection"] as const;
-
 /** The same for dispatches. Without a kernel trace, the counter records stand in. */
 export function dispatchesWith(profile: Profile, ...names: readonly ColumnName[]): Table[] {
   const kernels = tablesWith(profile, "kernel_dispatch", ...names);

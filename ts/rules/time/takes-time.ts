@@ -1,8 +1,9 @@
 import * as z from "zod/mini";
+import { DISPATCH_DOMAINS } from "../../model/domains/index.js";
 import { traitsOf } from "../../model/format.js";
 import { defineRule } from "../rule.js";
 import { OverlapRepair } from "../shared/overlap-repair.js";
-import { DISPATCH_DOMAINS, dispatchesWith, tablesWith } from "../shared/tables.js";
+import { dispatchesWith, tablesWith } from "../shared/tables.js";
 import { TIME_ERRORS, timesOf } from "../shared/times.js";
 import { tolerance } from "../shared/tolerance.js";
 

@@ -1,10 +1,11 @@
 import * as z from "zod/mini";
+import { DISPATCH_DOMAINS } from "../../model/domains/index.js";
 import { subtract } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
 import { showDuration } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { lanesOf } from "../shared/lanes.js";
-import { DISPATCH_DOMAINS, dispatchesWith, tablesWith } from "../shared/tables.js";
+import { dispatchesWith, tablesWith } from "../shared/tables.js";
 import { TIME_ERRORS, timesOf } from "../shared/times.js";
 import { tolerance } from "../shared/tolerance.js";
 

@@ -6,6 +6,7 @@ import { rangesAround } from "../../formula/fields/ranges.js";
 import { demand, type Formula } from "../../formula/formula.js";
 import { parseFormula } from "../../formula/parse-formula.js";
 import { Misuse } from "../../formula/value.js";
+import { DISPATCH_DOMAINS } from "../../model/domains/index.js";
 import type { Profile } from "../../model/profile.js";
 import { UsageError } from "../../support/errors.js";
 import { didYouMean } from "../../support/suggest.js";
@@ -14,13 +15,12 @@ import { fitsPattern } from "../../support/wildcards.js";
 import { listFew } from "../../support/wording.js";
 import type { Selection } from "../summary.js";
 
-const DISPATCHES = ["kernel_dispatch", "counter_collection"] as const;
 const MAX_CANDIDATES = 2000;
 const EXAMPLES = { count: 3, width: 60 };
 
 function conditionOf(where: string): Formula {
   try {
-    const typeOf = (column: string) => typeOfColumn(DISPATCHES, column);
+    const typeOf = (column: string) => typeOfColumn(DISPATCH_DOMAINS, column);
     return demand("truth", parseFormula(where, { typeOf, folder: process.cwd() }, "record"));
   } catch (error) {
     throw error instanceof Misuse ? new UsageError(`where: ${error.message}`) : error;
@@ -55,7 +55,7 @@ export function selectorOf({ range, where }: Selection): Selector {
   const condition = where === undefined ? undefined : conditionOf(where);
   return (profile, table) => {
     const frame = new Frame(profile, table.domain, table);
-    const isDispatch = DISPATCHES.some((domain) => domain === table.domain);
+    const isDispatch = DISPATCH_DOMAINS.some((domain) => domain === table.domain);
     const tests = [
       ...(range === undefined ? [] : [within(range, frame)]),
       ...(condition && isDispatch ? [meeting(condition, frame)] : []),
@@ -68,7 +68,7 @@ export function selectorOf({ range, where }: Selection): Selector {
 
 /** For a selection that came out empty: the likely cause, after a semicolon. */
 export function whyNone({ range }: Selection, profile: Profile): string {
-  if (profile.tables(...DISPATCHES).length === 0) return "; selecting needs the record of each launch";
+  if (profile.tables(...DISPATCH_DOMAINS).length === 0) return "; selecting needs the record of each launch";
   if (range === undefined) return "";
   const names = profile
     .preferred("marker_api")

@@ -1,10 +1,10 @@
+import { agentsOf, architectureOf } from "../../../model/agents.js";
 import { traitsOf } from "../../../model/format.js";
 import type { Int } from "../../../model/int.js";
 import { NO_ROW } from "../../../model/row-index.js";
 import type { Table } from "../../../model/table.js";
 import { shorten } from "../../../support/wording.js";
 import { DRIFT_OF_PASSES } from "../../shared/counter-values.js";
-import { agentsOf, architectureOf } from "../shared/agents.js";
 import {
   type DefinitionContext,
   type Definitions,

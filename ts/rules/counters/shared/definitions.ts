@@ -4,12 +4,12 @@ import { AGENT_CONSTANTS } from "../../../counters/catalogue/constants.js";
 import type { Counter } from "../../../counters/catalogue/counter.js";
 import { installedCatalogue } from "../../../counters/catalogue/locate.js";
 import { CatalogueError } from "../../../counters/errors.js";
+import { agentsOf, architectureOf } from "../../../model/agents.js";
 import { traitsOf } from "../../../model/format.js";
 import type { Severity } from "../../../model/report.js";
 import { UsageError } from "../../../support/errors.js";
 import type { RuleContext } from "../../rule.js";
 import { oncePerRun } from "../../shared/once-per-run.js";
-import { agentsOf, architectureOf } from "./agents.js";
 
 /** `catalogue` is a catalogue, then any files of extra counters. `architecture` is for a run that lists no agents. */
 export const definitionOptions = z.object({

@@ -1,8 +1,8 @@
 import { CHUNK_ROWS } from "../../../model/chunk.js";
 import { type Column, computedColumn, floatCell } from "../../../model/column.js";
+import { isIncreasing } from "../../../model/id-order.js";
 import { NO_ROW, RowIndex } from "../../../model/row-index.js";
 import type { Table } from "../../../model/table.js";
-import { isIncreasing } from "../../shared/columns.js";
 
 /** Together they tell one execution of a kernel from another, in a replay or a merged file too. */
 const IDENTITY = ["dispatch_id", "pid", "replay_pass", "start"] as const;

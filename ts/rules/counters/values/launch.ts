@@ -1,6 +1,5 @@
+import { AXES } from "../../../model/domains/index.js";
 import type { Table } from "../../../model/table.js";
-
-const AXES = ["x", "y", "z"] as const;
 
 /** The workgroups and waves that one launch of a table needs at a time. */
 export class Launch {

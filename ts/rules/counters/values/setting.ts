@@ -1,10 +1,10 @@
+import { agentsOf, architectureOf } from "../../../model/agents.js";
 import type { Column } from "../../../model/column.js";
 import { traitsOf } from "../../../model/format.js";
 import type { Int } from "../../../model/int.js";
 import type { Profile } from "../../../model/profile.js";
 import type { Row, Table } from "../../../model/table.js";
 import { type Times, timesOf } from "../../shared/times.js";
-import { agentsOf, architectureOf } from "../shared/agents.js";
 import { Launch } from "./launch.js";
 
 /** Upper bounds over all GPUs, for a run that does not describe its own. */

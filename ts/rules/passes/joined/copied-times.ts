@@ -2,6 +2,7 @@ import type { Lineup } from "../../../model/passes/lineup.js";
 import { TIMING_PASS } from "../../../model/passes/names.js";
 import type { Pass } from "../../../model/passes/pass.js";
 import { NO_ROW } from "../../../model/row-index.js";
+import { rowNumbers } from "../../../model/table.js";
 import { sumOf } from "../../../support/statistics.js";
 import { listFew } from "../../../support/wording.js";
 import type { RuleContext } from "../../rule.js";
@@ -16,10 +17,9 @@ export function checkCopiedTimes(context: RuleContext, lineup: Lineup): void {
   const sharedEdges = (pass: Pass, row: number, source: number) =>
     source < timing.length ? EDGES.filter((edge) => pass.cell(edge, row) === timing.cell(edge, source)) : [];
   // Whether the copy was made shows only in the times themselves.
-  const copies = lineup.passes.filter((pass) => {
-    const rows = Array.from({ length: pass === timing ? 0 : pass.length }, (_, row) => row);
-    return rows.some((row) => sharedEdges(pass, row, row).length > 0);
-  });
+  const copies = lineup.passes.filter(
+    (pass) => pass !== timing && rowNumbers(pass).some((row) => sharedEdges(pass, row, row).length > 0),
+  );
   context.examine(sumOf(copies, ({ length }) => length));
   for (let dispatch = 0; dispatch < lineup.usual.length; dispatch++) {
     const source = lineup.pairingWith(timing).of(dispatch);

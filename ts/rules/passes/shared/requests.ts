@@ -4,6 +4,7 @@ import type { Location } from "../../../model/location.js";
 import type { MergedProfile } from "../../../model/passes/merged-profile.js";
 import { JOINED_PASSES, numberOfPass } from "../../../model/passes/names.js";
 import type { Pass } from "../../../model/passes/pass.js";
+import { rowNumbers } from "../../../model/table.js";
 import { groupBy } from "../../../support/group-by.js";
 
 /** What one pass was asked for. */
@@ -23,7 +24,7 @@ export function requestsOf(profile: MergedProfile): Request[] {
     ({ name, table }) => !isWorkload || name === JOINED_PASSES || traitsOf(table.file).takesTurns,
   );
   return profile.tables("counter_request").flatMap((table) => {
-    const rows = Array.from({ length: table.length }, (_, row) => row);
+    const rows = rowNumbers(table);
     const passOf = (row: number) =>
       isWorkload ? basename(table.file.name).replace(/\.\w+$/, "") : String(table.cell("pass", row));
     return groupBy(rows, passOf).map((ofOne) => {

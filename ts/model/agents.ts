@@ -1,6 +1,6 @@
-import type { Int } from "../../../model/int.js";
-import type { Profile } from "../../../model/profile.js";
-import type { Row, Table } from "../../../model/table.js";
+import type { Int } from "./int.js";
+import type { Profile } from "./profile.js";
+import type { Row, Table } from "./table.js";
 
 /** The agents that go with a table, by logical node id. */
 export function agentsOf(table: Table, profile: Profile): Map<Int | undefined, Row> {

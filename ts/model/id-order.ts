@@ -1,5 +1,5 @@
-import { type Column, distancesFrom } from "../../model/column.js";
-import type { Int } from "../../model/int.js";
+import { type Column, distancesFrom } from "./column.js";
+import type { Int } from "./int.js";
 
 /** Ids count up, with gaps. Up to this many to a row, an array over all of them is quicker than a hash or a sort. */
 export const MAX_IDS_PER_ROW = 4;
@@ -52,4 +52,15 @@ const orders = new WeakMap<Column<Int>, IdOrder>();
 export function idOrder(ids: Column<Int>): IdOrder {
   if (!orders.has(ids)) orders.set(ids, findOrder(ids));
   return orders.get(ids)!;
+}
+
+/** True if each cell is above the one before, which rules out repeats without an index. */
+export function isIncreasing(column: Column<Int>): boolean {
+  let last: Int = Number.NEGATIVE_INFINITY;
+  for (let row = 0; row < column.length; row++) {
+    const cell = column.get(row);
+    if (cell === undefined || cell <= last) return false;
+    last = cell;
+  }
+  return true;
 }
