@@ -1,6 +1,7 @@
 import { describeAspects } from "../model/aspects.js";
 import type { Profile } from "../model/profile.js";
 import { isFailure, type RuleResult, type RunReport } from "../model/report.js";
+import { BUILT_IN_RULES } from "../rules/index.js";
 import { judgeAspects } from "./aspects.js";
 import { contentsOf } from "./contents.js";
 import { notApplicable, type ViolationListener } from "./outcome.js";
@@ -42,13 +43,17 @@ export async function checkProfile(
     return undefined;
   }
 
-  async function reportedElsewhere({ rule, required }: PlannedRule): Promise<string | undefined> {
-    if (required || !rule.yieldsTo) return undefined;
-    const others = plan.selected.filter((other) => rule.yieldsTo!.includes(other.rule.id));
+  /** What a config says of a rule still holds: its acceptances are tried, and no warning stands for its error. */
+  async function reportedElsewhere(planned: PlannedRule): Promise<string | undefined> {
+    const { rule, required, accepts, severity } = planned;
+    if (required || accepts || !rule.yieldsTo) return undefined;
+    const others = plan.selected.filter(
+      (other) => rule.yieldsTo!.includes(other.rule.id) && BUILT_IN_RULES.includes(other.rule),
+    );
     for (const other of others) {
       const { status, examined } = await resultOf(other);
-      const isReported = status === "failed" || (status === "warned" && other.rule.severity === "warning");
-      if (isReported && examined > 0) return `${other.rule.id} ${status}`;
+      const isWarned = status === "warned" && other.rule.severity === "warning" && severity !== "error";
+      if ((status === "failed" || isWarned) && examined > 0) return `${other.rule.id} ${status}`;
     }
     return undefined;
   }

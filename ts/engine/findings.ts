@@ -61,7 +61,10 @@ export class FindingCollector {
     const { forcedSeverity, defaultSeverity, accepts } = this.policy;
     const severity = forcedSeverity ?? violation.severity ?? defaultSeverity;
     const count = violation.count ?? 1;
-    if (accepts?.(toFinding(violation, severity))) {
+    if (
+      accepts &&
+      [violation, violation.formerly].some((said) => said && accepts(toFinding(said, severity)))
+    ) {
       this.counts.accepted += count;
       return "warning";
     }

@@ -26,6 +26,8 @@ export type ProblemKind =
 interface Problem {
   message: string;
   place: Place;
+  /** The message of an earlier release. It is never shown. */
+  formerly?: string;
 }
 
 /** An exact count, and the first few. */
@@ -39,9 +41,10 @@ export const MAX_EXAMPLES = 10;
 export class ProblemLog {
   readonly kinds: Partial<Record<ProblemKind, Problems>> = {};
 
-  add(kind: ProblemKind, message: string, place: Place): void {
+  add(kind: ProblemKind, message: string, place: Place, formerly?: string): void {
     this.kinds[kind] ??= { count: 0, examples: [] };
     const problems = this.kinds[kind];
-    if (problems.count++ < MAX_EXAMPLES) problems.examples.push({ message, place });
+    if (problems.count++ < MAX_EXAMPLES)
+      problems.examples.push({ message, place, ...(formerly && { formerly }) });
   }
 }

@@ -77,7 +77,7 @@ export class Table {
   readonly length: number;
   /** False if a record of the file could not be read, so that its absence here proves nothing. */
   readonly complete: boolean;
-  /** In `merged_dispatch`, each counter as a column. */
+  /** In `merged_dispatch`, each counter as a column. @internal */
   counters: ReadonlyMap<string, Column<number>> | undefined;
   private readonly columns = new Map<ColumnName, Column<Cell> | undefined>();
   private readonly positions: Column<Cell> | undefined;

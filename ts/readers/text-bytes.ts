@@ -19,10 +19,14 @@ export function noteBadUtf8({ bytes, base }: ByteWindow, end: number, reading: R
     const start = at;
     while (at < end && bytes[at]! >= 0x80) at++;
     if (isUtf8(bytes.subarray(start, at))) continue;
-    // The text around it is not quoted, as it may be the value of an environment variable.
-    const hex = bytes.toString("hex", start, start + 1).toUpperCase();
-    reading.problems.add("encoding", `the text is not UTF-8 from the byte 0x${hex} on`, {
-      offset: base + start,
-    });
+    const hex = bytes.toString("hex", start, Math.min(at, start + 8)).toUpperCase();
+    // The text before it is not shown, as it may be the value of an environment variable.
+    const before = bytes.toString("latin1", Math.max(0, start - 40), start).replace(/[^ -~]/g, "?");
+    reading.problems.add(
+      "encoding",
+      `the text is not UTF-8 from the byte 0x${hex.slice(0, 2)} on`,
+      { offset: base + start },
+      `0x${hex} after \`${before}\` is not UTF-8`,
+    );
   }
 }

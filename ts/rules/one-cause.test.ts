@@ -16,7 +16,15 @@ test("rules defer only to rules that exist, and never in a circle", () => {
   for (const id of rules.keys()) visit(id, []);
 });
 
-test("a rule yields to another's warning, unless that one is not run or it is asked for by its id", async () => {
+test("a choice of one family brings in no other, but for the rules on unreadable and mixed files", () => {
+  const familyOf = (id) => id.split("/")[0];
+  const broughtIn = BUILT_IN_RULES.flatMap(({ id, dependsOn = [] }) =>
+    dependsOn.filter((other) => familyOf(other) !== familyOf(id)),
+  );
+  expect(new Set(broughtIn)).toEqual(new Set(["structure/readable", "structure/sections", "cross/same-run"]));
+});
+
+test("a rule yields to another's warning, unless that one is not run or the user has named this one", async () => {
   // The clock steps back, so that the third kernel lands on the first.
   const kernel_dispatch = [10, 20, 11, 12].map((start, row) => ({
     queue: 1,
@@ -37,4 +45,7 @@ test("a rule yields to another's warning, unless that one is not run or it is as
   });
   expect((await overlapWith({ skip: "time/in-sequence" })).status).toBe("warned");
   expect((await overlapWith({ rules: ["kernel/overlap", "time/in-sequence"] })).status).toBe("warned");
+  expect((await overlapWith({ config: { rules: { "kernel/overlap": "error" } } })).status).toBe("failed");
+  const accept = [{ rule: "kernel/overlap", reason: "known" }];
+  expect(await overlapWith({ config: { accept } })).toMatchObject({ status: "passed", accepted: 1 });
 });

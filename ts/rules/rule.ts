@@ -14,12 +14,14 @@ export interface Violation {
   severity?: Severity;
   /** How many violations this stands for, if not one. */
   count?: number;
-  /** Overrides what the rule undermines, for this case. */
+  /** Overrides what the rule undermines, for this case. @internal */
   undermines?: readonly Aspect[];
   /** The counters that it puts in doubt. Without them, one that undermines `counters` means those of its records. */
   counters?: readonly string[];
-  /** Set if those counters do not count at all. */
+  /** Set if those counters do not count at all. @internal */
   dead?: boolean;
+  /** The same in an earlier release's words. It is never shown, but stored acceptances quote it. @internal */
+  formerly?: Violation | undefined;
 }
 
 export interface RuleContext<Options = unknown> {

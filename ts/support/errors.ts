@@ -2,7 +2,7 @@
 export class UsageError extends Error {
   override readonly name = "UsageError";
 
-  /** A team's rule gets this class from the library's bundle, which is another copy than the command's. */
+  /** A team's rule gets this class from the library's bundle, which is another copy than the command's. @internal */
   static override [Symbol.hasInstance](value: unknown): boolean {
     return value instanceof Error && value.name === "UsageError";
   }

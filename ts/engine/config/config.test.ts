@@ -98,6 +98,16 @@ describe("acceptances", () => {
     expect((await accepting(filters)).runs.map(({ ok }) => ok)).toEqual([true, false]);
   });
 
+  test.each([
+    ["slice-ends-before-start", "kernel/overlap", "float*): it starts 700 ns before the end of dispatch 1"],
+    ["json-bad-utf8", "structure/encoding", '0xFF after `2ihipStream_t","name":"stream","value":"` is not'],
+  ])("one in an earlier release's words still covers %s", async (fault, rule, message) => {
+    const { folder } = generateRun(scratchFolder(), { fault });
+    const report = await check(folder, { config: { accept: [{ rule, message, reason: "known" }] } });
+    expect(report.runs[0].results.find((result) => result.rule === rule)).toMatchObject({ accepted: 1 });
+    expect(JSON.stringify(await check(folder))).not.toContain(JSON.stringify(message).slice(1, -1));
+  });
+
   test("one that matches nothing warns at its line, unless its rule was left out", async () => {
     const config = configFile("accept:\n  - rule: time/ordered\n    reason: an old driver\n");
     const { folder } = generateRun(scratchFolder());
@@ -143,9 +153,22 @@ export default [defineRule({ id: "team/counts", description: "", check: ({ exami
     expect(cli(["rules", "team", "--config", config]).stdout).toMatch(/^team\/counts +error.*\nteam\/broken/);
   });
 
+  test("takes the place of a built-in rule with its id, but not of another of the team's", async () => {
+    const own = { ...slow, id: "time/in-sequence", dependsOn: ["kernel/overlap"] };
+    const { runs } = await check(generateRun(scratchFolder()).folder, { config: { plugins: [own] } });
+    expect(runs[0].results.filter(({ rule }) => rule === own.id)).toMatchObject([
+      {
+        status: "failed",
+        findings: expect.arrayContaining([expect.objectContaining({ severity: "error" })]),
+      },
+    ]);
+    const twice = makePlan({ config: { plugins: [own, { ...own }] } });
+    await expect(twice).rejects.toThrow("there is already a rule time/in-sequence");
+  });
+
   test.each([
     [{ id: "Slow" }, "id: it must be family/name"],
-    [{ id: "time/ordered" }, "there is already a rule time/ordered"],
+    [{ id: "structure/readable" }, "there is already a rule structure/readable"],
     [{ check: undefined }, "check: it must be a function"],
     [{ need: [] }, 'need: unknown key; did you mean "needs"?'],
     [{ needs: ["hip"] }, 'needs[0]: "hip" is not known; did you mean "hip_api"?'],

@@ -9,7 +9,7 @@ import type { Rule } from "../../rules/rule.js";
 import { UsageError } from "../../support/errors.js";
 import { describeMistake, type KeyPath, validate } from "../../support/mistake.js";
 import { didYouMean } from "../../support/suggest.js";
-import type { OfferedRule } from "../offered-rule.js";
+import { GUARD_ID, type OfferedRule } from "../offered-rule.js";
 import type { Layer } from "./layers.js";
 import { loadPythonChecks } from "./python-checks.js";
 
@@ -58,8 +58,10 @@ async function rulesIn(file: string): Promise<OfferedRule[]> {
 
 function refuseBadReferences(own: readonly OwnRule[]): void {
   const rules = new Map(BUILT_IN_RULES.map((rule) => [rule.id, rule]));
+  const taken = new Set([GUARD_ID]);
   for (const { rule, refuse } of own) {
-    if (rules.has(rule.id)) throw refuse(`there is already a rule ${rule.id}`);
+    if (taken.has(rule.id)) throw refuse(`there is already a rule ${rule.id}`);
+    taken.add(rule.id);
     rules.set(rule.id, rule);
   }
   for (const { rule, refuse } of own) {

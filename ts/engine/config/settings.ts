@@ -60,7 +60,8 @@ function cataloguesOf(
 function demandLayout(offered: readonly OfferedRule[], given: Config["layout"]): void {
   if (given == null) return;
   const release = new UserDocument("", undefined).parsePart(releaseSchema, given, ["layout"]);
-  const entry = offered.find(({ rule }) => rule === layout)!;
+  const entry = offered.find(({ rule }) => rule === layout);
+  if (!entry) throw new UsageError(`layout: a rule of your own has taken the id ${layout.id}`);
   Object.assign(entry, { options: { release }, lacksOptions: false, isOff: false, isDemanded: true });
 }
 
@@ -72,11 +73,10 @@ export async function settingsOf(options: CheckOptions): Promise<Settings> {
   const expectations = new Map(
     [...given, ...inlineExpectations(options)].map((entry) => [entry.rule.id, entry]),
   );
-  const offered: OfferedRule[] = [
-    ...BUILT_IN_RULES.map((rule) => ({ rule })),
-    ...(await ownRules(layers)),
-    ...expectations.values(),
-  ];
+  const own = await ownRules(layers);
+  // A team may have used an id before any built-in rule had it.
+  const builtIn = BUILT_IN_RULES.filter(({ id }) => !own.some(({ rule }) => rule.id === id));
+  const offered: OfferedRule[] = [...builtIn.map((rule) => ({ rule })), ...own, ...expectations.values()];
   const report: OfferedRule = { rule: UNUSED_ACCEPTANCE };
   const idle: OfferedRule = { rule: UNUSED_EXPECTATION };
   const { config, document } = layers.findLast((layer) => layer.config.catalogue) ?? layers[0]!;

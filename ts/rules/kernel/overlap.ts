@@ -70,17 +70,12 @@ function forEachOverlap(table: Table, visit: (overlap: Overlap) => void): number
 function violationOf(table: Table, { ahead, row, length, covered }: Overlap): Violation {
   const first = { table, row: ahead };
   const second = { table, row };
-  if (covered === 0)
-    return conflict(
-      `it starts ${showDuration(length)} before the end of ${describeRecord(first)}, on the same queue`,
-      second,
-      first,
-    );
-  return conflict(
-    `it outlasts ${count(covered, "later kernel")} of its queue, from ${describeRecord(second)}`,
-    first,
-    second,
-  );
+  const startsEarly = (by: string) =>
+    conflict(`it starts ${by} before the end of ${describeRecord(first)}, on the same queue`, second, first);
+  const formerly = startsEarly(`${length} ns`);
+  if (covered === 0) return { ...startsEarly(showDuration(length)), formerly };
+  const message = `it outlasts ${count(covered, "later kernel")} of its queue, from ${describeRecord(second)}`;
+  return { ...conflict(message, first, second), formerly };
 }
 
 function checkTable(context: RuleContext<z.infer<typeof options>>, table: Table): void {

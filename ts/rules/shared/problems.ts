@@ -41,12 +41,14 @@ export function reportProblems(
   more: Pick<Violation, "severity" | "undermines" | "counters"> = {},
 ): void {
   const { count = 0, examples = [] } = file.problems[kind] ?? {};
-  examples.forEach(({ message, place }, index) => {
+  examples.forEach(({ message, place, formerly }, index) => {
     const standsFor = index === examples.length - 1 ? count - index : 1;
+    const at = { file: file.name, ...place };
     context.report({
       message,
-      at: { file: file.name, ...place },
+      at,
       count: standsFor,
+      ...(formerly && { formerly: { message: formerly, at } }),
       ...more,
     });
   });

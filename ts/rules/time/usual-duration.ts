@@ -59,8 +59,8 @@ export const usualDuration = defineRule({
   undermines: ["durations"],
   options,
   needs: [...DISPATCH_DOMAINS, "memory_copy"],
-  dependsOn: TIME_ERRORS,
   yieldsTo: [
+    ...TIME_ERRORS,
     "legacy/host-times",
     "time/within-run",
     "time/in-sequence",
