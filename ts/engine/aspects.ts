@@ -5,6 +5,7 @@ import type { Profile } from "../model/profile.js";
 import type { Aspect, AspectVerdict, RuleResult } from "../model/report.js";
 import type { Rule } from "../rules/rule.js";
 import { count } from "../support/wording.js";
+import { counterNamesOf } from "./contents.js";
 
 /** Undefined if the run has records that the aspect is about. */
 function whatIsLacking(aspect: Aspect, profile: Profile, counters: readonly string[]): string | undefined {
@@ -17,8 +18,7 @@ function whatIsLacking(aspect: Aspect, profile: Profile, counters: readonly stri
 
 /** Sums up the results of a run's rules: what can be used, and what cannot. */
 export function judgeAspects(profile: Profile, judged: readonly [Rule, RuleResult][]): AspectVerdict[] {
-  const values = profile.tables("counter_value");
-  const counters = [...new Set(values.flatMap((table) => [...(table.column("counter")?.distinct() ?? [])]))];
+  const counters = counterNamesOf(profile);
   const unread = profile.files.map(whyUnread).find(Boolean);
   const verdicts = ASPECTS.flatMap((aspect): AspectVerdict[] => {
     const concerned = judged.filter(([rule]) => rule.undermines?.includes(aspect));

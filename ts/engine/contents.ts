@@ -34,3 +34,8 @@ export function contentsOf(profile: Profile): Contents {
   });
   return { gpus: gpusOf(profile), records: Object.fromEntries(counts.filter(([, rows]) => rows > 0)) };
 }
+
+export function counterNamesOf(profile: Profile): string[] {
+  const values = profile.tables("counter_value");
+  return [...new Set(values.flatMap((table) => [...(table.column("counter")?.distinct() ?? [])]))];
+}

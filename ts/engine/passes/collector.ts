@@ -14,6 +14,7 @@ import { assembleProfile } from "../../readers/read-run.js";
 import { surveyWorkload } from "../../readers/workload/layout.js";
 import { obstacleTo } from "../../rules/passes/shared/differences.js";
 import { groupBy } from "../../support/group-by.js";
+import { counterNamesOf } from "../contents.js";
 import { detached } from "../findings.js";
 
 const DEFINITIONS: readonly Domain[] = ["agent", "counter"];
@@ -22,6 +23,7 @@ const DEFINITIONS: readonly Domain[] = ["agent", "counter"];
 interface Kept {
   files: FileData[];
   passes: Pass[];
+  counters: string[];
   /** It is meant to have counters, and has none. */
   isEmpty: boolean;
 }
@@ -62,6 +64,7 @@ function keep(run: FoundRun, whole: Profile, group: RunGroup): Kept {
   return {
     files: (profile.files as FileData[]).map((file) => ({ ...file, processes: [] })),
     passes,
+    counters: counterNamesOf(whole),
     isEmpty: passes.length === 0 && origin.name !== "" && !mayOnlyTrace && !whole.files.some(whyUnread),
   };
 }
@@ -96,6 +99,11 @@ export class PassCollector {
 
   get isComplete(): boolean {
     return this.kept.size === this.group.runs.length;
+  }
+
+  /** The names in all its runs, whatever the order in which those were read. */
+  get counters(): string[] {
+    return [...new Set(this.group.runs.flatMap((run) => this.kept.get(run)?.counters ?? []))];
   }
 
   add(run: FoundRun, profile: Profile): void {

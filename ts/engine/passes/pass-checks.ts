@@ -44,10 +44,7 @@ export class PassChecks {
   /** Those that give a result. The built-in ones give none where the job has no passes, unless they were asked for. */
   readonly rules: readonly PlannedRule[];
   private readonly groupOf = new Map<FoundRun, RunGroup>();
-  private readonly open = new Map<
-    RunGroup,
-    { collector: PassCollector; failures: RuleResult[]; counters: string[] }
-  >();
+  private readonly open = new Map<RunGroup, { collector: PassCollector; failures: RuleResult[] }>();
   private readonly results: RuleResult[] = [];
   private readonly needsLoneRuns: boolean;
   /** A group without counters is judged only if the job has none at all, so that no gate passes on nothing. */
@@ -70,27 +67,23 @@ export class PassChecks {
     for (const group of groups) for (const run of group.runs) this.groupOf.set(run, group);
   }
 
-  async observe(
-    run: FoundRun,
-    profile: Profile,
-    { results, aspects = [] }: Pick<RunReport, "results" | "aspects">,
-  ): Promise<void> {
+  async observe(run: FoundRun, profile: Profile, { results }: Pick<RunReport, "results">): Promise<void> {
     const group = this.groupOf.get(run)!;
     if (!this.needsLoneRuns && !(group.isPasses && this.rules.length > 0)) return;
     if (!this.open.has(group))
-      this.open.set(group, { collector: new PassCollector(group, this.groups), failures: [], counters: [] });
-    const { collector, failures, counters } = this.open.get(group)!;
+      this.open.set(group, { collector: new PassCollector(group, this.groups), failures: [] });
+    const { collector, failures } = this.open.get(group)!;
     collector.add(run, profile);
     failures.push(...results.filter(({ status, examined }) => status === "failed" && examined > 0));
-    counters.push(...aspects.flatMap((verdict) => verdict.counters ?? []));
     if (!collector.isComplete) return;
     this.open.delete(group);
     const merged = await collector.finish();
+    const { counters } = collector;
     const known = this.results.length;
     if (group.isPasses) await this.check(merged, failures, ({ rule }) => Boolean(rule.acrossPasses));
     // A doubt about all counters is about those of this measurement, not of the others in the tree.
     for (const doubt of this.results.slice(known).flatMap(({ undermines = [] }) => undermines))
-      if (doubt.aspect === "counters" && counters.length > 0) doubt.counters ??= [...new Set(counters)];
+      if (doubt.aspect === "counters" && counters.length > 0) doubt.counters ??= counters;
     const checkMerged = async () => {
       await this.check(merged, failures, readsMerged);
       for (const { needs, observe } of this.plan.jobChecks)
