@@ -2,6 +2,8 @@ import type { Format } from "./format.js";
 import type { ProblemKind, Problems } from "./problem.js";
 
 export interface ProfileFile {
+  /** An earlier run of the job has it too, and answers for its faults. @internal */
+  readonly isRepeat?: boolean;
   /** Where the bytes are. */
   readonly path: string;
   /** What reports call it: the path, unless it stands in for standard input or a loaded object. */

@@ -31,7 +31,7 @@ function underlyingDamage(
 
 /** Never throws for what is in the file: damage becomes the file's one problem. */
 export async function readFile(
-  { path, name, format }: FoundFile,
+  { path, name, format, isRepeat }: FoundFile,
   options: ReadOptions,
   onProgress?: (bytes: number) => void,
 ): Promise<FileData> {
@@ -64,6 +64,11 @@ export async function readFile(
     problems: problems.kinds,
     unchecked: [...unchecked],
     processes,
+    ...(isRepeat && {
+      isRepeat,
+      problems: {},
+      processes: processes.map((tables) => tables.filter(({ domain }) => domain !== "environment_variable")),
+    }),
   };
 }
 

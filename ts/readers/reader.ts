@@ -18,6 +18,8 @@ export interface Input {
 export interface FoundFile extends Input {
   readonly format: Format;
   readonly bytes: number;
+  /** An earlier run has it too, and answers for it. */
+  readonly isRepeat?: boolean;
 }
 
 export interface FoundRun {

@@ -69,10 +69,14 @@ export function withSystemInfo(runs: readonly FoundRun[]): FoundRun[] {
   const folderOf = ({ files }: FoundRun) => dirname(files[0]!.path);
   const isAlone = (run: FoundRun) => run.files[0]!.format === "workload";
   const withOutput = new Set(runs.filter((run) => !isAlone(run)).map(folderOf));
+  const given = new Set<string>();
   return runs.flatMap((run) => {
     if (isAlone(run)) return withOutput.has(folderOf(run)) ? [] : run;
     const info = isOfWorkload(run) && beside(run.files[0]!, SYSINFO);
-    return info ? { ...run, files: [...run.files, info] } : run;
+    if (!info) return run;
+    const isRepeat = given.has(info.path);
+    given.add(info.path);
+    return { ...run, files: [...run.files, isRepeat ? { ...info, isRepeat } : info] };
   });
 }
 

@@ -73,6 +73,22 @@ describe("healthy passes draw no finding", () => {
     ],
   ])("where %s", (_, files) => expectFindings(files));
 
+  test("where `--join-type kernel` paired launches whose grids came in another order", async () => {
+    const pass = (counter, ...cells) =>
+      `Dispatch_ID,GPU_ID,Grid_Size,Workgroup_Size,Kernel_Name,${counter},Start_Timestamp,End_Timestamp\n${cells
+        .map(([grid, values], at) => `${at},2,${grid},256,scale,${values},${at + 1}000,${at + 1}500\n`)
+        .join("")}`;
+    const joinOf = async (...misses) => {
+      const { statusOf } = await checkFiles({
+        "pmc_perf_0.csv": pass("TCC_HIT_sum", [256, 1], [512, 2]),
+        "pmc_perf_1.csv": pass("TCC_MISS_sum", [512, 20], [256, 10]),
+        "pmc_perf.csv": pass("TCC_HIT_sum,TCC_MISS_sum", [256, [1, misses[0]]], [512, [2, misses[1]]]),
+      });
+      return statusOf("passes/joined");
+    };
+    expect([await joinOf(20, 10), await joinOf(20, 11)]).toEqual(["passed", "failed"]);
+  });
+
   test("in a file that was sorted by counter", async () => {
     const files = passFiles();
     const name = Object.keys(files)[1];
@@ -231,6 +247,24 @@ describe.each([
     const { findings } = await checkFiles({ ...retimed, [name]: ruin(retimed[name]) });
     expect(findings).not.toEqual([]);
     for (const finding of findings) expect(finding).toContain(`[${name}`);
+  });
+});
+
+describe("one cause is not reported for each pass", () => {
+  test("a damaged sysinfo.csv", () =>
+    expectFindings({ ...kept, "sysinfo.csv": "" }, ["error structure/readable"]));
+
+  test.each(["timestamps.csv", "pmc_perf.csv"])("an empty %s is still named", async (name) => {
+    const { findings } = await checkFiles({ ...retimed, [name]: `${retimed[name].split("\n")[0]}\n` });
+    expect(findings.join()).toContain(name);
+  });
+
+  test("passes without a dispatch", () => {
+    const emptied = Object.entries(kept).map(([name, text]) => [
+      name,
+      /^(pmc|SQ)/.test(name) ? `${text.split("\n")[0]}\n` : text,
+    ]);
+    return expectFindings(Object.fromEntries(emptied), ["structure/has-records"], ["captured nothing"]);
   });
 });
 

@@ -29,11 +29,18 @@ export const hasRecords = defineRule({
     const hasAny = context.profile.tables(...RECORD_DOMAINS).length > 0;
     if (!hasAny && files.some(whyUnread)) return;
     if (!hasAny && hasThreadTrace(context.profile)) {
-      context.skip("this is a thread-trace run, whose records are in .att files, which are not checked");
+      context.skip(
+        "this is a thread-trace run, whose records are in .att files, which are not checked",
+        "a thread trace (.att) is not read; profile with --kernel-trace to have the kernels checked",
+      );
       return;
     }
     if (!hasAny && files.some(({ unchecked }) => unchecked.some((what) => UNREAD_RECORDS.test(what)))) {
       context.skip("its records are of kinds that are not checked");
+      return;
+    }
+    if (!hasAny && context.profile.files.some(({ isRepeat }) => isRepeat)) {
+      context.skip("it is an empty pass of a workload, which passes/complete reports");
       return;
     }
     context.examine(files.length);
