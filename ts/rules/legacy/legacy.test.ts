@@ -14,7 +14,9 @@ import { nonNegative } from "./non-negative.js";
 
 const LATE = 2n ** 60n;
 
-const values = (...numbers: number[]) => ({ counter_value: numbers.map((value) => ({ value })) });
+const values = (...numbers: number[]) => ({
+  counter_value: numbers.map((value) => ({ counter: "SQ_WAVES", value })),
+});
 const kernels = (...rows: NonNullable<TestRecords["kernel_dispatch"]>) => ({
   "legacy-csv": { kernel_dispatch: rows },
 });
@@ -27,6 +29,12 @@ describeRule(nonNegative, {
       formats: { "legacy-text": values(1, -0.000001) },
       findings: [{ message: "the value is -0.000001", at: { line: 2 } }],
     },
+    ...["VFetchInsts", "OUR_DIFFERENCE"].map((counter) => ({
+      name: `${counter}, whose formula may subtract`,
+      formats: { "legacy-text": { counter_value: [{ counter, value: -3 }] } },
+      status: "warned",
+      findings: ["the value is -3"],
+    })),
     {
       name: "wrapped",
       formats: { "legacy-csv": values(2 ** 64 - 4096) },

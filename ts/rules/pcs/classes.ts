@@ -2,6 +2,8 @@ import type { Pipe } from "../../model/domains/sampling.js";
 
 export const NOT_WON = "ARBITER_NOT_WIN";
 export const WON_BUT_STALLED = "ARBITER_WIN_EX_STALL";
+/** These are states of the wave, whatever its next instruction: it sleeps, or waits for a page as with HSA_XNACK=1. */
+export const WAVE_WAITS = ["OTHER_WAIT", "SLEEP_WAIT"];
 const DEPENDENCY = "ALU_DEPENDENCY";
 const ARBITER = [NOT_WON, WON_BUT_STALLED];
 

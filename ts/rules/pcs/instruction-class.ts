@@ -1,6 +1,6 @@
 import { list, quote } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
-import { classOf, withoutPrefix } from "./classes.js";
+import { classOf, WAVE_WAITS, withoutPrefix } from "./classes.js";
 import { architectureOptions, scanGfx9 } from "./gfx9.js";
 
 export const instructionClass = defineRule({
@@ -21,6 +21,7 @@ export const instructionClass = defineRule({
         const [known, wasIssued] = [classes?.get(row), issued?.get(row)];
         const found = (wasIssued ? types : reasons)?.get(row);
         if (!known || wasIssued === undefined || found === undefined) return null;
+        if (!wasIssued && WAVE_WAITS.includes(found)) return null;
         const allowed = wasIssued ? known.types : known.reasons;
         if (allowed.includes(found)) return undefined;
         const instruction = quote(table.cell("instruction", row)!);

@@ -196,6 +196,8 @@ describeRule(instructionClass, {
         issued("image_sample v0", "TEX"),
         stalled("s_waitcnt vmcnt(0)", "WAITCNT"),
         stalled("s_barrier", "BARRIER_WAIT"),
+        stalled("global_load_dword v0", "OTHER_WAIT"),
+        stalled("s_sleep 1", "SLEEP_WAIT"),
         stalled("ds_read_b32 v0", "ALU_DEPENDENCY"),
         stalled("s_nop 0", "NO_INSTRUCTION_AVAILABLE"),
       ),

@@ -21,15 +21,16 @@ export const externalIsThread = defineRule({
     const callers = new Set(
       tables.filter(isCall).flatMap((table) => [...(table.column("thread")?.distinct() ?? [])]),
     );
+    // All work goes through an HSA call, but ROCPROFILER_TOOL_CONTEXTS can leave those untraced.
+    const severity = tables.some((table) => subjectOf(table) === "hsa_api") ? "error" : "warning";
     for (const table of tables) {
       const [ids, threads, mustBeOwn] = [table.column("external_id"), table.column("thread"), isCall(table)];
       context.scan(table, (row) => {
         const [id, thread] = [ids?.get(row), threads?.get(row)];
         if (id === undefined || thread === undefined || id === thread) return undefined;
         if (mustBeOwn) return `its external id is ${id}, not its thread id, ${thread}`;
-        return callers.has(id)
-          ? undefined
-          : `its external id, ${id}, is the id of no thread that made a call`;
+        if (callers.has(id)) return undefined;
+        return { message: `its external id, ${id}, is the id of no thread that made a call`, severity };
       });
     }
   },

@@ -9,7 +9,7 @@ import { conflict } from "../shared/conflict.js";
 export const retired = defineRule({
   id: "sdk/retired",
   description: "Each correlation id is retired once, and no earlier than its records end.",
-  hint: "An id that is retired early is a defect in the SDK's counting of references.",
+  hint: "An id that is retired early is a defect in the SDK's counting of references. One may stay unretired if the program exits with work in flight.",
   undermines: ["order"],
   options: z.strictObject({
     toleranceNs: z
@@ -30,15 +30,27 @@ export const retired = defineRule({
       context.scan(retirements, (row) =>
         index.first([retiredIds], row) === row ? undefined : "the id was retired already",
       );
+      const source = context.profile.sourceOf(retirements);
+      const finished = LAUNCHED_DOMAINS.flatMap(
+        (domain) => source.table(domain)?.column("correlation_id")?.distinct() ?? [],
+      );
       for (const domain of [...API_DOMAINS, ...LAUNCHED_DOMAINS]) {
-        const table = context.profile.sourceOf(retirements).table(domain);
+        const table = source.table(domain);
         const [ids, ends] = [table?.column("correlation_id"), table?.column("end")];
         if (!table || !ids || !ends) continue;
-        const tolerance = API_DOMAINS.includes(domain) ? 0 : context.options.toleranceNs;
+        const isCall = API_DOMAINS.includes(domain);
+        const tolerance = isCall ? 0 : context.options.toleranceNs;
         context.scan(table, (row) => {
           const retirement = index.first([ids], row);
-          if (retirement === NO_ROW)
-            return retirements.complete && ids.get(row) ? "its correlation id is never retired" : undefined;
+          if (retirement === NO_ROW) {
+            if (!retirements.complete || !ids.get(row)) return undefined;
+            // A call's id stays in use while the work that it started runs, which may outlast the tool.
+            const mayBeInUse = isCall && !finished.some((ended) => ended.has(ids.get(row)!));
+            return {
+              message: "its correlation id is never retired",
+              severity: mayBeInUse ? "warning" : "error",
+            };
+          }
           const [end, time] = [ends.get(row), times.get(retirement)];
           if (!end || time === undefined || subtract(end, time) <= tolerance) return undefined;
           const message = `it ends ${subtract(end, time)} ns after its correlation id is retired`;

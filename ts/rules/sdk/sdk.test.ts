@@ -134,6 +134,17 @@ describeRule(externalIsThread, {
       (_, b) => (b.memory_copies[1].correlation_id.external = 7),
       at("7, is the id of no thread", "buffer_records/memory_copies/1"),
     ),
+    {
+      ...faulty(
+        "the same where HSA calls were not traced",
+        (c, b) => {
+          c.hsa_api_traces = b.hsa_api_traces = [];
+          b.memory_copies[1].correlation_id.external = 7;
+        },
+        "7, is the id of no thread",
+      ),
+      status: "warned",
+    },
   ],
 });
 
@@ -175,10 +186,24 @@ describeRule(retired, {
       (_, b) => b.retired_correlation_ids.unshift(b.retired_correlation_ids[0]),
       at("retired already", "buffer_records/retired_correlation_ids/1"),
     ),
+    {
+      ...faulty(
+        "a call's id never retired, as when its work outlasts the tool",
+        (_, b) => b.retired_correlation_ids.shift(),
+        at("never retired", "buffer_records/hsa_api_traces/0"),
+      ),
+      status: "warned",
+    },
     faulty(
-      "an id never retired",
-      (_, b) => b.retired_correlation_ids.shift(),
-      at("never retired", "buffer_records/hsa_api_traces/0"),
+      "an id never retired, though its kernel ended",
+      (_, b) => {
+        const id = b.kernel_dispatch[0].correlation_id.internal;
+        b.retired_correlation_ids = b.retired_correlation_ids.filter(
+          (each) => each.internal_correlation_id !== id,
+        );
+      },
+      "never retired",
+      at("never retired", "buffer_records/kernel_dispatch/0"),
     ),
   ],
 });

@@ -64,7 +64,12 @@ function checkLayout(context: RuleContext, table: Table): boolean {
   for (const call of overfull) {
     const children = `its ${count(call.children, "child", "children")} took ${call.childTime} ns`;
     const message = `it took ${timeOf(call)} ns${call.children > 0 ? `, but ${children}` : ""}`;
-    context.report({ message, at: { table, row: call.row } });
+    // A program's own regions need not nest, but none takes less than no time.
+    context.report({
+      message,
+      at: { table, row: call.row },
+      severity: timeOf(call) < 0 ? "error" : "warning",
+    });
   }
   return overfull.length === 0;
 }
@@ -72,7 +77,7 @@ function checkLayout(context: RuleContext, table: Table): boolean {
 export const childrenFit = defineRule({
   id: "system/children-fit",
   description:
-    "In a wall-clock profile, the calls that a function makes on its own thread take no longer than it does.",
+    "In a wall-clock profile, the calls that a function makes on its own thread take no longer than it does. Unless a time is negative, this is a warning.",
   hint: "A region that is pushed inside a function and popped after it returns outlasts its parent.",
   undermines: ["durations"],
   needs: ["timemory_node", "timemory_row"],

@@ -119,6 +119,7 @@ describeRule(childrenFit, {
   invalid: [
     {
       name: "both layouts, once",
+      status: "warned",
       path: profile(overfull),
       findings: [
         {
@@ -128,7 +129,13 @@ describeRule(childrenFit, {
       ],
     },
     {
+      name: "a negative time",
+      path: profile(main(call("a", -5))),
+      findings: ["a: it took -5 ns"],
+    },
+    {
       name: "a worker in the tree",
+      status: "warned",
       path: profile(main(call("work", 5, { thread: 1, children: [call("a", 6)] }))),
       findings: [
         {

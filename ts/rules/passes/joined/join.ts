@@ -2,17 +2,21 @@ import type { ColumnName } from "../../../model/domains/index.js";
 import { traitsOf } from "../../../model/format.js";
 import { LAUNCH_COLUMNS } from "../../../model/passes/lineup.js";
 import { repeatedCounter } from "../../../model/passes/merged-table.js";
-import { type Pairing, pair } from "../../../model/passes/pairing.js";
+import { areAlike, type Pairing, pair } from "../../../model/passes/pairing.js";
 import type { CounterColumn, Pass } from "../../../model/passes/pass.js";
 import { REPEATED_COLUMNS, rarest } from "../../../model/passes/rarest.js";
 import { NO_ROW } from "../../../model/row-index.js";
 import { groupBy } from "../../../support/group-by.js";
+import { sumOf } from "../../../support/statistics.js";
 import { listFew, showCell } from "../../../support/wording.js";
 import type { RuleContext } from "../../rule.js";
 import { MAX_NAMED_PASSES, placeOfGap } from "../shared/differences.js";
 
 /** The tool pairs the nth launch of a kernel and grid with the nth, and keeps what every pass has. */
 const JOIN_KEY: readonly ColumnName[] = ["name", "grid_size"];
+
+/** With `--join-type kernel`, whatever their grids. */
+const KERNEL_KEY: readonly ColumnName[] = ["name"];
 
 /** It takes these from whichever pass it reads first. */
 const COPIED: readonly ColumnName[] = [
@@ -34,6 +38,23 @@ function isSameValue(a: number | undefined, b: number | undefined): boolean {
   return Object.is(a, b) || Math.abs(a - b) <= Math.abs(a) * LAST_BITS;
 }
 
+/** The key that explains more of the joined values. The two differ only if the passes launch in another order. */
+function keyOf(joined: Pass, passes: readonly Pass[]): readonly ColumnName[] {
+  const reordered = passes.filter((pass) => !areAlike(joined, pass, JOIN_KEY));
+  const agreement = (key: readonly ColumnName[]) =>
+    sumOf(reordered, (pass) => {
+      const { of } = pair(joined, pass, key);
+      let same = 0;
+      for (const name of [...pass.counters].filter((name) => joined.counters.has(name))) {
+        const [copy, own] = [joined.counter(name).values, pass.counter(name).values];
+        for (let row = 0; row < joined.length; row++)
+          if (of(row) !== NO_ROW && isSameValue(copy.get(row), own.get(of(row)))) same++;
+      }
+      return same;
+    });
+  return agreement(KERNEL_KEY) > agreement(JOIN_KEY) ? KERNEL_KEY : JOIN_KEY;
+}
+
 const namesOf = (sources: readonly Source[]) =>
   listFew(
     sources.map(({ pass }) => pass.name),
@@ -42,6 +63,7 @@ const namesOf = (sources: readonly Source[]) =>
 
 /** A joined table, and those of its passes that are still there. */
 export class Join {
+  private readonly key: readonly ColumnName[];
   private readonly sources: Source[];
   /** By counter, the columns that hold it: one for each pass that had it. */
   private readonly columns: Map<string, string[]>;
@@ -55,7 +77,8 @@ export class Join {
     private readonly joined: Pass,
     passes: readonly Pass[],
   ) {
-    this.sources = passes.map((pass) => ({ pass, ...pair(joined, pass, JOIN_KEY) }));
+    this.key = keyOf(joined, passes);
+    this.sources = passes.map((pass) => ({ pass, ...pair(joined, pass, this.key) }));
     const collected = passes.flatMap(({ counters }) => [...counters]);
     const known = new Set(collected);
     const counterOf = (column: string) =>
@@ -165,7 +188,7 @@ export class Join {
     const { context, joined, sources } = this;
     if (!joined.table.complete || sources.some(({ unpaired }) => unpaired.length === 0)) return;
     const { pass: first, unpaired } = sources[0]!;
-    const pairings = sources.map(({ pass }) => ({ pass, ...pair(first, pass, JOIN_KEY) }));
+    const pairings = sources.map(({ pass }) => ({ pass, ...pair(first, pass, this.key) }));
     for (const dispatch of unpaired) {
       const name = first.cell("name", dispatch);
       if (
