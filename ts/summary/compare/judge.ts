@@ -18,7 +18,7 @@ export const REASONS = {
 };
 
 /** A change that is further than this from what the totals show needs a word. */
-const NOTABLE_CLIPPING = 0.005;
+export const NOTABLE_CLIPPING = 0.005;
 
 /** What holds for all the kernels of one comparison. */
 export interface Conditions {

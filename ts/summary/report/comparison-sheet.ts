@@ -4,6 +4,7 @@ import { LOG_WIDTH } from "../../reporters/terminal.js";
 import { groupBy } from "../../support/group-by.js";
 import { tellApart } from "../../support/tell-apart.js";
 import { count, showDuration } from "../../support/wording.js";
+import { NOTABLE_CLIPPING, REASONS } from "../compare/judge.js";
 import type { Comparison, Difference, KernelChange, Side, TimeChange } from "../comparison.js";
 import { rounded } from "../measure/tally.js";
 import { describeBasis, type Sheet, type SheetRow, type Tone } from "./sheet.js";
@@ -15,9 +16,13 @@ const HEADLINE = { width: LOG_WIDTH - "NOT OK ".length, shortestName: 40 };
 const MAX_SHOWN = 30;
 /** A kernel with this share of the time is shown even if it did not change. */
 const NOTABLE_SHARE = 0.01;
+/** The last digit of a change as it is shown. */
+const SHOWN_STEP = 0.001;
 
-export function showChange({ change }: TimeChange): string {
-  return change === null ? "" : `${change < 0 ? "-" : "+"}${showPercent(Math.abs(change))}`;
+export function showChange({ change }: Pick<TimeChange, "change">): string {
+  if (change === null) return "";
+  const size = showPercent(Math.abs(change));
+  return size === showPercent(0) ? size : `${change < 0 ? "-" : "+"}${size}`;
 }
 
 const showTotal = (side: TimeChange["before"]) =>
@@ -53,8 +58,18 @@ export function wholeOf({ allKernels }: Comparison): KernelChange {
   return { ...allKernels, name: ALL_KERNELS, ok: allKernels.verdict !== "slower", differences: [] };
 }
 
-const detailOf = ({ reason, differences }: KernelChange) =>
-  [reason, describeDifferences(differences)].filter(Boolean).join("; ");
+/** The change leaves out stalls and the totals beside it do not, so where they disagree it takes both figures. */
+function describeReason({ reason, change, before, after }: TimeChange): string | undefined {
+  if (change === null || !before?.total || !after?.total || before.calls !== after.calls) return reason;
+  const ofTotals = after.total / before.total - 1;
+  const gap = Math.abs(ofTotals - change);
+  if (gap <= (ofTotals * change < 0 ? SHOWN_STEP : NOTABLE_CLIPPING * (1 + change))) return reason;
+  const both = `${showChange({ change: ofTotals })} with a few slow launches, which the change leaves out`;
+  return reason && reason !== REASONS.clipped ? `${reason}; ${both}` : both;
+}
+
+const detailOf = (change: KernelChange) =>
+  [describeReason(change), describeDifferences(change.differences)].filter(Boolean).join("; ");
 
 /** "slower: +8.9%, 9.198 s → 10.02 s; scratch 0 → 4,096" */
 export function describeChange(change: KernelChange): string {

@@ -102,3 +102,13 @@ test("the commands store, pass, fail and refuse, each with its exit status", () 
   expect(run("compare", "perf.json", after, "--update").stdout).toContain("OK stored the summary");
   expect(run("compare", "perf.json", after).status).toBe(0);
 });
+
+test("a change is not at odds with the totals beside it, and no change has no sign", async () => {
+  const stalled = { ...gemm, ns: (index) => (index === 7 ? 8 * MS : 3.99 * MS) };
+  const text = formatComparison(
+    await compare(runOf([gemm, scan]), runOf([stalled, { ...scan, ns: MS - 1 }])),
+    "text",
+  );
+  expect(text).toMatch(/^same +-0\.\d% .* 400 ms +403 ms +gemm\n {2}\+0\.8% with a few slow launches/m);
+  expect(text).toMatch(/^same +0\.0% .* scan$/m);
+});
