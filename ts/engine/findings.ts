@@ -4,6 +4,7 @@ import { MAX_EXAMPLES } from "../model/problem.js";
 import type { Finding, Severity } from "../model/report.js";
 import type { Row, Table } from "../model/table.js";
 import type { Violation } from "../rules/rule.js";
+import { sumOf } from "../support/statistics.js";
 
 export interface FindingPolicy {
   /** For violations that name no severity of their own. */
@@ -52,6 +53,7 @@ export class FindingCollector {
   readonly counts = { error: 0, warning: 0, accepted: 0 };
   private readonly kept: Record<Severity, Finding[]> = { error: [], warning: [] };
   private readonly byIdentity = new Map<string, Finding>();
+  private readonly twins = new Map<Finding, number>();
   private readonly seenPerTable = new Map<Table | undefined, number>();
 
   constructor(private readonly policy: FindingPolicy) {}
@@ -84,6 +86,11 @@ export class FindingCollector {
     return [...this.kept.error, ...this.kept.warning].slice(0, MAX_EXAMPLES);
   }
 
+  /** The violations that `findings()` shows only as a further place of the same fault in another format. */
+  merged(): number {
+    return sumOf(this.findings(), (finding) => this.twins.get(finding));
+  }
+
   private keep(violation: Violation, severity: Severity, rows: Row[], hasRoom: boolean): void {
     const finding = toFinding(violation, severity);
     const first = rows[0];
@@ -97,6 +104,7 @@ export class FindingCollector {
       ) {
         twin.locations.push(...finding.locations);
         twin.records?.push(...finding.records);
+        this.twins.set(twin, (this.twins.get(twin) ?? 0) + 1);
         return;
       }
       if (hasRoom && !twin) this.byIdentity.set(identity, finding);

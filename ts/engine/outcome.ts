@@ -114,6 +114,7 @@ export class Outcome {
       result.summary = summary ?? `${count(violations, "finding")}${among}`;
       if (hint) result.hint = hint;
     }
+    if (collector.merged() > 0) result.merged = collector.merged();
     if (accepted > 0) result.accepted = accepted;
     const undermines = this.doubts.verdicts();
     if (undermines.length > 0) result.undermines = undermines;

@@ -52,6 +52,8 @@ export interface RuleResult {
   /** Exact, while `findings` holds only the first few. */
   violations: number;
   findings: Finding[];
+  /** Violations that are only a further place of one of the `findings`, in another format. */
+  merged?: number;
   /** One line on what was found or, if the rule is not applicable, why. */
   summary?: string;
   /** The usual cause, or the profiler flag that mends it. */

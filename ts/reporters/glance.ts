@@ -34,6 +34,15 @@ function describeRecords(contents: readonly Contents[]): string {
   return list(named.length > MAX_DOMAINS ? [...named.slice(0, MAX_DOMAINS), "other records"] : named);
 }
 
+function describeUsable(report: Report, hasRecords: boolean): string {
+  const verdicts = verdictsOfJob(report);
+  const isUnjudged = verdicts.every(({ verdict }) => verdict === "not-checked");
+  if (!isUnjudged) return describeAspects(verdicts);
+  if (verdicts.length === 0 || !(hasRecords || report.runs.some(({ contents }) => contents?.gpus[0])))
+    return "";
+  return "no verdict, as no kernel, timeline or counter was checked";
+}
+
 /** What was profiled, what of it can be used, and how to get more checks: a label and a text for each. */
 export function glanceAt(report: Report): [label: string, text: string][] {
   const contents = report.runs.flatMap((run) => run.contents ?? []);
@@ -43,7 +52,7 @@ export function glanceAt(report: Report): [label: string, text: string][] {
   const rows: [string, string][] = [
     ["GPU", gpus || (records && "not named in these files")],
     ["Recorded", records],
-    ["Usable", records || !report.ok ? describeAspects(verdictsOfJob(report)) : ""],
+    ["Usable", describeUsable(report, records !== "")],
     ...[...remedies].slice(0, MAX_REMEDIES).map((remedy): [string, string] => ["For more", remedy]),
   ];
   return rows.filter(([, text]) => text);

@@ -53,6 +53,7 @@ const result = z.object({
   examined: described(amount, "Records looked at. One that is in three files counts three times."),
   violations: described(amount, "Exact, while `findings` holds only the first few."),
   findings: z.array(finding),
+  merged: z.optional(described(amount, "Violations that are a further place of one of the `findings`.")),
   summary: z.optional(described(z.string(), "What was found or, if the rule is not applicable, why.")),
   hint: z.optional(described(z.string(), "The usual cause, or the profiler flag that mends it.")),
   accepted: z.optional(described(amount, "Violations that the config accepts; not in `violations`.")),

@@ -166,3 +166,12 @@ test("no text becomes a command of a CI log, wherever the lines break", () => {
   );
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
+
+corpusTest("a run with nothing to judge says so in place of a list of what is not checked", async () => {
+  for (const path of [
+    "rocprof-sys/causal-coz",
+    "rocprof-sys/timemory-tree",
+    "rocprofv3/flydsl-att-json-quant",
+  ])
+    expect(formatText(await check(corpusPath(path)))).toMatch(/^Usable +no verdict, as /m);
+});

@@ -25,8 +25,8 @@ export function countsByKernel({ scope, result }: Judgement): KernelCount[] {
 }
 
 /** The violations that are not among a result's findings. */
-export function unlistedOf({ result: { violations, findings } }: Judgement): number {
-  return findings.length < MAX_EXAMPLES ? 0 : violations - findings.length;
+export function unlistedOf({ result: { violations, findings, merged = 0 } }: Judgement): number {
+  return findings.length < MAX_EXAMPLES ? 0 : violations - findings.length - merged;
 }
 
 /** Says what a search could not see, lest finding nothing reads as clean. */
