@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypedDict, Union
 
@@ -11,6 +10,7 @@ from ._bridge import bridge
 from ._loading import StrPath
 from ._report import _View, view
 from ._sources import path_input
+from ._wire import as_options
 
 __tracebackhide__ = True
 
@@ -139,8 +139,4 @@ def side_input(side: Side) -> object:
 def wire_options(defaults: Mapping[str, object], options: Mapping[str, object]) -> dict[str, object]:
     """Of a checker's options, only those count that say how runs are read and judged."""
     shared = {name: value for name, value in defaults.items() if name in SummaryOptions.__annotations__}
-    return {
-        re.sub("_([a-z])", lambda lower: lower[1].upper(), name): value
-        for name, value in {**shared, **options}.items()
-        if value is not None
-    }
+    return as_options({**shared, **options})

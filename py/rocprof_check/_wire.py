@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 import os
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -45,3 +46,9 @@ def encode(value: object) -> bytes:
 
 def decode(line: bytes) -> Any:
     return json.loads(line, object_hook=_untag)
+
+
+def as_options(arguments: Mapping[str, object]) -> dict[str, object]:
+    """Keyword arguments as Node takes them: in camel case, and without those that are None."""
+    given = ((name, value) for name, value in arguments.items() if value is not None)
+    return {re.sub("_([a-z])", lambda found: found[1].upper(), name): value for name, value in given}

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ._bridge import bridge
 from ._loading import StrPath
 from ._report import Location, view
+from ._wire import as_options
 
 __all__ = [
     "Prediction",
@@ -56,14 +56,9 @@ class Validation:
         return f"<Validation {'ok' if self.ok else [failure.message for failure in self.failures]}>"
 
 
-def _as_options(arguments: Mapping[str, object]) -> dict[str, object]:
-    given = ((name, value) for name, value in arguments.items() if value is not None)
-    return {re.sub("_(.)", lambda found: found[1].upper(), name): value for name, value in given}
-
-
 def _validate(name: str, arguments: Mapping[str, object], input_name: str = "path") -> Validation:
     """The caller's other arguments are the options."""
-    options = _as_options(arguments)
+    options = as_options(arguments)
     given = options.pop(input_name, None)
     return Validation(bridge.call(f"validators.{name}", timed=False, input=given, options=options))
 
@@ -120,7 +115,7 @@ def validate_causal(
 ) -> Validation:
     """Compares the speedups that causal profiles predict with the expected ones. Files are pooled."""
     arguments = dict(locals())
-    arguments["validate"] = [_as_options(Prediction(*prediction)._asdict()) for prediction in validate]
+    arguments["validate"] = [as_options(Prediction(*prediction)._asdict()) for prediction in validate]
     return _validate("causal", arguments, "paths")
 
 

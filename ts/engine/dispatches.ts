@@ -39,7 +39,7 @@ export function keptLaunches(table: Table, records: UsableRecords): RowTest | un
   return isRepeat ? (row) => !isRepeat(row) && (!isKept || isKept(row)) : isKept;
 }
 
-/** The older formats have no merged files: there, each further one of the `dispatchTables` is a further pass. */
-export function passOf(table: Table, index: number): number {
+/** Which pass of its run the nth of the `dispatchTables` is. Only rocprof v1 and v2 files have a table for each pass. */
+export function passIndexOf(table: Table, index: number): number {
   return traitsOf(table.file).conventions === "legacy" ? index : 0;
 }

@@ -1,5 +1,5 @@
+import { AGENT_PROPERTIES } from "./domains/agent-properties.js";
 import type { ColumnName, Domain } from "./domains/index.js";
-import { AGENT_PROPERTIES } from "./domains/rocprofv3.js";
 
 /** One kind of CSV file, in all its eras. Header names are in lower case. */
 export interface CsvKind {

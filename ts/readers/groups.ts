@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { traitsOf } from "../model/format.js";
-import type { Gap } from "../model/passes/merged-profile.js";
+import type { MissingPass } from "../model/passes/merged-profile.js";
 import {
   numberOfPass,
   PASS_FOLDER,
@@ -103,7 +103,7 @@ function holdsFile(folder: string): boolean {
 }
 
 /** The folders of a numbered series that are gone or empty. One that the user merely did not name is neither. */
-export function absentFolders({ name, runs }: RunGroup): Gap[] {
+export function absentFolders({ name, runs }: RunGroup): MissingPass[] {
   const folders = new Set(runs.map((run) => passFolder(run)!));
   const first = passFolder(runs[0]!)!;
   const parent = dirname(first);

@@ -10,7 +10,7 @@ import { type NamedSummary, refuseUnusable } from "./compare/comparable.js";
 import { mergeGates } from "./compare/gates.js";
 import { compareSummaries } from "./compare/index.js";
 import type { Comparison } from "./comparison.js";
-import { Measurement } from "./measure/index.js";
+import { Summarizer } from "./measure/index.js";
 import {
   type CompareOptions,
   GATE_KEYS,
@@ -59,17 +59,17 @@ async function open(
   selection: Selection | undefined,
   isBrief: boolean,
 ): Promise<() => Promise<Summary>> {
-  const measurement = stored
+  const summarizer = stored
     ? undefined
-    : await Measurement.open(side as Paths, jobOptionsOf(options), selection, isBrief);
+    : await Summarizer.open(side as Paths, jobOptionsOf(options), selection, isBrief);
   if (stored && selection && describeSelection({ selection }) !== describeSelection(stored)) {
     const held = describeSelection(stored) || "all kernels";
     throw new UsageError(
       `${nameOf(side)} is a summary of ${held}, not of ${describeSelection({ selection })}`,
     );
   }
-  await options.hooks?.onFound?.([...pathsOf(side), ...(measurement?.files ?? [])]);
-  return async () => stored ?? measurement!.finish();
+  await options.hooks?.onFound?.([...pathsOf(side), ...(summarizer?.files ?? [])]);
+  return async () => stored ?? summarizer!.finish();
 }
 
 const nameOf = (side: Measured) => listFew(pathsOf(side), 2) || "the summary";

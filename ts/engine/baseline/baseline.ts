@@ -1,4 +1,4 @@
-import { passOf } from "../../formula/fields/derived.js";
+import { passNumberOf } from "../../formula/fields/derived.js";
 import type { Profile } from "../../model/profile.js";
 import { deadCounters } from "../../rules/counters/values/verdicts.js";
 import type { Expectation } from "../expect/language.js";
@@ -53,7 +53,7 @@ export class Baseline {
     this.runs.add(this.jobs);
     for (const name of deadCounters(profile)) this.deadCounters.add(name);
     for (const surveys of this.surveys) surveys.add(profile, this.jobs);
-    const pass = passOf(profile);
+    const pass = passNumberOf(profile);
     if (pass === undefined) {
       this.isAllPasses = false;
       return;

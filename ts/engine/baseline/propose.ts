@@ -3,12 +3,12 @@ import type { Cell } from "../../model/column.js";
 import type { Int } from "../../model/int.js";
 import { ascending } from "../../support/ascending.js";
 import type { Assertions, Condition, Expectation } from "../expect/language.js";
-import { type GroupFacts, MAX_SET, type Span, type Survey } from "./survey.js";
+import { type Extent, type GroupFacts, MAX_SET, type Survey } from "./survey.js";
 import { STABLE_NAME } from "./topics.js";
 
 const SIGNIFICANT_DIGITS = 4;
 
-export function rangeOf({ min, max }: Pick<Span, "min" | "max">): Condition {
+export function rangeOf({ min, max }: Pick<Extent, "min" | "max">): Condition {
   return min === max ? (canonical(min) as Int) : { min: canonical(min) as Int, max: canonical(max) as Int };
 }
 

@@ -12,7 +12,7 @@ export const MAX_SET = 32;
 const MAX_TEXT = 400_000;
 const TEXT_PER_GROUP = 80;
 
-export class Span {
+export class Extent {
   min: Int = Number.POSITIVE_INFINITY;
   max: Int = Number.NEGATIVE_INFINITY;
 
@@ -24,7 +24,7 @@ export class Span {
 
 /** How many records a thing had in each sample. Samples come one after another. */
 export class Occurrences {
-  private readonly earlier = new Span();
+  private readonly earlier = new Extent();
   private samples = 0;
   private sample = -1;
   private count = 0;
@@ -39,18 +39,18 @@ export class Occurrences {
   }
 
   /** The fewest and the most, given how many samples there were. */
-  among(samples: number): Span {
-    const span = Object.assign(new Span(), this.earlier);
-    span.add(this.count);
-    if (this.samples < samples) span.add(0);
-    return span;
+  among(samples: number): Extent {
+    const extent = Object.assign(new Extent(), this.earlier);
+    extent.add(this.count);
+    if (this.samples < samples) extent.add(0);
+    return extent;
   }
 }
 
 export class GroupFacts {
   readonly inRuns = new Occurrences();
   readonly inJobs = new Occurrences();
-  readonly measured = new Span();
+  readonly measured = new Extent();
   readonly sets = new Map<string, Map<Cell, Occurrences>>();
   readonly groups = new Map<string, GroupFacts>();
 }

@@ -2,7 +2,7 @@ import { wholeName } from "../../model/describe.js";
 import type { Overview } from "../../model/report.js";
 import { groupBy } from "../../support/group-by.js";
 import { percentile, sortedTogether, sum, sumOf } from "../../support/statistics.js";
-import { dispatchTables, keptLaunches, passOf } from "../dispatches.js";
+import { dispatchTables, keptLaunches, passIndexOf } from "../dispatches.js";
 import { hasTimes, launchesOf } from "../launches.js";
 import type { UsableRecords } from "../usable-records.js";
 
@@ -23,7 +23,7 @@ function sumsOf(records: UsableRecords): Sums[] {
   const launches = tables.flatMap((table, index) =>
     launchesOf(table, keptLaunches(table, records)).map((kernel) => ({
       ...kernel,
-      pass: passOf(table, index),
+      pass: passIndexOf(table, index),
     })),
   );
   return groupBy(launches, ({ name }) => name).map((alike) => {

@@ -3,7 +3,7 @@ import { whyUnread } from "../../model/file.js";
 import { traitsOf } from "../../model/format.js";
 import type { Location } from "../../model/location.js";
 import { Lineup, lineUp } from "../../model/passes/lineup.js";
-import { type Gap, MergedProfile } from "../../model/passes/merged-profile.js";
+import { MergedProfile, type MissingPass } from "../../model/passes/merged-profile.js";
 import { Pass } from "../../model/passes/pass.js";
 import type { FileData, Profile } from "../../model/profile.js";
 import type { Table } from "../../model/table.js";
@@ -147,7 +147,7 @@ export class PassCollector {
   }
 
   /** A pass may start helper processes that use no GPU. It is empty if all its runs are. */
-  private emptyPasses(): Gap[] {
+  private emptyPasses(): MissingPass[] {
     const passOf = (run: FoundRun) => originOf(run, this.group).name;
     return groupBy(this.group.runs, passOf)
       .filter((runs) => runs.every((run) => this.kept.get(run)!.isEmpty))

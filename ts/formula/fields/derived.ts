@@ -39,7 +39,7 @@ function fromText(type: Field["type"], name: string, convert: (text: string) => 
 }
 
 /** The number of the `pmc_2` or `pass_2` folder that a run lies in. */
-export function passOf({ files }: Profile): number | undefined {
+export function passNumberOf({ files }: Profile): number | undefined {
   const folder = passFolderOf(files[0]?.name ?? "");
   return folder === undefined ? undefined : numberOfPass(folder);
 }
@@ -48,7 +48,7 @@ export function passOf({ files }: Profile): number | undefined {
 export const RUN_FIELDS: Fields = {
   run: ofRun("text", ({ profile }) => profile.name),
   folder: ofRun("text", ({ profile }) => dirname(profile.files[0]?.name ?? profile.name)),
-  pass: ofRun("number", ({ profile }) => passOf(profile)),
+  pass: ofRun("number", ({ profile }) => passNumberOf(profile)),
 };
 
 function fileFields(pathOf: (records: Records, row: number) => string): Fields {

@@ -1,3 +1,4 @@
+import { agentProperties } from "./agent-properties.js";
 import { legacyDispatch } from "./legacy.js";
 
 const span = { start: "int", end: "int", duration: "int" } as const;
@@ -92,66 +93,6 @@ const figures = {
   /** The same for total, min and max, where they were printed in a coarser unit than nanoseconds. */
   time_precision: "float",
 } as const;
-
-export const AGENT_PROPERTIES = [
-  "node_id",
-  "logical_node_id",
-  "cpu_cores_count",
-  "simd_count",
-  "cpu_core_id_base",
-  "simd_id_base",
-  "max_waves_per_simd",
-  "lds_size_in_kb",
-  "gds_size_in_kb",
-  "num_gws",
-  "wave_front_size",
-  "num_xcc",
-  "cu_count",
-  "array_count",
-  "num_shader_banks",
-  "simd_arrays_per_engine",
-  "cu_per_simd_array",
-  "simd_per_cu",
-  "max_slots_scratch_cu",
-  "gfx_target_version",
-  "vendor_id",
-  "device_id",
-  "location_id",
-  "pci_domain",
-  "drm_render_minor",
-  "num_sdma_engines",
-  "num_sdma_xgmi_engines",
-  "num_sdma_queues_per_engine",
-  "num_cp_queues",
-  "max_engine_clk_ccompute",
-  "max_engine_clk_fcompute",
-  "sdma_fw_version",
-  "fw_version",
-  "capability",
-  "cu_per_engine",
-  "max_waves_per_cu",
-  "family_id",
-  "workgroup_max_size",
-  "grid_max_size",
-  "local_mem_size",
-  "hive_id",
-  "gpu_id",
-  "workgroup_max_dim_x",
-  "workgroup_max_dim_y",
-  "workgroup_max_dim_z",
-  "grid_max_dim_x",
-  "grid_max_dim_y",
-  "grid_max_dim_z",
-  "logical_node_type_id",
-  "mem_banks_count",
-  "caches_count",
-  "io_links_count",
-] as const;
-
-const agentProperties = Object.fromEntries(AGENT_PROPERTIES.map((name) => [name, "int"])) as Record<
-  (typeof AGENT_PROPERTIES)[number],
-  "int"
->;
 
 /** A domain whose records have a kind and an operation. */
 export interface TracedDomain {

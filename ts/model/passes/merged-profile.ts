@@ -7,19 +7,19 @@ import { MergedTable, MergedValues } from "./merged-table.js";
 import type { Pass } from "./pass.js";
 
 /** A pass that should be there, and the place that shows it. */
-export interface Gap {
+export interface MissingPass {
   readonly pass: string;
   readonly at: Location;
 }
 
-export interface Passes {
+export interface FoundPasses {
   readonly isWorkload: boolean;
   /** One for each process. Undefined if nothing shows which process of a pass is which of another. */
   readonly lineups: readonly Lineup[] | undefined;
   /** The passes whose output is not on disk. */
-  readonly absent: readonly Gap[];
+  readonly absent: readonly MissingPass[];
   /** The passes that are there, and have no dispatch. */
-  readonly empty: readonly Gap[];
+  readonly empty: readonly MissingPass[];
 }
 
 /**
@@ -32,7 +32,7 @@ export class MergedProfile extends Profile {
     ofRuns: readonly FileData[],
     /** The files that belong to no run. */
     readonly shared: readonly FileData[],
-    readonly passes: Passes,
+    readonly passes: FoundPasses,
   ) {
     super(name, [...ofRuns, ...shared]);
   }

@@ -1,5 +1,6 @@
+import type { ColumnWriter } from "../../model/column-writer.js";
 import type { ColumnName } from "../../model/domains/index.js";
-import type { ColumnWriter, TableBuilder } from "../../model/table-builder.js";
+import type { TableBuilder } from "../../model/table-builder.js";
 import type { Field } from "./fields.js";
 
 /** Which integer field of an event goes to which column. A later field of one column overrides an earlier one. */

@@ -1,5 +1,5 @@
+import type { ColumnWriter } from "../../model/column-writer.js";
 import { type Int, toInt } from "../../model/int.js";
-import type { ColumnWriter } from "../../model/table-builder.js";
 import type { TextPool } from "../../model/text-pool.js";
 import { isDigit } from "../byte-cursor.js";
 import { CLOSE_ARRAY, type JsonScanner, OPEN_ARRAY, QUOTE } from "../json/scanner.js";

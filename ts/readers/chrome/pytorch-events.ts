@@ -1,6 +1,6 @@
+import type { ColumnWriter } from "../../model/column-writer.js";
 import type { Domain } from "../../model/domains/index.js";
 import { AXES } from "../../model/domains/index.js";
-import type { ColumnWriter } from "../../model/table-builder.js";
 import { TextPool } from "../../model/text-pool.js";
 import type { JsonObject, JsonScanner, JsonValue } from "../json/scanner.js";
 import type { JsonStream } from "../json/stream.js";

@@ -1,7 +1,7 @@
 import { sameStretch } from "../../model/bytes.js";
 import type { Cell } from "../../model/column.js";
+import type { ColumnWriter } from "../../model/column-writer.js";
 import type { ProblemKind } from "../../model/problem.js";
-import type { ColumnWriter } from "../../model/table-builder.js";
 import type { Spelling } from "../../model/text-pool.js";
 import { MAX_CELLS } from "../../support/limits.js";
 import { quote } from "../../support/wording.js";

@@ -1,9 +1,10 @@
 import { SEE_BIG } from "../../model/chunk.js";
 import type { Cell } from "../../model/column.js";
+import type { ColumnWriter } from "../../model/column-writer.js";
 import { API_DOMAINS, type ColumnName, type Domain } from "../../model/domains/index.js";
 import { domainOfKind } from "../../model/kinds.js";
 import type { TableData } from "../../model/table.js";
-import { type ColumnWriter, TableBuilder } from "../../model/table-builder.js";
+import { TableBuilder } from "../../model/table-builder.js";
 import type { Reading } from "../reader.js";
 import { parseInteger } from "./cells.js";
 import type { RowSink, Slot } from "./rows.js";

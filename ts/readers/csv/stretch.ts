@@ -4,7 +4,8 @@ import type { TableData } from "../../model/table.js";
 import { ByteWindow, WINDOW_BYTES } from "../byte-window.js";
 import { Reading } from "../reader.js";
 import type { Header } from "./header.js";
-import { RowScanner, type RowSink } from "./rows.js";
+import type { RowSink } from "./rows.js";
+import { RowScanner } from "./rows.js";
 import { type Columns, sinkOf } from "./sinks.js";
 
 /** The rows of a plain file that start at or after the offset `from`, and before `to`. */

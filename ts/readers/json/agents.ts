@@ -1,7 +1,7 @@
 import type { Cell } from "../../model/column.js";
+import { AGENT_PROPERTIES } from "../../model/domains/agent-properties.js";
 import type { ColumnName } from "../../model/domains/index.js";
 import { AXES } from "../../model/domains/index.js";
-import { AGENT_PROPERTIES } from "../../model/domains/rocprofv3.js";
 import type { JsonObject } from "./scanner.js";
 import { asInt, asObject, asText } from "./values.js";
 

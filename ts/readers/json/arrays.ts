@@ -1,7 +1,8 @@
 import type { Cell } from "../../model/column.js";
+import type { ColumnWriter } from "../../model/column-writer.js";
 import type { ColumnName, Domain } from "../../model/domains/index.js";
 import { storedColumn, type TableData } from "../../model/table.js";
-import { type ColumnWriter, TableBuilder } from "../../model/table-builder.js";
+import { TableBuilder } from "../../model/table-builder.js";
 import { CounterSums } from "../counter-sums.js";
 import type { Reading } from "../reader.js";
 import { type ArrayLayout, NEWER_COLUMNS, NEWER_IN_DOMAIN } from "./layouts.js";

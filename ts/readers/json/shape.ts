@@ -1,5 +1,6 @@
+import type { ColumnWriter } from "../../model/column-writer.js";
 import type { ColumnName } from "../../model/domains/index.js";
-import type { ColumnWriter, TableBuilder } from "../../model/table-builder.js";
+import type { TableBuilder } from "../../model/table-builder.js";
 import { MAX_UNKNOWN_NAMES } from "../../support/limits.js";
 import { PADDING } from "../byte-window.js";
 import { CLOSE_OBJECT, COMMA, type JsonScanner, OPEN_OBJECT, QUOTE } from "./scanner.js";

@@ -1,10 +1,11 @@
 import type { Cell } from "../../model/column.js";
+import { ColumnWriter } from "../../model/column-writer.js";
 import { type ColumnName, type ColumnType, columnsOf, columnType } from "../../model/domains/index.js";
 import { JOINED } from "../../model/format.js";
 import { type Int, toInt } from "../../model/int.js";
 import { rarest } from "../../model/passes/rarest.js";
 import type { TableData } from "../../model/table.js";
-import { type Cells, ColumnWriter } from "../../model/table-builder.js";
+import type { Cells } from "../../model/table-builder.js";
 import { parseInteger } from "../csv/cells.js";
 import type { RowSink, Slot } from "../csv/rows.js";
 import type { Columns } from "../csv/sinks.js";

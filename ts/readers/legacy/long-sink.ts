@@ -1,8 +1,8 @@
 import type { Cell } from "../../model/column.js";
+import type { ColumnWriter } from "../../model/column-writer.js";
 import { type ColumnName, columnType } from "../../model/domains/index.js";
 import { MULTIPLEXED } from "../../model/format.js";
 import type { TableData } from "../../model/table.js";
-import type { ColumnWriter } from "../../model/table-builder.js";
 import { showCell } from "../../support/wording.js";
 import type { RowSink, Slot } from "../csv/rows.js";
 import type { Columns } from "../csv/sinks.js";

@@ -1,8 +1,9 @@
 import type { Cell } from "../../model/column.js";
+import type { ColumnWriter } from "../../model/column-writer.js";
 import type { ColumnName, Domain } from "../../model/domains/index.js";
 import { type Int, low32, subtract } from "../../model/int.js";
 import type { TableData } from "../../model/table.js";
-import { type ColumnWriter, TableBuilder } from "../../model/table-builder.js";
+import { TableBuilder } from "../../model/table-builder.js";
 import { parseInteger } from "../csv/cells.js";
 import type { Reading } from "../reader.js";
 import type { Annotations } from "./annotations.js";

@@ -1,7 +1,8 @@
+import type { ColumnWriter } from "../../model/column-writer.js";
 import type { ColumnName } from "../../model/domains/index.js";
 import { type Int, toInt } from "../../model/int.js";
 import type { TableData } from "../../model/table.js";
-import type { ColumnWriter, TableBuilder } from "../../model/table-builder.js";
+import type { TableBuilder } from "../../model/table-builder.js";
 import { showCell } from "../../support/wording.js";
 import type { JsonObject } from "../json/scanner.js";
 import { asInt, asObject, asText, parseJson } from "../json/values.js";

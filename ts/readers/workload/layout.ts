@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Gap } from "../../model/passes/merged-profile.js";
+import type { MissingPass } from "../../model/passes/merged-profile.js";
 import { JOINED_PASSES, TIMING_PASS, workloadPassOf } from "../../model/passes/names.js";
 import { statOrNothing } from "../../support/stat.js";
 import { baseNameOf, type FoundFile, type FoundRun, type Input, withoutExtension } from "../reader.js";
@@ -81,7 +81,7 @@ export function withSystemInfo(runs: readonly FoundRun[]): FoundRun[] {
 }
 
 /** The files that describe a workload's passes together, and the passes that have no file of their own. */
-export function surveyWorkload(runs: readonly FoundRun[]): { files: FoundFile[]; absent: Gap[] } {
+export function surveyWorkload(runs: readonly FoundRun[]): { files: FoundFile[]; absent: MissingPass[] } {
   const member = runs[0]!.files[0]!;
   const given = new Set(runs.map(({ files }) => workloadPassOf(files[0]!.path)));
   const isOnDisk = (pass: string) => beside(member, `${pass}.csv`) ?? beside(member, `results_${pass}.csv`);

@@ -1,7 +1,7 @@
 import type { Row } from "../../model/table.js";
 import { quote } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
-import { readFiles } from "../shared/problems.js";
+import { readableFiles } from "../shared/problems.js";
 
 export const counterTracks = defineRule({
   id: "compat/counter-tracks",
@@ -13,7 +13,7 @@ export const counterTracks = defineRule({
   needs: ["counter_value"],
   formats: ["json"],
   check(context) {
-    const [trace] = readFiles(context, ["perfetto"]);
+    const [trace] = readableFiles(context, ["perfetto"]);
     if (!trace) return context.skip("the run has no Perfetto trace");
     const wanted = new Set<string>();
     for (const { agent, counter } of context.records("counter_value"))

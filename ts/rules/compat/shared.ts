@@ -1,7 +1,7 @@
 import type { Table } from "../../model/table.js";
 import { sumOf } from "../../support/statistics.js";
 import type { RuleContext } from "../rule.js";
-import { readFiles } from "../shared/problems.js";
+import { readableFiles } from "../shared/problems.js";
 import { shownTrace } from "../shared/shown-trace.js";
 
 /** The number that ends a sample's comment, or 0. */
@@ -21,7 +21,7 @@ export function countDistinct(tables: readonly Table[], key?: Key): number {
 
 /** Each trace of the run, which counts as examined, with the annotations of all its slices. */
 export function annotatedTraces(context: RuleContext): { at: { file: string }; tables: Table[] }[] {
-  const files = readFiles(context, ["perfetto"]);
+  const files = readableFiles(context, ["perfetto"]);
   context.examine(files.length);
   return files.map((file) => ({
     at: { file: file.name },

@@ -1,7 +1,7 @@
 import type { SystemNode } from "../../readers/otf2/archive.js";
 import { quote } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
-import { readFiles } from "../shared/problems.js";
+import { readableFiles } from "../shared/problems.js";
 
 export const systemTree = defineRule({
   id: "compat/system-tree",
@@ -12,7 +12,7 @@ export const systemTree = defineRule({
   offByDefault: true,
   formats: ["otf2"],
   check(context) {
-    for (const { name: file, content } of readFiles(context, ["otf2"])) {
+    for (const { name: file, content } of readableFiles(context, ["otf2"])) {
       context.examine(1);
       const devices = (content as SystemNode[]).filter(({ className }) => className.includes("AMD"));
       if (devices.length === 0)

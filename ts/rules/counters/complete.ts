@@ -11,8 +11,8 @@ import { defineRule, type RuleContext } from "../rule.js";
 import { firstChildRows } from "../shared/counter-values.js";
 import { lanesOf } from "../shared/lanes.js";
 import { toleratedShare } from "../shared/tolerance.js";
+import { CounterGroups } from "./shared/counter-groups.js";
 import { DispatchValues } from "./shared/dispatch-values.js";
-import { Rota } from "./shared/rota.js";
 import { surveyOf, valueTables } from "./values/verdicts.js";
 
 const MAX_NAMED = 6;
@@ -49,17 +49,17 @@ function reportLack(context: RuleContext, at: Row, counters: string[]): void {
 function reportGaps(context: RuleContext, table: Table): void {
   const names = [...table.column("counter")!.distinct()];
   const dispatch = new DispatchValues(table, names);
-  const rotas = new Map<Int | undefined, Rota>();
+  const groupsByAgent = new Map<Int | undefined, CounterGroups>();
   const agents = table.column("agent");
   const has = (slot: number) => dispatch.rows[slot] !== NO_ROW;
   dispatch.forEach((row) => {
     const agent = agents?.get(row);
-    if (!rotas.has(agent)) rotas.set(agent, new Rota(names.length));
-    rotas.get(agent)!.add(has);
+    if (!groupsByAgent.has(agent)) groupsByAgent.set(agent, new CounterGroups(names.length));
+    groupsByAgent.get(agent)!.add(has);
   });
-  if (![...rotas.values()].some((rota) => rota.hasGaps)) return;
+  if (![...groupsByAgent.values()].some((groups) => groups.hasGaps)) return;
   dispatch.forEach((row) => {
-    const counters = rotas
+    const counters = groupsByAgent
       .get(agents?.get(row))!
       .lacking(has)
       .map((slot) => names[slot]!);
@@ -103,7 +103,7 @@ function reportBareRecords(context: RuleContext, table: Table): void {
   }
 }
 
-/** A filter takes whole kernels, or some of their launches. It hardly takes the first, the last and nearly all between. */
+/** Reports the few launches without counters of a kernel whose first and last have them. A filter would hardly choose so. */
 function reportUncounted(context: RuleContext<z.infer<typeof options>>, table: Table): void {
   const kernels = context.profile.companion(table.parent!, "kernel_dispatch");
   const [ids, counted] = [kernels?.column("dispatch_id"), table.parent!.column("dispatch_id")];

@@ -30,7 +30,7 @@ function matchRecords(context: RuleContext, records: Table, kernels: Table): voi
   const [key, kernelKey] = [records.column(keyName), kernels.column(keyName)];
   if (!key || !kernelKey) return;
   const comparison = new CellComparison(records, kernels, context.profile);
-  if (comparison.isSettled) {
+  if (comparison.areCopies) {
     context.examine(records.length);
     return;
   }

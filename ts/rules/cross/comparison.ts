@@ -70,7 +70,7 @@ function compareAnnotation(a: Table, b: Table, name: keyof typeof ANNOTATED): Co
 export class CellComparison {
   private readonly columns: ComparedColumn[];
   /** Those that rows of equal number can differ in. */
-  private readonly unsettled: ComparedColumn[];
+  private readonly mayDiffer: ComparedColumn[];
 
   constructor(
     readonly a: Table,
@@ -81,16 +81,16 @@ export class CellComparison {
       if (name in ANNOTATED) return compareAnnotation(a, b, name as keyof typeof ANNOTATED);
       return NOT_COMPARED.includes(name) || !cellsOf(b, name) ? [] : compareColumn(a, b, name, profile);
     });
-    this.unsettled = this.columns.filter(({ isCopy }) => !isCopy);
+    this.mayDiffer = this.columns.filter(({ isCopy }) => !isCopy);
   }
 
   /** The tables agree row by row, as their storage alone shows. */
-  get isSettled(): boolean {
-    return this.a.length === this.b.length && this.unsettled.length === 0;
+  get areCopies(): boolean {
+    return this.a.length === this.b.length && this.mayDiffer.length === 0;
   }
 
   agrees(rowA: number, rowB: number): boolean {
-    const columns = rowA === rowB ? this.unsettled : this.columns;
+    const columns = rowA === rowB ? this.mayDiffer : this.columns;
     for (let index = 0; index < columns.length; index++)
       if (differs(columns[index]!, rowA, rowB)) return false;
     return true;

@@ -5,7 +5,7 @@ import type { Table } from "../../model/table.js";
 import { quote } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { commonest } from "../shared/columns.js";
-import { examineFile, readFiles, reportProblems } from "../shared/problems.js";
+import { examineFile, readableFiles, reportProblems } from "../shared/problems.js";
 
 const ANNOTATIONS = [
   ["annotated_start", "begin_ns", "start"],
@@ -56,7 +56,7 @@ export const perfettoComplete = defineRule({
   undermines: ["kernel-counts", "durations", "order"],
   formats: ["perfetto", "otf2"],
   check(context) {
-    for (const file of readFiles(context, ["perfetto", "otf2"])) {
+    for (const file of readableFiles(context, ["perfetto", "otf2"])) {
       examineFile(context, file);
       // What is broken after a loss only follows from it.
       reportProblems(context, file, file.problems["data-loss"] ? "data-loss" : "broken-trace");

@@ -94,7 +94,7 @@ function reportUnpaired(
 function compareSides(context: RuleContext, pairing: Pairing, a: Side & { table: Table }, b: Side): number {
   if (!b.table) return reportUnpaired(context, pairing, a.table, omittedRows(a.table, b.source), b);
   const comparison = new CellComparison(a.table, b.table, context.profile);
-  if (comparison.isSettled) return 0;
+  if (comparison.areCopies) return 0;
   const { differing, doneA, doneB } = join(
     comparison,
     pairing.keys,

@@ -1,5 +1,5 @@
 import { traitsOf } from "../../model/format.js";
-import type { Gap, MergedProfile } from "../../model/passes/merged-profile.js";
+import type { MergedProfile, MissingPass } from "../../model/passes/merged-profile.js";
 import { JOINED_PASSES, NUMBERED_PASS, numberOfPass, TIMING_PASS } from "../../model/passes/names.js";
 import { rowNumbers } from "../../model/table.js";
 import { list, quote } from "../../support/wording.js";
@@ -21,7 +21,7 @@ function capturedNothing(profile: MergedProfile): Violation {
 
 /** Whether rocprofiler-compute may have deleted the file of a pass, having joined it into another. */
 function isJoinedAway(
-  { pass }: Gap,
+  { pass }: MissingPass,
   request: Request | undefined,
   { everyPass: passes }: MergedProfile,
 ): boolean {
@@ -60,7 +60,7 @@ export const complete = defineRule({
     if (names.size + requests.length < 2)
       return context.skip("nothing shows that there is more than one pass");
     context.examine(names.size);
-    const report = ({ pass, at }: Gap, fault: string, request: Request | undefined) => {
+    const report = ({ pass, at }: MissingPass, fault: string, request: Request | undefined) => {
       const counters = request ? lackingOf(request).map(({ name }) => name) : [];
       // The counters of the other passes are none the worse for it.
       context.report({
@@ -70,13 +70,14 @@ export const complete = defineRule({
         undermines: counters[0] ? ["counters"] : [],
       });
     };
-    const requestOf = ({ pass }: Gap) =>
+    const requestOf = ({ pass }: MissingPass) =>
       requests.find((request) => request.pass === (isWorkload ? pass : String(numberOfPass(pass))));
-    for (const gap of empty) report(gap, "has no dispatch with counters", requestOf(gap));
+    for (const missing of empty) report(missing, "has no dispatch with counters", requestOf(missing));
     // A damaged file may be the one that holds what seems to be missing.
     if (isWorkload && damaged.length > 0) return;
-    for (const gap of absent)
-      if (!isJoinedAway(gap, requestOf(gap), profile)) report(gap, "is missing", requestOf(gap));
+    for (const missing of absent)
+      if (!isJoinedAway(missing, requestOf(missing), profile))
+        report(missing, "is missing", requestOf(missing));
     if (isWorkload || damaged.length > 0 || !profile.passes.lineups) return;
     const reported = new Set([...absent, ...empty].map(requestOf));
     for (const request of requests.filter((request) => isLost(request) && !reported.has(request))) {

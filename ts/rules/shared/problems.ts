@@ -9,7 +9,7 @@ import { sumOf } from "../../support/statistics.js";
 import type { RuleContext, Violation } from "../rule.js";
 
 /** The run's files of these formats that could be read. */
-export function readFiles({ profile }: RuleContext, formats: readonly Format[]): ProfileFile[] {
+export function readableFiles({ profile }: RuleContext, formats: readonly Format[]): ProfileFile[] {
   return profile.files.filter((file) => formats.includes(file.format) && !whyUnread(file));
 }
 

@@ -1,7 +1,7 @@
 import type { ProfileFile } from "../../model/file.js";
 import { formatsWhere } from "../../model/format.js";
 import { defineRule, type RuleContext, type Violation } from "../rule.js";
-import { aspectsOfFile, examineFile, readFiles, reportProblems } from "../shared/problems.js";
+import { aspectsOfFile, examineFile, readableFiles, reportProblems } from "../shared/problems.js";
 
 const FORMATS = formatsWhere(({ problems }) => problems?.includes("bad-row"));
 
@@ -24,7 +24,7 @@ export const csvShape = defineRule({
   hint: "Some releases write rows that do not fit their header, and spreadsheets round long numbers. `--output-format json` or `rocpd` avoids both.",
   formats: FORMATS,
   check(context) {
-    for (const file of readFiles(context, FORMATS)) {
+    for (const file of readableFiles(context, FORMATS)) {
       examineFile(context, file);
       reportProblems(context, file, "bad-row", spoiltIn(context, file));
       reportProblems(context, file, "bad-time", { undermines: ["durations", "order"] });

@@ -1,6 +1,6 @@
 import { formatsWhere } from "../../model/format.js";
 import { defineRule } from "../rule.js";
-import { readFiles, reportProblems } from "../shared/problems.js";
+import { readableFiles, reportProblems } from "../shared/problems.js";
 
 const TEXT_FORMATS = formatsWhere(({ problems }) => problems?.includes("encoding"));
 
@@ -11,7 +11,7 @@ export const encoding = defineRule({
   hint: "The profiler copies some HIP arguments as raw bytes. Strict parsers refuse such a file.",
   formats: TEXT_FORMATS,
   check(context) {
-    for (const file of readFiles(context, TEXT_FORMATS)) {
+    for (const file of readableFiles(context, TEXT_FORMATS)) {
       context.examine(1);
       reportProblems(context, file, "encoding");
     }

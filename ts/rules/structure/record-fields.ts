@@ -2,7 +2,7 @@ import { RECORD_DOMAINS } from "../../model/domains/index.js";
 import { formatsWhere } from "../../model/format.js";
 import { defineRule } from "../rule.js";
 import { requirePositive } from "../shared/columns.js";
-import { aspectsOfFile, readFiles, reportProblems } from "../shared/problems.js";
+import { aspectsOfFile, readableFiles, reportProblems } from "../shared/problems.js";
 
 const FORMATS = formatsWhere(({ problems }) => problems?.includes("missing-field"));
 
@@ -12,7 +12,7 @@ export const recordFields = defineRule({
   hint: "A script that rewrote the JSON may have dropped the field, or turned a 64-bit integer into a float or a string.",
   formats: FORMATS,
   check(context) {
-    for (const file of readFiles(context, FORMATS))
+    for (const file of readableFiles(context, FORMATS))
       reportProblems(context, file, "missing-field", { undermines: aspectsOfFile(context, file) });
     for (const table of context.tables(...RECORD_DOMAINS)) {
       if (!table.column("record_size")) context.examine(table.length);

@@ -1,6 +1,6 @@
 import { formatsWhere } from "../../model/format.js";
 import { defineRule } from "../rule.js";
-import { examineFile, readFiles, reportProblems } from "../shared/problems.js";
+import { examineFile, readableFiles, reportProblems } from "../shared/problems.js";
 
 const FORMATS = formatsWhere(({ problems }) => problems?.includes("broken-reference"));
 
@@ -11,7 +11,7 @@ export const references = defineRule({
   hint: "The database's views join on these ids, so a query or `rocpd convert` silently leaves such a record out.",
   formats: FORMATS,
   check(context) {
-    for (const file of readFiles(context, FORMATS)) {
+    for (const file of readableFiles(context, FORMATS)) {
       examineFile(context, file);
       reportProblems(context, file, "broken-reference");
     }

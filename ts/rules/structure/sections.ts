@@ -1,7 +1,7 @@
 import { FORMATS_WITH_DEFINITIONS } from "../../model/format.js";
 import { defineRule } from "../rule.js";
 import { requirePositive } from "../shared/columns.js";
-import { readFiles, reportProblems } from "../shared/problems.js";
+import { readableFiles, reportProblems } from "../shared/problems.js";
 
 export const sections = defineRule({
   id: "structure/sections",
@@ -10,7 +10,7 @@ export const sections = defineRule({
   hint: "A script that trims or merges JSON files may have dropped the section. Check the file as the profiler wrote it.",
   formats: FORMATS_WITH_DEFINITIONS,
   check(context) {
-    for (const file of readFiles(context, FORMATS_WITH_DEFINITIONS)) {
+    for (const file of readableFiles(context, FORMATS_WITH_DEFINITIONS)) {
       context.examine(1);
       reportProblems(context, file, "missing-section");
     }

@@ -1,5 +1,5 @@
 import { defineRule } from "../rule.js";
-import { examineFile, readFiles, reportProblems } from "../shared/problems.js";
+import { examineFile, readableFiles, reportProblems } from "../shared/problems.js";
 
 export const graphSize = defineRule({
   id: "system/graph-size",
@@ -7,7 +7,7 @@ export const graphSize = defineRule({
   hint: "A script that filtered the rows left the count as it was.",
   formats: ["timemory"],
   check(context) {
-    for (const file of readFiles(context, ["timemory"])) {
+    for (const file of readableFiles(context, ["timemory"])) {
       if (!context.tables("timemory_row").some((table) => table.file === file) && !file.problems["data-loss"])
         continue;
       examineFile(context, file);

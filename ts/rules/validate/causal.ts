@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import type { ProfileFile } from "../../model/file.js";
 import { MAX_EXAMPLES } from "../../model/problem.js";
 import { defineRule, type RuleContext } from "../rule.js";
-import { readFiles } from "../shared/problems.js";
+import { readableFiles } from "../shared/problems.js";
 import { type CausalOptions, causalOptions, expecting, type Prediction } from "./options.js";
 import { fixed, floatText } from "./python-text.js";
 import type { SpeedupCurve } from "./speedups.js";
@@ -72,7 +72,7 @@ export const causal = defineRule<CausalOptions>({
   formats: ["causal"],
   async check(context) {
     // The JSON and the .coz file of a run hold the same experiments.
-    const files = readFiles(context, ["causal"]);
+    const files = readableFiles(context, ["causal"]);
     const file = files.find(({ dialect }) => dialect !== "coz") ?? files[0];
     if (file) await judgeSpeedups(context, [file]);
   },

@@ -3,7 +3,7 @@ import type { ProfileFile } from "../../model/file.js";
 import type { Profile } from "../../model/profile.js";
 import type { Row } from "../../model/table.js";
 import { defineRule, type RuleContext } from "../rule.js";
-import { readFiles } from "../shared/problems.js";
+import { readableFiles } from "../shared/problems.js";
 import { shownTrace } from "../shared/shown-trace.js";
 import { judgeCounters } from "./counter-tracks.js";
 import { expecting, type PerfettoOptions, perfettoOptions } from "./options.js";
@@ -82,6 +82,6 @@ export const perfetto = defineRule<PerfettoOptions>({
     ...(flowEvents?.length ? (["flows"] as const) : []),
   ],
   check(context) {
-    for (const file of readFiles(context, ["perfetto"])) judgeTrace(context, file);
+    for (const file of readableFiles(context, ["perfetto"])) judgeTrace(context, file);
   },
 });

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import type { Table } from "../../model/table.js";
 import { list, quote } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
-import { readFiles } from "../shared/problems.js";
+import { readableFiles } from "../shared/problems.js";
 import { expecting, type TimemoryOptions, timemoryOptions } from "./options.js";
 import { compareRows, expectedRows, type FoundRow, figureMismatch, indented, type Mismatch } from "./rows.js";
 
@@ -46,7 +46,7 @@ export function judgeCallPaths(context: RuleContext<TimemoryOptions>, holder: "r
       context.report({ at: { file: table.file.name }, ...violation });
   }
   const present = list(lists.flatMap(metricsOf).map(quote)) || "none";
-  const at = readFiles(context, ["timemory"]).map(({ name }) => ({ file: name }));
+  const at = readableFiles(context, ["timemory"]).map(({ name }) => ({ file: name }));
   if (!rows)
     context.report({ message: `there is no metric ${quote(wanted)}; the ${holder} has ${present}`, at });
   return rows;

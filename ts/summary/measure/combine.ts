@@ -10,41 +10,43 @@ import {
   type Summary,
 } from "../summary.js";
 import type { Execution } from "./executions.js";
-import type { Lot } from "./process.js";
+import type { LaunchSet } from "./process.js";
 import { addTallies, meanCalls, rounded, timingOf } from "./tally.js";
 
 /** A kernel whose grid follows its input can have thousands. The lesser ones share an entry. */
 const MAX_SHAPES = 16;
 
-interface DatedLot extends Lot {
+interface SetInExecution extends LaunchSet {
   execution: number;
 }
 
 type Detail = Parameters<typeof timingOf>[1];
 
-function timingOver(executions: readonly number[], lots: readonly DatedLot[], detail: Detail) {
+function timingOver(executions: readonly number[], launchSets: readonly SetInExecution[], detail: Detail) {
   const tallies = new Map(executions.map((execution) => [execution, addTallies([])]));
-  for (const { execution, tally } of lots)
+  for (const { execution, tally } of launchSets)
     tallies.set(execution, addTallies([tallies.get(execution)!, tally]));
   return timingOf([...tallies.values()], detail);
 }
 
 /** Empty unless every launch's is known. */
-function sortedDurations(lots: readonly Lot[]): Float64Array {
+function sortedDurations(launchSets: readonly LaunchSet[]): Float64Array {
   return sortedTogether(
-    lots.every(({ durations }) => durations?.length) ? lots.map(({ durations }) => durations!) : [],
+    launchSets.every(({ durations }) => durations?.length)
+      ? launchSets.map(({ durations }) => durations!)
+      : [],
   );
 }
 
 /** Statistics give the extremes and the deviation at most. */
-function distributionOf(lots: readonly Lot[]): Partial<KernelSummary> {
-  const { calls, total } = addTallies(lots.map(({ tally }) => tally));
+function distributionOf(launchSets: readonly LaunchSet[]): Partial<KernelSummary> {
+  const { calls, total } = addTallies(launchSets.map(({ tally }) => tally));
   const mean = total / calls;
-  const sorted = sortedDurations(lots);
-  const statistics = lots.flatMap(({ statistic }) => statistic ?? []);
+  const sorted = sortedDurations(launchSets);
+  const statistics = launchSets.flatMap(({ statistic }) => statistic ?? []);
   const all = (key: "min" | "max") =>
-    statistics.length === lots.length && statistics.every((one) => Number.isFinite(one[key]));
-  const squares = sumOf(lots, ({ tally, squares }) =>
+    statistics.length === launchSets.length && statistics.every((one) => Number.isFinite(one[key]));
+  const squares = sumOf(launchSets, ({ tally, squares }) =>
     squares === undefined ? Number.NaN : squares + tally.calls * (tally.total / tally.calls - mean) ** 2,
   );
   return {
@@ -60,14 +62,18 @@ function distributionOf(lots: readonly Lot[]): Partial<KernelSummary> {
   };
 }
 
-function shapesOf(lots: readonly DatedLot[], executions: readonly number[], detail: Detail): ShapeSummary[] {
-  const weighed = groupBy(lots, describeShape).map((alike) => ({
+function shapesOf(
+  launchSets: readonly SetInExecution[],
+  executions: readonly number[],
+  detail: Detail,
+): ShapeSummary[] {
+  const weighed = groupBy(launchSets, describeShape).map((alike) => ({
     alike,
     ...addTallies(alike.map(({ tally }) => tally)),
   }));
   const named = ranked(weighed.filter(({ alike }) => describeShape(alike[0]!))).slice(0, MAX_SHAPES);
   const others = weighed.filter((shape) => !named.includes(shape)).flatMap(({ alike }) => alike);
-  const figures = (alike: readonly DatedLot[]) => {
+  const figures = (alike: readonly SetInExecution[]) => {
     const sorted = sortedDurations(alike);
     return {
       ...timingOver(executions, alike, detail),
@@ -118,10 +124,10 @@ export function combine(
   const sources = executions.flat().flatMap(({ timesFrom }) => timesFrom ?? []);
   const timesFrom = sources.includes("statistics") ? "statistics" : sources[0];
   const detail: Detail = !timesFrom ? "counts" : timesFrom === "statistics" ? "totals" : "launches";
-  const lots = executions.flatMap((processes, execution) =>
-    processes.flatMap((process) => process.lots.map((lot) => ({ ...lot, execution }))),
+  const launchSets = executions.flatMap((processes, execution) =>
+    processes.flatMap((process) => process.launchSets.map((set) => ({ ...set, execution }))),
   );
-  const kernels = groupBy(lots, ({ name }) => name).map((own) => {
+  const kernels = groupBy(launchSets, ({ name }) => name).map((own) => {
     // A pass may be limited to some kernels, which says nothing about the others.
     const seenIn = [...new Set(own.map(({ execution }) => execution))];
     return { own, seenIn, ...timingOver(seenIn, own, detail) };
@@ -134,7 +140,7 @@ export function combine(
     processes: executions[0]!.length,
     ...(timesFrom && { timesFrom }),
     allKernels: {
-      ...timingOver([...executions.keys()], lots, detail),
+      ...timingOver([...executions.keys()], launchSets, detail),
       calls: meanCalls(sum(kernels.map(({ calls }) => calls))),
       ...(timesFrom && { total: whole }),
     },

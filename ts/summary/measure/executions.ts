@@ -2,10 +2,10 @@ import { dirname, resolve, sep } from "node:path";
 import { groupBy } from "../../support/group-by.js";
 import { sumOf } from "../../support/statistics.js";
 import { describeShape } from "../summary.js";
-import type { Lot, ProcessFigures } from "./process.js";
+import type { LaunchSet, ProcessFigures } from "./process.js";
 
 /** A process, and where it stands in its job. */
-export interface Placed extends ProcessFigures {
+export interface PlacedProcess extends ProcessFigures {
   /** The name of its run or, for a pass, of all the passes. */
   group: string;
   /** Empty unless its run is a pass. */
@@ -13,31 +13,34 @@ export interface Placed extends ProcessFigures {
 }
 
 /** The processes that ran together. */
-export type Execution = readonly Placed[];
+export type Execution = readonly PlacedProcess[];
 
-const lotsOf = (processes: Execution) => processes.flatMap(({ lots }) => lots);
-const workOf = (lot: Lot) => `${describeShape(lot)} ${lot.name}`;
+const launchSetsOf = (processes: Execution) => processes.flatMap(({ launchSets }) => launchSets);
+const workOf = (set: LaunchSet) => `${describeShape(set)} ${set.name}`;
 
 /** Repeats spend at least this share of their time in kernels that all of them have. */
 const SHARED_TIME = 0.9;
 
 function haveSameKernels(candidates: readonly Execution[]): boolean {
-  const names = candidates.map((processes) => new Set(lotsOf(processes).map(({ name }) => name)));
+  const names = candidates.map((processes) => new Set(launchSetsOf(processes).map(({ name }) => name)));
   const shared = new Set([...names[0]!].filter((name) => names.every((own) => own.has(name))));
-  const timeOf = (lots: readonly Lot[]) => sumOf(lots, ({ tally }) => tally.total);
+  const timeOf = (launchSets: readonly LaunchSet[]) => sumOf(launchSets, ({ tally }) => tally.total);
   return candidates
-    .map(lotsOf)
-    .every((lots) => timeOf(lots.filter(({ name }) => shared.has(name))) >= SHARED_TIME * timeOf(lots));
+    .map(launchSetsOf)
+    .every(
+      (launchSets) =>
+        timeOf(launchSets.filter(({ name }) => shared.has(name))) >= SHARED_TIME * timeOf(launchSets),
+    );
 }
 
 /** True if the costliest launches of each are found in all, which they are not in a sweep over sizes. */
 function haveSameSizes(candidates: readonly Execution[]): boolean {
   const costliest = candidates.map((processes) =>
-    workOf(lotsOf(processes).reduce((most, lot) => (lot.tally.total > most.tally.total ? lot : most))),
+    workOf(launchSetsOf(processes).reduce((most, set) => (set.tally.total > most.tally.total ? set : most))),
   );
   const wanted = [...new Set(costliest)];
   return candidates.every((processes) => {
-    const work = new Set(lotsOf(processes).map(workOf));
+    const work = new Set(launchSetsOf(processes).map(workOf));
     return wanted.every((one) => work.has(one));
   });
 }
@@ -54,7 +57,7 @@ function ranInTurn(candidates: readonly Execution[]): boolean {
   return spans.every(({ start }, index) => index === 0 || start >= spans[index - 1]!.end);
 }
 
-const stepsOf = ({ group }: Placed) => resolve(group).split(sep);
+const stepsOf = ({ group }: PlacedProcess) => resolve(group).split(sep);
 
 /** How many steps of the paths come before one that tells ranks or hosts apart, whose clocks have nothing in common. */
 function stepsAboveRanks(paths: readonly string[][]): number {
@@ -69,7 +72,7 @@ function stepsAboveRanks(paths: readonly string[][]): number {
 }
 
 /** The finest split by folder into repeats: parts of one size that did the same work, one after the other. */
-function findRepeats(processes: readonly Placed[]): Execution[] {
+function findRepeats(processes: readonly PlacedProcess[]): Execution[] {
   for (let depth = stepsAboveRanks(processes.map(stepsOf)); depth > 0; depth--) {
     const parts = groupBy(processes, (process) => stepsOf(process).slice(0, depth).join(sep));
     if (parts.length === 1) break;
@@ -83,8 +86,8 @@ function findRepeats(processes: readonly Placed[]): Execution[] {
 const PREFERRED = ["trace", "statistics", "counter-collection", undefined] as const;
 
 /** Sorts a job's processes into the executions whose times count. Each pass is one, and so is each repeat. */
-export function executionsOf(all: readonly Placed[], runsAre: string | undefined): Execution[] {
-  const withKernels = all.filter(({ lots }) => lots.length > 0);
+export function executionsOf(all: readonly PlacedProcess[], runsAre: string | undefined): Execution[] {
+  const withKernels = all.filter(({ launchSets }) => launchSets.length > 0);
   if (withKernels.length === 0) return [all];
   const repeats =
     runsAre === "repeats"
@@ -101,10 +104,12 @@ export function executionsOf(all: readonly Placed[], runsAre: string | undefined
   const distinct = groupBy(
     executions.filter((execution) => rankOf(execution) === best),
     (execution) => {
-      const lots = lotsOf(execution);
-      return `${sumOf(lots, ({ tally }) => tally.calls)} ${sumOf(lots, ({ tally }) => tally.total)}`;
+      const launchSets = launchSetsOf(execution);
+      return `${sumOf(launchSets, ({ tally }) => tally.calls)} ${sumOf(launchSets, ({ tally }) => tally.total)}`;
     },
   ).map(([first]) => first!);
   // A process without kernels still has its copies and calls.
-  return distinct.length > 1 ? distinct : [[...distinct[0]!, ...all.filter(({ lots }) => lots.length === 0)]];
+  return distinct.length > 1
+    ? distinct
+    : [[...distinct[0]!, ...all.filter(({ launchSets }) => launchSets.length === 0)]];
 }

@@ -11,7 +11,7 @@ import { UsageError } from "../../support/errors.js";
 import { groupBy } from "../../support/group-by.js";
 import { describeSelection, type Selection, SUMMARY_FORMAT, type Summary } from "../summary.js";
 import { combine } from "./combine.js";
-import { executionsOf, type Placed } from "./executions.js";
+import { executionsOf, type PlacedProcess } from "./executions.js";
 import { measureRun } from "./process.js";
 import { KernelProperties } from "./properties.js";
 import { selectorOf, whyNone } from "./selection.js";
@@ -25,10 +25,10 @@ function gpusOf({ runs }: Report): Summary["gpus"] {
 }
 
 /** Checks the runs at some paths, and keeps only the figures of each as it leaves memory. */
-export class Measurement {
-  private readonly processes: Placed[] = [];
+export class Summarizer {
+  private readonly processes: PlacedProcess[] = [];
   private readonly properties = new KernelProperties();
-  private readonly places = new Map<string, Pick<Placed, "group" | "passName">[]>();
+  private readonly places = new Map<string, Pick<PlacedProcess, "group" | "passName">[]>();
   private leftOut = 0;
   private whyNone = "";
   private job!: Job;
@@ -45,17 +45,17 @@ export class Measurement {
     options: JobOptions,
     selection: Selection | undefined,
     isBrief: boolean,
-  ): Promise<Measurement> {
+  ): Promise<Summarizer> {
     const selector = selection && selectorOf(selection);
-    const measurement = new Measurement(selection, selector, isBrief);
-    measurement.job = await openJob(paths, { ...options, onRun: measurement.add });
-    for (const group of measurement.job.groups) {
+    const summarizer = new Summarizer(selection, selector, isBrief);
+    summarizer.job = await openJob(paths, { ...options, onRun: summarizer.add });
+    for (const group of summarizer.job.groups) {
       for (const run of group.runs) {
         const place = { group: group.name, passName: group.isPasses ? originOf(run, group).name : "" };
-        measurement.places.set(run.name, [...(measurement.places.get(run.name) ?? []), place]);
+        summarizer.places.set(run.name, [...(summarizer.places.get(run.name) ?? []), place]);
       }
     }
-    return measurement;
+    return summarizer;
   }
 
   get files(): string[] {
@@ -104,7 +104,7 @@ export class Measurement {
     const place = this.places.get(report.name)!.shift()!;
     for (const process of measureRun(records, tables, this.isBrief))
       this.processes.push({ ...process, ...place });
-    if (this.selection && this.processes.every(({ lots }) => lots.length === 0))
+    if (this.selection && this.processes.every(({ launchSets }) => launchSets.length === 0))
       this.whyNone ||= whyNone(this.selection, profile);
     this.properties.add(records, tables);
     this.leftOut += records.leftOut;

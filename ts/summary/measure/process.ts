@@ -1,4 +1,4 @@
-import { hasCounters, keptLaunches, passOf } from "../../engine/dispatches.js";
+import { hasCounters, keptLaunches, passIndexOf } from "../../engine/dispatches.js";
 import { hasTimes, launchesOf } from "../../engine/launches.js";
 import type { Statistic, UsableRecords } from "../../engine/usable-records.js";
 import { traitsOf } from "../../model/format.js";
@@ -10,7 +10,7 @@ import { gpuUseOf } from "./gpu-use.js";
 import { type Tally, tallyOf } from "./tally.js";
 
 /** The launches of one kernel in one shape by one process. */
-export interface Lot {
+export interface LaunchSet {
   name: string;
   grid: number[];
   workgroup: number[];
@@ -30,7 +30,7 @@ export interface ProcessFigures {
   pass: number;
   /** From its first kernel to its last, by the clock of its host. */
   span: [start: number, end: number] | undefined;
-  lots: Lot[];
+  launchSets: LaunchSet[];
   /** Those that took no time at all, in a file whose times are not rounded. */
   instantLaunches: number;
   gpuUse: Omit<GpuUse, "process">[];
@@ -49,7 +49,7 @@ function figuresOf(table: Table, records: UsableRecords, isBrief: boolean): Omit
     timesFrom: !isTimed ? undefined : hasCounters(records) ? "counter-collection" : "trace",
     span: start && end ? [Number(start), Number(end)] : undefined,
     instantLaunches: isRounded ? 0 : sumOf(kernels, ({ shapes }) => sumOf(shapes, zerosIn)),
-    lots: kernels.flatMap(({ name, shapes }) =>
+    launchSets: kernels.flatMap(({ name, shapes }) =>
       shapes.map(({ grid, workgroup, calls, durations }) => ({
         name,
         grid,
@@ -65,13 +65,13 @@ function figuresOf(table: Table, records: UsableRecords, isBrief: boolean): Omit
 }
 
 function fromStatistics(statistics: readonly Statistic[]): ProcessFigures {
-  const lots = statistics.map((statistic) => {
+  const launchSets = statistics.map((statistic) => {
     const { name, calls, total, stddev } = statistic;
     const tally = { calls, total, clipped: total, variance: 0 };
     return { name, grid: [], workgroup: [], tally, squares: stddev && stddev ** 2 * (calls - 1), statistic };
   });
-  const timesFrom = lots.length > 0 ? "statistics" : undefined;
-  return { timesFrom, pass: 0, span: undefined, lots, instantLaunches: 0, gpuUse: [], activities: [] };
+  const timesFrom = launchSets.length > 0 ? "statistics" : undefined;
+  return { timesFrom, pass: 0, span: undefined, launchSets, instantLaunches: 0, gpuUse: [], activities: [] };
 }
 
 /** One for each process of a run; only a merged file has several. `isBrief` leaves out what is not compared. */
@@ -86,7 +86,7 @@ export function measureRun(
       ? [fromStatistics(statistics)]
       : tables.map((table, index) => ({
           ...figuresOf(table, records, isBrief),
-          pass: passOf(table, index),
+          pass: passIndexOf(table, index),
         }));
   if (!isBrief) processes[0]!.activities = activitiesOf(records);
   return processes;

@@ -23,7 +23,7 @@ export function refuseDamage(report: Report): void {
 
 /** What the check found wrong or doubtful. */
 export function doubtsOf(report: Report, processes: readonly ProcessFigures[]): AspectVerdict[] {
-  const callsOf = ({ lots }: ProcessFigures) => sumOf(lots, ({ tally }) => tally.calls);
+  const callsOf = ({ launchSets }: ProcessFigures) => sumOf(launchSets, ({ tally }) => tally.calls);
   const untimed = processes.find((process) => process.instantLaunches > MOST_INSTANT * callsOf(process));
   return verdictsOfJob(report)
     .filter(isInDoubt)

@@ -2,10 +2,10 @@ import type { Formula } from "../../../formula/formula.js";
 import { parseNumber } from "../../../formula/value.js";
 import { fitsPattern } from "../../../support/wildcards.js";
 import { type Binding, Check, type Product, type Side, toleranceAcrossPasses } from "./check.js";
+import { FACTS, restsOnDuration } from "./facts.js";
 import { isCounterName, type Law, type Laws, parseTruth, sidesOf } from "./law.js";
 import { INSTANCES_IN_TOTAL, SPELLINGS_AGREE } from "./laws/relations.js";
 import { type CounterName, parseName } from "./names.js";
-import { FACTS, restsOnDuration } from "./setting.js";
 
 const NAME = /^[a-z_]\w*(\[\d+\])?$/i;
 const PRODUCT = /^[\w.]+(\s*[*/]\s*[\w.]+)*$/;

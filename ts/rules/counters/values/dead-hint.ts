@@ -1,4 +1,4 @@
-import type { Survey } from "./scan.js";
+import type { CounterSurvey } from "./survey.js";
 import { deadIn } from "./verdicts.js";
 
 const POWER_STATE =
@@ -9,7 +9,7 @@ export const NOT_COUNTING =
   "See that no other profiler or monitor holds the counters, and that this release of ROCm supports them on this GPU.";
 
 /** Only the causes that fit the GPUs of these tables. */
-export function whyDead(surveys: readonly Survey[]): string {
+export function whyDead(surveys: readonly CounterSurvey[]): string {
   const causes = surveys.flatMap((survey) => {
     const isOn = (prefix: string) => [...survey.architectures].some((name) => name?.startsWith(prefix));
     const isRadeon = isOn("gfx1") || survey.names.some(({ family }) => family.startsWith("GL2C_"));

@@ -4,7 +4,7 @@ import { parseIn } from "../../../formula/parser.js";
 import { Misuse } from "../../../formula/value.js";
 import type { Severity } from "../../../model/report.js";
 import { offer } from "../../../support/suggest.js";
-import { FACTS } from "./setting.js";
+import { FACTS } from "./facts.js";
 
 /** A relation that the counters of every dispatch obey. */
 export interface Law {

@@ -2,10 +2,10 @@ import * as z from "zod/mini";
 import { Misuse } from "../../../formula/value.js";
 import { didYouMean } from "../../../support/suggest.js";
 import { tolerance } from "../../shared/tolerance.js";
+import { DEFAULT_OVERHEAD_NS } from "./facts.js";
 import { type Law, type Laws, lawChanges, vetLaw } from "./law.js";
 import { LIMITS } from "./laws/limits.js";
 import { RELATIONS } from "./laws/relations.js";
-import { DEFAULT_OVERHEAD_NS } from "./setting.js";
 
 /** A counter past its own limit is blamed for that, and not for the relations that it breaks too. */
 export const BUILT_IN_LAWS: Laws = { ...LIMITS, ...RELATIONS };

@@ -11,66 +11,27 @@ import { causesOf, describeCause, whyBroken } from "./blame.js";
 import type { Breach } from "./check.js";
 import { Checklist } from "./checklist.js";
 import { faultOfCount, isWellKnown } from "./counts.js";
+import { DispatchFacts, FACTS, type Gpu } from "./facts.js";
 import { type LawOfLife, LIFE, WAVE_CYCLES } from "./laws/life.js";
 import { blockOf, type CounterName, fitOnePass, parseName } from "./names.js";
 import { type LawOptions, lawsOf } from "./options.js";
-import { FACTS, type Gpu, Setting } from "./setting.js";
+import { CounterSurvey, type Stage } from "./survey.js";
 import { WaveSizes } from "./wave-sizes.js";
-
-/** The rules that share the scan, in the order in which they get a value. One that finds it wrong takes it from the rest. */
-export type Stage = "counts" | "waves" | "wave-cycles" | "dead" | "laws";
 
 type Checklists = Record<"waveCycles" | "life" | "laws", Checklist>;
 
 const MAX_PLACES = 4;
 
-export interface Death {
-  /** The rule that reports it. */
+/** The first scan only finds out which stages have violations. A second reports those of one, knowing the whole table. */
+export interface SecondScan {
   stage: Stage;
-  reason: string;
-  at: Row;
-}
-
-/** What a scan learns of a table. Its arrays go by slot. */
-export class Survey {
-  dispatches = 0;
-  isFinite = true;
-  /** Some law has counters of several passes. */
-  spansPasses = false;
-  readonly examined = { counts: 0, waves: 0, "wave-cycles": 0, dead: 0, laws: 0 };
-  /** The stages that may have something to report. */
-  readonly alarmed = new Set<Stage>();
-  readonly zeros: Uint32Array;
-  readonly nonZeros: Uint32Array;
-  readonly fractions: Uint32Array;
-  /** After the scan, the counters that are 0 throughout, though a law says that they cannot be. */
-  readonly dead = new Map<number, Death>();
-  readonly architectures = new Set<string | undefined>();
-
-  constructor(
-    readonly names: readonly CounterName[],
-    readonly waveSizes: WaveSizes,
-  ) {
-    this.zeros = new Uint32Array(names.length);
-    this.nonZeros = new Uint32Array(names.length);
-    this.fractions = new Uint32Array(names.length);
-  }
-
-  get isAllZero(): boolean {
-    return this.zeros.some(Boolean) && !this.nonZeros.some(Boolean);
-  }
-}
-
-/** A second scan, which words the violations of one stage, knowing what the first learnt. */
-export interface Hearing {
-  stage: Stage;
-  survey: Survey;
+  survey: CounterSurvey;
   report(violation: Violation): void;
   /** Is told the likely cause of a broken law. */
   hint?(hint: string): void;
 }
 
-/** v1 merges its passes without a trace, but a user seldom splits what one pass can count. */
+/** A file of rocprof v1 does not show which pass had which counter. They are taken to share one if they fit into one. */
 function passesOfFile({ file }: Table, names: readonly CounterName[]): SharePass {
   const { mixesPasses, borrowsTimes } = traitsOf(file);
   const isOnePass = !mixesPasses || (!borrowsTimes && fitOnePass(names));
@@ -80,10 +41,10 @@ function passesOfFile({ file }: Table, names: readonly CounterName[]): SharePass
 /** One pass over the values of a table, dispatch by dispatch. */
 export class Scan {
   private readonly names: readonly CounterName[];
-  private readonly survey: Survey;
+  private readonly survey: CounterSurvey;
   private readonly dispatch: DispatchValues;
   private readonly values: Float64Array;
-  private readonly setting: Setting;
+  private readonly facts: DispatchFacts;
   private readonly binder: Binder;
   private readonly checks = new Map<string | undefined, Checklists>();
   private readonly isCount: readonly boolean[];
@@ -92,7 +53,7 @@ export class Scan {
   /** Ratios of the single XCCs, whose sum means nothing. */
   private readonly unsummable: readonly number[];
   private hasZero = false;
-  private hearing: Hearing | undefined;
+  private second: SecondScan | undefined;
 
   /** With `acrossPasses`, the table joins passes that have each been checked, and only what lies between them is new. */
   constructor(
@@ -111,33 +72,39 @@ export class Scan {
     this.names = names;
     this.values = new Float64Array(names.length + FACTS.length + 1).fill(1);
     this.dispatch = new DispatchValues(table, texts, this.values.subarray(0, names.length));
-    const facts = this.values.subarray(names.length, -1).fill(Number.NaN);
-    this.setting = new Setting(table.parent ?? table, profile, facts, hasOwnTimes, options.overheadNs);
-    this.survey = new Survey(names, new WaveSizes(table.parent ?? table, this.setting.knowsGpus));
+    const factSlots = this.values.subarray(names.length, -1).fill(Number.NaN);
+    this.facts = new DispatchFacts(
+      table.parent ?? table,
+      profile,
+      factSlots,
+      hasOwnTimes,
+      options.overheadNs,
+    );
+    this.survey = new CounterSurvey(names, new WaveSizes(table.parent ?? table, this.facts.knowsGpus));
     this.binder = new Binder(names, this.values, acrossPasses ?? passesOfFile(table, names));
     this.isCount = names.map((name) => blockOf(name) !== undefined);
     this.waveSlots = slotsWhere(({ family, instance }) => family === "SQ_WAVES" && instance === "");
     this.unsummable = slotsWhere((name) => isByXcc && (!blockOf(name) || /_M(AX|IN)$/.test(name.family)));
   }
 
-  run(hearing?: Hearing): Survey {
-    const { survey, setting, table } = this;
-    this.hearing = hearing;
-    let { gpu } = setting;
+  run(second?: SecondScan): CounterSurvey {
+    const { survey, facts, table } = this;
+    this.second = second;
+    let { gpu } = facts;
     let checks: Checklists | undefined;
     this.dispatch.forEach((row) => {
       survey.dispatches++;
       const record = table.parent ? table.parentRow(row) : row;
-      setting.select(record);
+      facts.select(record);
       this.judgeCounts();
       // An empty launch runs nothing, so nothing follows from it.
-      if (setting.launch.items === 0) return;
-      if (!checks || gpu !== setting.gpu) checks = this.checksOf(setting.gpu);
-      gpu = setting.gpu;
+      if (facts.launch.items === 0) return;
+      if (!checks || gpu !== facts.gpu) checks = this.checksOf(facts.gpu);
+      gpu = facts.gpu;
       const { waveCycles, life, laws } = checks;
       this.judgeWaves(record);
       if (waveCycles.checks.length > 0) this.judgeLife("wave-cycles", waveCycles);
-      if (hearing) for (const slot of hearing.survey.dead.keys()) this.withdraw(slot);
+      if (second) for (const slot of second.survey.dead.keys()) this.withdraw(slot);
       this.judgeLife("dead", life);
       this.judgeLaws(laws);
     });
@@ -184,7 +151,7 @@ export class Scan {
   }
 
   private doubtCount(slot: number): void {
-    const { hearing, survey, table } = this;
+    const { second, survey, table } = this;
     const [name, value] = [this.names[slot]!, this.values[slot]!];
     survey.isFinite &&= Number.isFinite(value);
     this.isKnown[slot] ??= isWellKnown(name);
@@ -194,18 +161,18 @@ export class Scan {
     const isReported =
       Number.isFinite(value) && (isFraction || traitsOf(table.file).conventions !== "legacy");
     // A team's own counter may be a ratio, and then most of its values have fractions.
-    const isRatio = () => !hearing || 2 * hearing.survey.fractions[slot]! >= hearing.survey.nonZeros[slot]!;
+    const isRatio = () => !second || 2 * second.survey.fractions[slot]! >= second.survey.nonZeros[slot]!;
     if (isFraction && !this.isKnown[slot] && isRatio()) {
       survey.alarmed.add("counts");
       return;
     }
-    if (isReported && this.isHeard("counts"))
+    if (isReported && this.reportsNow("counts"))
       this.report([slot], faultOfCount(name, value, this.isKnown[slot], table.file));
     this.withdraw(slot);
   }
 
   private judgeWaves(record: number): void {
-    const { launch, gpu } = this.setting;
+    const { launch, gpu } = this.facts;
     if (!launch.isKnown) return;
     let isLaunchInDoubt = false;
     for (const slot of this.waveSlots) {
@@ -219,18 +186,18 @@ export class Scan {
       if ((fitsWide || fitsNarrow) && (usual ?? size) === size) continue;
       if (waves === 0) this.suspect(slot, "waves", "every kernel runs a wave");
       else isLaunchInDoubt = true;
-      if (this.isHeard("waves"))
+      if (this.reportsNow("waves"))
         this.report([slot], {
           message: `${waves} waves do not fit the grid: ${usual ? `${launch.describe([usual])}, the size that other dispatches show` : launch.describe(gpu.waveSizes)}`,
         });
       this.withdraw(slot);
     }
-    if (isLaunchInDoubt) this.setting.forgetLaunch();
+    if (isLaunchInDoubt) this.facts.forgetLaunch();
   }
 
   /** The first scan counts the votes, and only a second knows the result. */
   private usualWaveSize(record: number, size: 32 | 64): number | undefined {
-    if (this.hearing) return this.hearing.survey.waveSizes.usualFor(record);
+    if (this.second) return this.second.survey.waveSizes.usualFor(record);
     if (this.survey.waveSizes.vote(record, size)) this.survey.alarmed.add("waves");
     return undefined;
   }
@@ -254,7 +221,7 @@ export class Scan {
       ];
       for (const slot of leftSlots) this.suspect(slot, stage, reason.join(" and "));
       if ((law as LawOfLife).isOfWholeRun || parts) continue;
-      if (this.isHeard(stage))
+      if (this.reportsNow(stage))
         this.report(leftSlots, { message: `is 0, though ${reason.join(" and ")}` }, witnesses);
       this.withdraw(leftSlots[0]!);
     }
@@ -263,7 +230,7 @@ export class Scan {
   private judgeLaws(checks: Checklist): void {
     const isBroken = checks.judge().length > 0;
     this.survey.examined.laws += checks.compared;
-    if (isBroken && this.isHeard("laws")) this.reportLaws(checks);
+    if (isBroken && this.reportsNow("laws")) this.reportLaws(checks);
   }
 
   private reportLaws(checks: Checklist): void {
@@ -272,19 +239,19 @@ export class Scan {
       if (this.acrossPasses && !bindings.every(({ isAcrossPasses }) => isAcrossPasses)) continue;
       const isError = bindings.some(({ law }) => law.severity === "error");
       const violation: Violation = {
-        message: describeCause(cause, this.names, this.values, this.setting.duration),
+        message: describeCause(cause, this.names, this.values, this.facts.duration),
         severity: isError ? "error" : "warning",
         ...(cause.suspectsDuration && { undermines: ["counters", "durations"] }),
       };
-      this.hearing!.hint?.(whyBroken(cause));
+      this.second!.hint?.(whyBroken(cause));
       this.report(cause.suspects, violation, [...cause.breaches[0]!.leftSlots, ...bindings[0]!.right.slots]);
     }
   }
 
-  /** Notes that the stage has something to say, and tells whether this scan is to word it. */
-  private isHeard(stage: Stage): boolean {
+  /** Notes that the stage has a violation, and says whether this scan is the one to report it. */
+  private reportsNow(stage: Stage): boolean {
     this.survey.alarmed.add(stage);
-    return this.hearing?.stage === stage;
+    return this.second?.stage === stage;
   }
 
   private suspect(slot: number, stage: Stage, reason: string): void {
@@ -301,7 +268,7 @@ export class Scan {
   }
 
   private report(slots: readonly number[], violation: Violation, witnesses: readonly number[] = []): void {
-    const { survey, report } = this.hearing!;
+    const { survey, report } = this.second!;
     // In the files of rocprof v1 and v2, they all stand on one line.
     const places = new Map<string, Row>();
     for (const slot of [...slots, ...witnesses].slice(0, MAX_PLACES)) {

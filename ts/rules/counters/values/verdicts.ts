@@ -5,7 +5,8 @@ import { isNamedIn, type SharePass } from "./bind.js";
 import { LIFE, USUALLY_ALIVE } from "./laws/life.js";
 import { blockOf, type CounterName, countsOptionalResource, parseName } from "./names.js";
 import { DEFAULT_OPTIONS, type LawOptions } from "./options.js";
-import { type Hearing, Scan, type Stage, type Survey } from "./scan.js";
+import { Scan, type SecondScan } from "./scan.js";
+import type { CounterSurvey, Stage } from "./survey.js";
 
 type Listener = Pick<RuleContext, "profile" | "examine" | "report" | "skip">;
 
@@ -28,10 +29,10 @@ export function valueTables(profile: Profile, skip?: Listener["skip"]): Table[] 
   return tables.filter(canBeScanned);
 }
 
-const surveys = new WeakMap<Table, Survey>();
+const surveys = new WeakMap<Table, CounterSurvey>();
 
 /** Made once for all rules. A healthy table is not scanned again. */
-export function surveyOf(table: Table, profile: Profile): Survey {
+export function surveyOf(table: Table, profile: Profile): CounterSurvey {
   if (!surveys.has(table)) surveys.set(table, new Scan(table, profile, DEFAULT_OPTIONS).run());
   return surveys.get(table)!;
 }
@@ -41,8 +42,8 @@ export function reportStage(
   context: Listener,
   stage: Stage,
   options = DEFAULT_OPTIONS,
-  hint?: Hearing["hint"],
-): Survey[] {
+  hint?: SecondScan["hint"],
+): CounterSurvey[] {
   const { profile, report } = context;
   const isChanged = options.laws !== undefined || options.overheadNs !== DEFAULT_OPTIONS.overheadNs;
   return valueTables(profile, context.skip).flatMap((table) => {
@@ -83,7 +84,7 @@ function isExpectedToCount(name: CounterName): boolean {
 }
 
 /** The names of a table's counters that do not count. */
-export function deadIn({ names, dead, zeros, isAllZero }: Survey): string[] {
+export function deadIn({ names, dead, zeros, isAllZero }: CounterSurvey): string[] {
   const found = names.filter(
     (name, slot) => dead.has(slot) || (isAllZero && zeros[slot]! > 0 && isExpectedToCount(name)),
   );

@@ -68,13 +68,13 @@ const [OF_LAUNCH, OF_GPU, LDS, RESOLUTION, OF_DURATION] = [
   "duration",
 ].map((name) => FACTS.indexOf(name)) as [number, number, number, number, number];
 
-/** A fact that does may be at fault in place of a counter. */
+/** If a law with such a fact is broken, the duration may be wrong instead of a counter. */
 export function restsOnDuration(name: string): boolean {
   return FACTS.indexOf(name) >= OF_DURATION;
 }
 
 /** The GPU, launch and duration of one dispatch at a time. */
-export class Setting {
+export class DispatchFacts {
   readonly launch: Launch;
   gpu = gpuOf(undefined);
   private agent: Int | undefined;

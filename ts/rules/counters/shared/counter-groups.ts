@@ -4,7 +4,7 @@ const MAX_GROUPS = 256;
 type Has = (slot: number) => boolean;
 
 /** The groups of counters that the dispatches of one GPU have, in their order. */
-export class Rota {
+export class CounterGroups {
   /** The slots of each group, by its fingerprint, in order of first appearance. */
   private readonly groups = new Map<number, number[]>();
   private readonly order: number[] = [];
