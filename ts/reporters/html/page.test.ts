@@ -16,6 +16,7 @@ import {
   SHOWN_NAME_PART,
   syntheticReport,
 } from "../reports.testing.js";
+import { formatText } from "../text.js";
 
 const executablePath = (process.env.PATH ?? "")
   .split(delimiter)
@@ -432,13 +433,13 @@ browserTest("a name stays text", async () => {
   expect(await page.title()).toBe("NOT OK · rocprof-check");
 });
 
-browserTest("without scripts it shows the text report", async () => {
+browserTest("without scripts it shows a small job's text report in full", async () => {
   const report = reportSaying(AWKWARD_NAME);
   browser ??= await chromium.launch({ executablePath });
   const page = await browser.newPage({ javaScriptEnabled: false });
   onTestFinished(() => page.close());
   await page.goto(fileWith(await formatReport(report, "html")));
-  expect(await page.locator("pre").textContent()).toBe(await formatReport(report, "text"));
+  expect(await page.locator("pre").textContent()).toBe(formatText(report, { detail: "verbose" }));
 });
 
 browserTest("a report without an overview, a finding or a run makes a sound page", async () => {
