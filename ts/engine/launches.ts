@@ -2,6 +2,7 @@ import { distancesFrom } from "../model/column.js";
 import type { Table } from "../model/table.js";
 import { sizeColumns } from "../rules/shared/columns.js";
 import { type Lanes, lanesOf } from "../rules/shared/lanes.js";
+import { percentile } from "../support/statistics.js";
 
 /** The launches of one kernel in one shape. */
 export interface Launches {
@@ -105,4 +106,14 @@ export function launchesOf(table: Table, isKept?: RowTest): KernelLaunches[] {
 /** Some writers fill the columns of times with 0 where they took none. */
 export function hasTimes(table: Table): boolean {
   return Boolean(table.column("duration") && table.column("end")?.bounds()?.max !== 0);
+}
+
+/** Sorts in place, the costliest first. */
+export function ranked<T extends { calls: number; total?: number }>(items: T[]): T[] {
+  return items.sort((a, b) => (b.total ?? 0) - (a.total ?? 0) || b.calls - a.calls);
+}
+
+/** Of durations in rising order. The summary and the HTML report both take them from here. */
+export function medianAndP90(sorted: Float64Array): { median: number; p90: number } {
+  return { median: percentile(sorted, 50), p90: Math.round(percentile(sorted, 90)) };
 }

@@ -1,10 +1,11 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
+import { ranked } from "../engine/launches.js";
 import { formatJson } from "../reporters/json.js";
 import { ascending } from "../support/ascending.js";
 import { messageOf, UsageError } from "../support/errors.js";
 import { readHead } from "../support/head.js";
 import type { Mistake } from "../support/mistake.js";
-import { type Activity, describeShape, ranked, SUMMARY_FORMAT, type Summary } from "./summary.js";
+import { type Activity, describeShape, SUMMARY_FORMAT, type Summary } from "./summary.js";
 
 const MAX_MEGABYTES = 256;
 const SIGN = new RegExp(`"format"\\s*:\\s*"${SUMMARY_FORMAT}"`);

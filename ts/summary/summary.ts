@@ -116,11 +116,6 @@ export const RESOURCE_LABELS: Record<keyof Resources, string> = {
 
 export const RESOURCES = Object.keys(RESOURCE_LABELS) as (keyof Resources)[];
 
-/** Sorts in place, the costliest first. */
-export function ranked<T extends { calls: number; total?: number }>(items: T[]): T[] {
-  return items.sort((a, b) => (b.total ?? 0) - (a.total ?? 0) || b.calls - a.calls);
-}
-
 /** `4096x1x1 / 256x1x1`: the grid, and then the workgroup. */
 export function describeShape({ grid, workgroup }: Pick<ShapeSummary, "grid" | "workgroup">): string {
   return [grid, workgroup].flatMap((sizes) => (sizes?.length ? sizes.join("x") : [])).join(" / ");

@@ -1,9 +1,9 @@
 import { wholeName } from "../../model/describe.js";
 import type { Overview } from "../../model/report.js";
 import { groupBy } from "../../support/group-by.js";
-import { percentile, sortedTogether, sum, sumOf } from "../../support/statistics.js";
+import { sortedTogether, sum, sumOf } from "../../support/statistics.js";
 import { dispatchTables, keptLaunches, passIndexOf } from "../dispatches.js";
-import { hasTimes, launchesOf } from "../launches.js";
+import { hasTimes, launchesOf, medianAndP90, ranked } from "../launches.js";
 import type { UsableRecords } from "../usable-records.js";
 
 const MAX_KERNELS = 12;
@@ -34,22 +34,17 @@ function sumsOf(records: UsableRecords): Sums[] {
   });
 }
 
-function distributionOf(durations: readonly Float64Array[]): { median: number; p90: number } {
-  const sorted = sortedTogether(durations);
-  return { median: percentile(sorted, 50), p90: Math.round(percentile(sorted, 90)) };
-}
-
 const asText = (nanoseconds: number) => String(BigInt(Math.round(nanoseconds)));
 
 /** The figures that a summary of the run gives, for the kernels that took longest. */
 export function kernelTimes(records: UsableRecords): Pick<Overview, "kernels" | "otherKernels" | "leftOut"> {
-  const ranked = sumsOf(records).sort((a, b) => b.total - a.total || b.calls - a.calls);
-  const rest = ranked.splice(MAX_KERNELS);
-  const kernels = ranked.map(({ name, calls, total, durations }) => ({
+  const longest = ranked(sumsOf(records));
+  const rest = longest.splice(MAX_KERNELS);
+  const kernels = longest.map(({ name, calls, total, durations }) => ({
     name: wholeName(name),
     calls,
     total: asText(total),
-    ...(durations && distributionOf(durations)),
+    ...(durations && medianAndP90(sortedTogether(durations))),
   }));
   const [calls, total] = [sumOf(rest, ({ calls }) => calls), asText(sumOf(rest, ({ total }) => total))];
   const { leftOut } = records;

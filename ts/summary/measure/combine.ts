@@ -1,3 +1,4 @@
+import { medianAndP90, ranked } from "../../engine/launches.js";
 import { groupBy } from "../../support/group-by.js";
 import { percentile, sortedTogether, sum, sumOf } from "../../support/statistics.js";
 import {
@@ -5,7 +6,6 @@ import {
   describeShape,
   type GpuUse,
   type KernelSummary,
-  ranked,
   type ShapeSummary,
   type Summary,
 } from "../summary.js";
@@ -51,8 +51,7 @@ function distributionOf(launchSets: readonly LaunchSet[]): Partial<KernelSummary
   );
   return {
     ...(sorted.length > 0 && {
-      median: percentile(sorted, 50),
-      p90: Math.round(percentile(sorted, 90)),
+      ...medianAndP90(sorted),
       min: sorted[0]!,
       max: sorted.at(-1)!,
     }),
