@@ -40,7 +40,7 @@ function describeUsable(report: Report, hasRecords: boolean): string {
   if (!isUnjudged) return describeAspects(verdicts);
   if (verdicts.length === 0 || !(hasRecords || report.runs.some(({ contents }) => contents?.gpus[0])))
     return "";
-  return "no verdict, as no kernel, timeline or counter was checked";
+  return "no verdict, as no rule on kernel counts, durations, order or counters was applied";
 }
 
 /** What was profiled, what of it can be used, and how to get more checks: a label and a text for each. */
