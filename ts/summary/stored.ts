@@ -62,9 +62,16 @@ export async function parseSummary(value: unknown, name: string): Promise<Summar
 export function readSummary(path: string): Promise<Summary> {
   if (statSync(path).size > MAX_MEGABYTES * 2 ** 20)
     throw new UsageError(`${path} is larger than ${MAX_MEGABYTES} MB`);
+  const text = new TextDecoder().decode(readFileSync(path));
   try {
-    return parseSummary(JSON.parse(new TextDecoder().decode(readFileSync(path))), path);
+    return parseSummary(JSON.parse(text), path);
   } catch (error) {
+    // It is a file that people commit, and renew on several branches.
+    const conflict = text.split("\n").findIndex((line) => line.startsWith("<<<<<<<"));
+    if (conflict >= 0)
+      throw new UsageError(
+        `${path}, line ${conflict + 1}: a merge conflict; take either side, and store the summary again`,
+      );
     throw new UsageError(`${path} is not valid JSON: ${messageOf(error)}`);
   }
 }

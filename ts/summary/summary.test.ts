@@ -196,6 +196,9 @@ test("a stored summary that is damaged or of a later version is refused with its
   const text = readFileSync("fixtures/stored/v1/summary.json", "utf8");
   const read = (content) => summarize(join(scratchFolder({ "s.json": content }), "s.json"));
   expect(await read(`\ufeff${text.replaceAll("\n", "\r\n")}`)).toEqual(JSON.parse(text));
+  await expect(read(text.replace(/\n(?= {2}"kernels")/, "\n<<<<<<< HEAD\n"))).rejects.toThrow(
+    /line \d+: a merge conflict/,
+  );
   await expect(read(text.slice(0, 500))).rejects.toThrow("is not valid JSON");
   await expect(read(text.replace('"schemaVersion": 1', '"schemaVersion": 2'))).rejects.toThrow(
     "version 1 only",
