@@ -1,4 +1,4 @@
-import { distancesFrom } from "../../model/column.js";
+import { distancesFrom, type MinAndMax } from "../../model/column.js";
 import type { Int } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
 
@@ -20,6 +20,24 @@ export function timesOf(table: Table, origin: Int = table.cell("start", table.le
     return (row: number) => (time(row) > zero ? time(row) : Number.NaN);
   };
   return { origin, start: reader("start"), end: reader("end") };
+}
+
+function measureDurations({ start, end }: Times, rows: number): MinAndMax<number> {
+  const bounds = { min: Number.POSITIVE_INFINITY, max: Number.NEGATIVE_INFINITY };
+  for (let row = 0; row < rows; row++) {
+    const duration = end(row) - start(row);
+    if (duration < bounds.min) bounds.min = duration;
+    if (duration > bounds.max) bounds.max = duration;
+  }
+  return bounds;
+}
+
+const durations = new WeakMap<Table, MinAndMax<number>>();
+
+/** Of the records that have both times. Worked out once, it spares each rule on durations a pass over a sound table. */
+export function durationBounds(table: Table): MinAndMax<number> {
+  if (!durations.has(table)) durations.set(table, measureDurations(timesOf(table), table.length));
+  return durations.get(table)!;
 }
 
 /** The errors that leave times in no state for a rule that asks whether they are plausible. */

@@ -3,6 +3,7 @@ import { traitsOf } from "../../model/format.js";
 import { subtract } from "../../model/int.js";
 import { defineRule } from "../rule.js";
 import { OverlapRepair } from "../shared/overlap-repair.js";
+import { durationBounds } from "../shared/times.js";
 
 export const ordered = defineRule({
   id: "time/ordered",
@@ -15,6 +16,11 @@ export const ordered = defineRule({
       const [starts, ends] = [table.column("start"), table.column("end")];
       // A table with a parent has the parent's times.
       if (!starts || !ends || table.parent) continue;
+      const hasAllTimes = [starts, ends].every((times) => (times.bounds()?.min ?? 0) > 0);
+      if (hasAllTimes && durationBounds(table).min > 0) {
+        context.examine(table.length);
+        continue;
+      }
       const isRepaired = traitsOf(table.file).movesOverlaps && table.domain === "kernel_dispatch";
       const repair = isRepaired ? new OverlapRepair(table) : undefined;
       context.scan(table, (row) => {

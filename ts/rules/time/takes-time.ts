@@ -4,7 +4,7 @@ import { traitsOf } from "../../model/format.js";
 import { defineRule } from "../rule.js";
 import { OverlapRepair } from "../shared/overlap-repair.js";
 import { dispatchesWith, tablesWith } from "../shared/tables.js";
-import { TIME_ERRORS, timesOf } from "../shared/times.js";
+import { durationBounds, TIME_ERRORS, timesOf } from "../shared/times.js";
 import { tolerance } from "../shared/tolerance.js";
 
 export const takesTime = defineRule({
@@ -31,6 +31,10 @@ export const takesTime = defineRule({
       // Such a file cuts a short kernel's duration to 0.
       if ((traitsOf(table.file).timeResolution ?? 1) > 1) {
         context.skip("its times are rounded");
+        continue;
+      }
+      if (durationBounds(table).min >= options.minNs) {
+        context.examine(table.length);
         continue;
       }
       const isRepaired = traitsOf(table.file).movesOverlaps && table.domain === "kernel_dispatch";

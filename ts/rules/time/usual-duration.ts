@@ -1,12 +1,11 @@
 import * as z from "zod/mini";
 import { DISPATCH_DOMAINS } from "../../model/domains/index.js";
-import { subtract } from "../../model/int.js";
 import type { Table } from "../../model/table.js";
 import { showDuration } from "../../support/wording.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { lanesOf } from "../shared/lanes.js";
 import { dispatchesWith, tablesWith } from "../shared/tables.js";
-import { TIME_ERRORS, timesOf } from "../shared/times.js";
+import { durationBounds, TIME_ERRORS, timesOf } from "../shared/times.js";
 import { tolerance } from "../shared/tolerance.js";
 
 /** These run until another GPU or the host is ready, however long that is. */
@@ -28,7 +27,6 @@ function checkTable(context: RuleContext<z.infer<typeof options>>, table: Table)
   const { start, end } = timesOf(table);
   const long: number[] = [];
   for (let row = 0; row < table.length; row++) if (end(row) - start(row) > longNs) long.push(row);
-  if (long.length === 0) return;
   const { count: lanes, laneOf } = lanesOf(table, "name", "grid_size", "bytes");
   const [shortOnes, longOnes] = [new Uint32Array(lanes), new Uint32Array(lanes)];
   const usual = new Float64Array(lanes);
@@ -74,8 +72,7 @@ export const usualDuration = defineRule({
       ...tablesWith(profile, "memory_copy", "name", "start", "end"),
     ]) {
       context.examine(table.length);
-      const [first, last] = [table.column("start")!.bounds()?.min, table.column("end")!.bounds()?.max];
-      if (subtract(last ?? 0, first ?? 0) > context.options.longNs) checkTable(context, table);
+      if (durationBounds(table).max > context.options.longNs) checkTable(context, table);
     }
   },
 });
