@@ -20,11 +20,10 @@ function whatIsLacking(aspect: Aspect, profile: Profile, counters: readonly stri
 export function judgeAspects(profile: Profile, judged: readonly [Rule, RuleResult][]): AspectVerdict[] {
   const counters = counterNamesOf(profile);
   const unread = profile.files.map(whyUnread).find(Boolean);
+  const allDoubts = judged.flatMap(([, result]) => result.undermines ?? []);
   const verdicts = ASPECTS.flatMap((aspect): AspectVerdict[] => {
     const concerned = judged.filter(([rule]) => rule.undermines?.includes(aspect));
-    const doubts = judged
-      .flatMap(([, result]) => result.undermines ?? [])
-      .filter((doubt) => doubt.aspect === aspect);
+    const doubts = allDoubts.filter((doubt) => doubt.aspect === aspect);
     const lacking = whatIsLacking(aspect, profile, counters);
     if (lacking) {
       const reason = unread ?? `the run has no ${lacking}`;

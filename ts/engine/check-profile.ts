@@ -2,11 +2,27 @@ import { describeAspects } from "../model/aspects.js";
 import type { Profile } from "../model/profile.js";
 import { isFailure, type RuleResult, type RunReport } from "../model/report.js";
 import { BUILT_IN_RULES } from "../rules/index.js";
+import type { Rule } from "../rules/rule.js";
 import { judgeAspects } from "./aspects.js";
 import { contentsOf } from "./contents.js";
 import { notApplicable, type ViolationListener } from "./outcome.js";
 import type { Plan } from "./plan.js";
 import { type PlannedRule, runRule } from "./run-rule.js";
+
+const yielded = new WeakMap<Plan, Map<Rule, PlannedRule[]>>();
+
+/** The chosen rules that this one yields to. Worked out once, as a job may have thousands of runs. */
+function yieldedTo(rule: Rule, plan: Plan): PlannedRule[] {
+  const known = yielded.get(plan) ?? yielded.set(plan, new Map()).get(plan)!;
+  if (!known.has(rule)) {
+    const isYieldedTo = (other: Rule) => rule.yieldsTo?.includes(other.id) && BUILT_IN_RULES.includes(other);
+    known.set(
+      rule,
+      plan.selected.filter((other) => isYieldedTo(other.rule)),
+    );
+  }
+  return known.get(rule)!;
+}
 
 /** Runs the plan's rules on one run. A rule that others depend on is run too, and reported if it fails. */
 export async function checkProfile(
@@ -47,10 +63,7 @@ export async function checkProfile(
   async function reportedElsewhere(planned: PlannedRule): Promise<string | undefined> {
     const { rule, required, accepts, severity } = planned;
     if (required || accepts || !rule.yieldsTo) return undefined;
-    const others = plan.selected.filter(
-      (other) => rule.yieldsTo!.includes(other.rule.id) && BUILT_IN_RULES.includes(other.rule),
-    );
-    for (const other of others) {
+    for (const other of yieldedTo(rule, plan)) {
       const { status, examined } = await resultOf(other);
       const isWarned = status === "warned" && other.rule.severity === "warning" && severity !== "error";
       if ((status === "failed" || isWarned) && examined > 0) return `${other.rule.id} ${status}`;

@@ -1,6 +1,6 @@
 import { whyUnread } from "../model/file.js";
 import type { Relation } from "../model/passes/names.js";
-import type { Profile } from "../model/profile.js";
+import type { Demand, Profile } from "../model/profile.js";
 import { isFailure, type Report, type RuleResult, type RunReport } from "../model/report.js";
 import { type FoundRun, findRuns } from "../readers/discover.js";
 import { groupRuns, type RunGroup } from "../readers/groups.js";
@@ -44,6 +44,7 @@ export class Job {
   private readonly cleanResults = new Map<string, RuleResult>();
   private report: Promise<Report> | undefined;
   private passResults: Promise<RuleResult[]> | undefined;
+  private readonly domains: readonly Demand[];
   private readonly totalBytes: number;
   private bytesRead = 0;
   private unreadRuns = 0;
@@ -61,6 +62,7 @@ export class Job {
     this.jobRuleIds = [...this.passChecks.rules.map(({ rule }) => rule), ...plan.jobChecks].map(
       ({ id }) => id,
     );
+    this.domains = neededDomains(plan);
     this.totalBytes = sumOf(
       runs.flatMap((run) => run.files),
       (file) => file.bytes,
@@ -108,7 +110,7 @@ export class Job {
 
   private async readAndCheck(run: FoundRun, read: typeof readRun): Promise<RunReport> {
     const { onProgress, onRun } = this.options;
-    const profile = await read(run, { domains: neededDomains(this.plan) }, (bytes) => {
+    const profile = await read(run, { domains: this.domains }, (bytes) => {
       this.bytesRead += bytes;
       onProgress?.(this.bytesRead, this.totalBytes);
     });

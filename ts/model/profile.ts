@@ -66,9 +66,11 @@ export class Profile {
 
   /** The tables with records of these domains, in every format. */
   tables(...domains: readonly Domain[]): Table[] {
-    return this.sources.flatMap((source) =>
-      source.tables.filter((table) => table.length > 0 && domains.includes(table.domain)),
-    );
+    const found: Table[] = [];
+    for (const source of this.sources)
+      for (const table of source.tables)
+        if (table.length > 0 && domains.includes(table.domain)) found.push(table);
+    return found;
   }
 
   /** Each record of a domain once: the tables of the richest format that has it, and `accepts` them. @internal */
