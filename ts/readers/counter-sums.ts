@@ -14,7 +14,7 @@ export class CounterSums {
   private readonly instances: TableBuilder;
   private readonly values: TableBuilder;
   private readonly writers;
-  private readonly open = new Map<Int, Sum>();
+  private open = new Map<Int, Sum>();
   private last: Sum | undefined;
   private parentRow = 0;
 
@@ -64,7 +64,8 @@ export class CounterSums {
       this.writers.instances.setSmall(sum.instances);
       this.values.endRow(sum.position, this.parentRow);
     }
-    this.open.clear();
+    // Clearing a map that has lived long leaves its garbage where V8 seldom collects.
+    this.open = new Map();
     this.last = undefined;
   }
 }
