@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { type Job, openJob } from "../engine/job.js";
 import { plain } from "../reporters/plain.js";
 import { UsageError } from "../support/errors.js";
+import { suitInliningTo } from "../support/inlining.js";
 import { fileCache } from "./file-cache.js";
 import { Inputs, Options } from "./params.js";
 import { encode, method } from "./rpc.js";
@@ -16,6 +17,7 @@ async function jobOf(description: z.infer<typeof Description>, onProgress: () =>
   if (current?.key !== key) {
     const { inputs, options } = description;
     current = { key, job: await openJob(inputs, { ...options, onProgress, read: fileCache.read }) };
+    suitInliningTo(current.job.totalBytes);
   }
   return current.job;
 }

@@ -39,13 +39,14 @@ export class Job {
   readonly groups: readonly RunGroup[];
   /** How the groups relate, if the user said so. */
   readonly runsAre: Relation | undefined;
+  /** Of all its files. */
+  readonly totalBytes: number;
   private readonly passChecks: PassChecks;
   private readonly reports = new Map<FoundRun, Promise<RunReport>>();
   private readonly cleanResults = new Map<string, RuleResult>();
   private report: Promise<Report> | undefined;
   private passResults: Promise<RuleResult[]> | undefined;
   private readonly domains: readonly Demand[];
-  private readonly totalBytes: number;
   private bytesRead = 0;
   private unreadRuns = 0;
 

@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { openJob } from "../../engine/job.js";
 import type { CheckOptions } from "../../engine/options.js";
 import { needsOverview } from "../../engine/outputs.js";
+import { suitInliningTo } from "../../support/inlining.js";
 import { EXIT } from "../exit.js";
 import { collect, runsAreOption } from "../options.js";
 import { ProgressBar } from "../progress.js";
@@ -31,6 +32,7 @@ async function runCheck(
   const overview = needsOverview([{ format }, ...more]);
   const job = await openJob(paths, { ...options, overview, onProgress: progress?.update });
   await refuseClashes(flags, [...paths, ...job.paths], options);
+  suitInliningTo(job.totalBytes);
   const report = await job.finish().finally(progress?.erase);
   process.exitCode = report.ok ? EXIT.ok : EXIT.faultFound;
   await deliver(report, flags, quiet ? "quiet" : verbose ? "verbose" : undefined);
