@@ -1,7 +1,7 @@
 import { Worker } from "node:worker_threads";
 import { builtFile } from "../assets.js";
 import type { TableData } from "../model/table.js";
-import { restoreInlining } from "../support/inlining.js";
+import { holdUsualInlining } from "../support/inlining.js";
 
 export const THREAD_LIMITS = {
   /** Readers make little garbage that lives, and Node's default nursery would take 48 MB a thread. */
@@ -11,9 +11,10 @@ export const THREAD_LIMITS = {
 };
 
 export function startThread(program: string, workerData?: unknown): Worker {
-  restoreInlining();
+  const release = holdUsualInlining();
   // The flags of this process, such as a test runner's loaders, are not for the thread.
-  return new Worker(builtFile(program), { workerData, execArgv: [], resourceLimits: THREAD_LIMITS });
+  const worker = new Worker(builtFile(program), { workerData, execArgv: [], resourceLimits: THREAD_LIMITS });
+  return worker.once("message", release);
 }
 
 /** The memory of the tables' columns, to be handed over rather than copied. */
