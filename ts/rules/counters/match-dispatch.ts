@@ -1,6 +1,7 @@
 import { SDK_FORMATS, traitsOf } from "../../model/format.js";
 import { indexOf, NO_ROW } from "../../model/row-index.js";
 import type { Table } from "../../model/table.js";
+import { percent } from "../../support/wording.js";
 import { CellComparison } from "../cross/comparison.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { CallFinder, isIssuingApi } from "../shared/calls.js";
@@ -17,6 +18,8 @@ function reportUntraced(context: RuleContext, table: Table, rows: readonly numbe
   if (rows.every((row) => isIssuingApi(calls?.find(row)?.table))) {
     for (const row of rows) context.report({ message, at: { table, row } });
   } else if (!whyPaused(table, context.profile)) {
+    const share = `${rows.length} of ${table.length} counted dispatches (${percent(rows.length / table.length)})`;
+    context.summarize(`${share} ${rows.length === 1 ? "has" : "have"} no kernel record`);
     context.hint(
       "Counters go on while tracing is paused or outside a collection period. Otherwise kernel records were lost, or are of another execution.",
     );

@@ -57,6 +57,18 @@ function gapsOf(table: Table, startupIds: number): Gap[] {
   return gaps;
 }
 
+/** Leaves out the gaps whose dispatches all have counter records, as counters/match-dispatch names each of those. */
+function withoutCounted(gaps: Gap[], table: Table, profile: Profile): Gap[] {
+  const counted =
+    gaps.length > 0 && profile.companion(table, "counter_collection")?.column("dispatch_id")?.distinct();
+  if (!counted) return gaps;
+  return gaps.filter(({ first, missing }) => {
+    let id = first;
+    while (id < first + missing && counted.has(id)) id++;
+    return id < first + missing;
+  });
+}
+
 function causeOf(table: Table, profile: Profile, isAtStart: boolean): string {
   if (traitsOf(table.file).conventions === "legacy")
     return "Unless the input file filters by kernel, range or GPU, these dispatches were lost.";
@@ -72,7 +84,7 @@ function causeOf(table: Table, profile: Profile, isAtStart: boolean): string {
 
 function checkTable(context: RuleContext<z.infer<typeof options>>, table: Table): void {
   const { profile } = context;
-  const gaps = gapsOf(table, context.options.startupIds);
+  const gaps = withoutCounted(gapsOf(table, context.options.startupIds), table, profile);
   context.examine(table.length);
   if (gaps.length === 0) return;
   const lost = sumOf(gaps, ({ missing }) => missing);
