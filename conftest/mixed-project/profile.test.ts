@@ -1,8 +1,7 @@
-import { join } from "node:path";
 import { describeRun } from "rocprof-check/vitest";
 
 // Replace the folder with that of your own run, here and in pytest.ini.
 describeRun(new URL("../../fixtures/samples/good", import.meta.url), {
   name: "profile",
-  config: join(import.meta.dirname, "rocprof-check.yaml"),
+  config: new URL("rocprof-check.yaml", import.meta.url),
 });
