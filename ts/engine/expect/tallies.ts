@@ -114,13 +114,16 @@ export function setCheck(subject: Formula, items: readonly Matcher[], isExact: b
   const wanted = [...plain.values(), ...patterns];
   return (complaints) => {
     const [seen, matched] = [new ValueSets(), new ValueSets()];
+    const matchedCounts: number[] = [];
     return {
       add(group, frame, row) {
+        if (!isExact && matchedCounts[group] === wanted.length) return;
         const value = canonical(frame.reader(subject)(row));
         if (isExact && !seen.add(group, value)) return;
         const matching = value === undefined ? [] : patterns.filter((item) => item.test(value));
         if (plain.has(value)) matching.push(plain.get(value)!);
-        for (const { text } of matching) matched.add(group, text);
+        for (const { text } of matching)
+          if (matched.add(group, text)) matchedCounts[group] = (matchedCounts[group] ?? 0) + 1;
         if (!isExact || matching.length > 0) return;
         complaints.ofRecord(
           `${stated(subject, value)}, which is not in the expected set`,

@@ -26,13 +26,15 @@ function isRange(markers: Table, row: number): boolean {
   return !/^(cpu_op|python_function)$/.test(kind) && !/^roctx[A-Z]\w+$/.test(name);
 }
 
+/** Finds the start of a thread's first marker above a correlation id. */
+type NextMarker = (thread: Int | undefined, id: Int | undefined) => Int | undefined;
+
 /** Gives the time and the thread at which each record was launched. */
-function launchesOf(records: Records, markers: Table) {
+function launchesOf(records: Records, nextMarker: NextMarker) {
   const table = records.table!;
   const calls = API_DOMAINS.includes(table.domain) ? [] : causingCall.joins(records);
   const times = new Array<Int | undefined>(table.length);
   const threads = new Array<Int | undefined>(table.length);
-  const nextMarker = markerAfter(markers);
   for (let row = 0; row < table.length; row++) {
     const [start, thread] = [table.cell("start", row), table.cell("thread", row)];
     times[row] = start;
@@ -53,8 +55,7 @@ function launchesOf(records: Records, markers: Table) {
   return { times, threads };
 }
 
-/** Finds the start of a thread's first marker above a correlation id. */
-function markerAfter(markers: Table): (thread: Int | undefined, id: Int | undefined) => Int | undefined {
+function markerAfter(markers: Table): NextMarker {
   const all = rowNumbers(markers).filter((row) => markers.cell("correlation_id", row));
   const idOf = (row: number) => markers.cell("correlation_id", row)!;
   all.sort((a, b) => compareInts(idOf(a), idOf(b)));
@@ -68,11 +69,7 @@ function markerAfter(markers: Table): (thread: Int | undefined, id: Int | undefi
   };
 }
 
-function rangesOf(records: Records, markers: Table): Range[] {
-  const work = ([...DISPATCH_DOMAINS, "memory_copy"] as const).flatMap(
-    (domain) => records.profile.companion(markers, domain) ?? [],
-  );
-  const launchers = new Set(work.flatMap((table) => launchesOf(records.beside(table), markers).threads));
+function rangesOf(markers: Table, launchers: ReadonlySet<Int | undefined>): Range[] {
   const ranges: Range[] = [];
   for (let row = 0; row < markers.length; row++) {
     const [start, end, thread] = [
@@ -93,8 +90,15 @@ function rangesOf(records: Records, markers: Table): Range[] {
 export function rangesAround(records: Records): (readonly string[] | undefined)[] | undefined {
   const markers = records.profile.companion(records.table!, "marker_api");
   if (!markers || !records.table!.column("start")) return undefined;
-  const ranges = rangesOf(records, markers);
-  const { times, threads } = launchesOf(records, markers);
+  const nextMarker = markerAfter(markers);
+  const { times, threads } = launchesOf(records, nextMarker);
+  const work = ([...DISPATCH_DOMAINS, "memory_copy"] as const).flatMap(
+    (domain) => records.profile.companion(markers, domain) ?? [],
+  );
+  const launchers = work.flatMap((table) =>
+    table === records.table ? threads : launchesOf(records.beside(table), nextMarker).threads,
+  );
+  const ranges = rangesOf(markers, new Set(launchers));
   const inOrder = Uint32Array.from(times.keys()).filter((row) => times[row] !== undefined);
   inOrder.sort((a, b) => compareInts(times[a]!, times[b]!));
   const found = new Array<readonly string[] | undefined>(records.length);

@@ -102,11 +102,12 @@ export async function readPytorch(reading: Reading): Promise<TableData[][]> {
     delete copies.columns.name;
   }
   const agents = kernels && storedColumn(kernels, "agent");
+  const agentIds = [...(agents?.distinct() ?? [])];
   if (agents) {
-    const labels = new Map([...agents.distinct()].map((id) => [id, String(id)]));
+    const labels = new Map(agentIds.map((id) => [id, String(id)]));
     addColumn(kernels, "agent_label", (row) => labels.get(agents.get(row)!));
     delete kernels.columns.agent;
   }
-  if (trace.devices.length > 0) tables.push(agentTable(trace.devices, [...(agents?.distinct() ?? [])]));
+  if (trace.devices.length > 0) tables.push(agentTable(trace.devices, agentIds));
   return [[...tables, settingTable(trace.settings)]];
 }
