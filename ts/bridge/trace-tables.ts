@@ -2,6 +2,7 @@ import type { Cell } from "../model/column.js";
 import type { ColumnType, Domain } from "../model/domains/index.js";
 import type { Profile } from "../model/profile.js";
 import type { Table } from "../model/table.js";
+import { shownKey } from "../rules/shared/shown-trace.js";
 import { sumOf } from "../support/statistics.js";
 import type { ColumnTypes, Rows } from "./columns.js";
 
@@ -13,7 +14,7 @@ const cell =
   (table, row) =>
     table.cell(name, row);
 const sliceId: Getter = (table, row, first) => first + (table.parent ? table.parentRow(row) : row);
-const key: Getter = (table, row) => `debug.${table.cell("argument", row)!.replace(/[.[\]]/g, "_")}`;
+const key: Getter = (table, row) => `debug.${shownKey(table.cell("argument", row)!)}`;
 
 const signed: Getter = (table, row) => {
   const value = table.cell("integer", row);

@@ -8,11 +8,13 @@ import type { UsableRecords } from "./usable-records.js";
 
 /** The tables with each launch once. A run that only collected counters has its launches in those records. */
 export function dispatchTables(records: UsableRecords): Table[] {
-  const choices = [hasTimes, undefined].flatMap((accepts) => [
-    () => records.tables("kernel_dispatch", accepts),
-    () => records.tables("counter_collection", accepts),
-  ]);
-  return choices.reduce((found: Table[], choose) => (found.length > 0 ? found : choose()), []);
+  for (const accepts of [hasTimes, undefined]) {
+    for (const domain of ["kernel_dispatch", "counter_collection"] as const) {
+      const tables = records.tables(domain, accepts);
+      if (tables.length > 0) return tables;
+    }
+  }
+  return [];
 }
 
 /** A launch has several records if it was run again for more counters, or if its file was sorted by counter. */

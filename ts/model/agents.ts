@@ -1,11 +1,11 @@
 import type { Int } from "./int.js";
 import type { Profile } from "./profile.js";
-import type { Row, Table } from "./table.js";
+import { type Row, rowNumbers, type Table } from "./table.js";
 
 /** The agents that go with a table, by logical node id. */
 export function agentsOf(table: Table, profile: Profile): Map<Int | undefined, Row> {
   const agents = profile.companion(table, "agent");
-  const rows = Array.from({ length: agents?.length ?? 0 }, (_, row) => ({ table: agents!, row }));
+  const rows = rowNumbers(agents).map((row) => ({ table: agents!, row }));
   return new Map(rows.map((agent) => [agent.table.cell("logical_node_id", agent.row), agent]));
 }
 

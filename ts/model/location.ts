@@ -22,3 +22,8 @@ export function describeLocation(location: Location): string {
   const place = describePlace(location);
   return place ? `${location.file}, ${place}` : location.file;
 }
+
+/** A key as one step of a JSON pointer. */
+export function pointerStep(key: string): string {
+  return key.replaceAll("~", "~0").replaceAll("/", "~1");
+}

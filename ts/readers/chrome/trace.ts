@@ -1,4 +1,5 @@
 import type { Domain } from "../../model/domains/index.js";
+import { pointerStep } from "../../model/location.js";
 import type { TableData } from "../../model/table.js";
 import { TableBuilder } from "../../model/table-builder.js";
 import { Environment } from "../environment.js";
@@ -69,7 +70,7 @@ export abstract class ChromeTrace {
   private async readMembers(json: JsonStream): Promise<void> {
     let hasEvents = false;
     await json.members(async (key) => {
-      const pointer = `/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
+      const pointer = `/${pointerStep(key)}`;
       if (key === "traceEvents") {
         if (hasEvents) throw new DamagedFile("malformed: traceEvents stands twice", { pointer });
         hasEvents = true;

@@ -1,7 +1,6 @@
-import type { Cell } from "../../model/column.js";
 import { AGENT_PROPERTIES } from "../../model/domains/agent-properties.js";
-import type { ColumnName } from "../../model/domains/index.js";
 import { AXES } from "../../model/domains/index.js";
+import type { Cells } from "../../model/table-builder.js";
 import type { JsonObject } from "./scanner.js";
 import { asInt, asObject, asText } from "./values.js";
 
@@ -51,8 +50,8 @@ function pack(fields: JsonObject, widths: Record<string, number>): number | unde
 }
 
 /** An agent as the SDK serialises it, which rocpd stores too. */
-export function agentCells(agent: JsonObject): { [C in ColumnName]?: Cell | undefined } {
-  const cells: { [C in ColumnName]?: Cell | undefined } = {};
+export function agentCells(agent: JsonObject): Cells {
+  const cells: Cells = {};
   for (const name of AGENT_PROPERTIES) cells[name] = asInt(agent[name === "pci_domain" ? "domain" : name]);
   for (const name of ["sdma_fw_version", "fw_version", "capability"] as const) {
     cells[name] ??= pack(asObject(agent[name]), BIT_FIELDS[name]);

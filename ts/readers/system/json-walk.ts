@@ -2,10 +2,6 @@ import { list, quote } from "../../support/wording.js";
 import type { JsonStream } from "../json/stream.js";
 import { DamagedFile } from "../reader.js";
 
-export function pointerStep(key: string): string {
-  return key.replaceAll("~", "~0").replaceAll("/", "~1");
-}
-
 /** Has `read` consume the member that the object at `pointer` must have, and skips the others. */
 export async function memberNamed(
   json: JsonStream,

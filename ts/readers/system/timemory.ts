@@ -1,10 +1,11 @@
+import { pointerStep } from "../../model/location.js";
 import type { TableData } from "../../model/table.js";
 import type { Cells } from "../../model/table-builder.js";
 import { type JsonValue, OPEN_ARRAY } from "../json/scanner.js";
 import { eachValue, type JsonStream, withJson } from "../json/stream.js";
 import { asFloat, asInt, asObject, asText } from "../json/values.js";
 import { DamagedFile, type Reading } from "../reader.js";
-import { memberNamed, pointerStep } from "./json-walk.js";
+import { memberNamed } from "./json-walk.js";
 import { PathTable } from "./path-table.js";
 
 /** Real call trees are a few hundred deep. */

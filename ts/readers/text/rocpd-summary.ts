@@ -1,8 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
-import type { Cell } from "../../model/column.js";
 import type { ColumnName } from "../../model/domains/index.js";
 import type { TableData } from "../../model/table.js";
-import { TableBuilder } from "../../model/table-builder.js";
+import { type Cells, TableBuilder } from "../../model/table-builder.js";
 import { quote } from "../../support/wording.js";
 import { parseDecimal, parseInteger, precisionOf } from "../csv/cells.js";
 import { DamagedFile, type Reading } from "../reader.js";
@@ -56,7 +55,7 @@ class Section {
     const figures = this.figures!;
     if (words.length < this.leading + figures.length)
       return `the row does not have ${figures.length} figures`;
-    const cells: { [C in ColumnName]?: Cell | undefined } = { group: this.subject };
+    const cells: Cells = { group: this.subject };
     for (const [index, word] of words.slice(-figures.length).entries()) {
       const heading = figures[index]!;
       const [exact, rounded] = [EXACT.get(heading), ROUNDED.get(heading)];

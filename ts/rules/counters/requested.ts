@@ -3,13 +3,14 @@ import { CatalogueError } from "../../counters/errors.js";
 import { type CounterRequest, readRequests, whyUnavailable } from "../../counters/requests.js";
 import { agentsOf, architectureOf, architecturesOf } from "../../model/agents.js";
 import type { Profile } from "../../model/profile.js";
+import { rowNumbers } from "../../model/table.js";
 import { UsageError } from "../../support/errors.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { definitionOptions, definitionsOf } from "./shared/definitions.js";
 
 async function requestsOf({ options: { input }, tables }: RuleContext<{ input?: string | undefined }>) {
   const requests: Pick<CounterRequest, "name" | "location">[] = tables("counter_request").flatMap((table) =>
-    Array.from({ length: table.length }, (_, row) => ({
+    rowNumbers(table).map((row) => ({
       name: table.cell("name", row)!,
       location: table.locate(row),
     })),

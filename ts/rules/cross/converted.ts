@@ -5,7 +5,7 @@ import { add, type Int, low32 } from "../../model/int.js";
 import { domainOfKind } from "../../model/kinds.js";
 import type { Source } from "../../model/profile.js";
 import { laterPasses } from "../../model/replay.js";
-import type { Table } from "../../model/table.js";
+import { rowNumbers, type Table } from "../../model/table.js";
 import { printingError, standsFor } from "../shared/counter-values.js";
 import type { Allowance } from "./allowance.js";
 import { markerMessages } from "./kernel-names.js";
@@ -58,10 +58,7 @@ export const CONVERTED_ALLOWANCES: readonly Allowance[] = [
       if (!isConverted(ours) || !theirs.column("kernel_id")) return undefined;
       const symbols = profile.companion(theirs, "kernel_symbol");
       const own = new Map(
-        Array.from({ length: symbols?.length ?? 0 }, (_, row) => [
-          symbols!.cell("kernel_id", row),
-          symbols!.cell("name", row),
-        ]),
+        rowNumbers(symbols).map((row) => [symbols!.cell("kernel_id", row), symbols!.cell("name", row)]),
       );
       const labels = markerMessages(profile);
       return (name, other, _, theirRow) =>

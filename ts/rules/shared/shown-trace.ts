@@ -6,3 +6,8 @@ export function shownTrace(file: ProfileFile): Profile {
   const { content, processes } = file as FileData;
   return new Profile("", [{ ...file, processes: (content ?? processes) as FileData["processes"] }]);
 }
+
+/** Perfetto spells `.`, `[` and `]` in a key as `_`. */
+export function shownKey(name: string): string {
+  return name.replace(/[.[\]]/g, "_");
+}

@@ -2,7 +2,7 @@ import type { Cell } from "../../model/column.js";
 import type { ColumnName } from "../../model/domains/index.js";
 import type { Int } from "../../model/int.js";
 import type { Profile } from "../../model/profile.js";
-import type { Table } from "../../model/table.js";
+import { rowNumbers, type Table } from "../../model/table.js";
 import { bisect } from "../../support/bisect.js";
 import { agentColumn } from "./lanes.js";
 import { type Times, timesOf } from "./times.js";
@@ -78,7 +78,7 @@ export class Waits {
       [profile.companion(calls, domain) ?? []].flat(),
     ) as [Table[], Table[]];
     const agents = profile.companion(calls, "agent");
-    const gpus = Array.from({ length: agents?.length ?? 0 }, (_, row) => agents!.cell("agent_type", row));
+    const gpus = rowNumbers(agents).map((row) => agents!.cell("agent_type", row));
     this.hasOneGpu = gpus.filter((type) => type === "GPU").length === 1;
     this.usesOneGpu = valuesIn(kernels, agentColumn).size <= 1;
     const streams = valuesIn([...kernels, ...copies], () => "stream");

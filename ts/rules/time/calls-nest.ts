@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { describeRecord } from "../../model/describe.js";
 import { API_DOMAINS } from "../../model/domains/index.js";
 import { traitsOf } from "../../model/format.js";
+import { inFileOrder } from "../../model/id-order.js";
 import type { Table } from "../../model/table.js";
 import { showDuration } from "../../support/wording.js";
 import { defineRule } from "../rule.js";
@@ -64,7 +65,7 @@ function crossingsOf(table: Table, slack: number): Pair[] {
   const found =
     crossingsOn(lanes, backwards, slack)
       ?.map(([later, earlier]): Pair => [earlier, later])
-      .reverse() ?? crossingsOn(lanes, { rowAt: (at) => at, from: start, to: end }, slack);
+      .reverse() ?? crossingsOn(lanes, { rowAt: inFileOrder, from: start, to: end }, slack);
   if (found) return found;
   const rows = sortLanes(lanes, (row) => start(row) || 0);
   return crossingsOn(lanes, { rowAt: (at) => rows[at]!, from: start, to: end }, slack)!;

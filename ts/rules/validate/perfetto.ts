@@ -4,18 +4,16 @@ import type { Profile } from "../../model/profile.js";
 import type { Row } from "../../model/table.js";
 import { defineRule, type RuleContext } from "../rule.js";
 import { readableFiles } from "../shared/problems.js";
-import { shownTrace } from "../shared/shown-trace.js";
+import { shownKey, shownTrace } from "../shared/shown-trace.js";
 import { judgeCounters } from "./counter-tracks.js";
 import { expecting, type PerfettoOptions, perfettoOptions } from "./options.js";
 import { judgeRows, labelsOf, tallySlices } from "./slice-rows.js";
 import { isLike, type Verdict } from "./verdict.js";
 
-/** One annotation for each slice that has the key. Perfetto spells `.`, `[` and `]` in a key as `_`. */
+/** One annotation for each slice that has the key. */
 function annotationsNamed(profile: Profile, key: string): Row[] {
   return profile.tables("slice_argument").flatMap((table) => {
-    const isKey = table
-      .column("argument")!
-      .map((name) => name === key || name.replace(/[.[\]]/g, "_") === key);
+    const isKey = table.column("argument")!.map((name) => name === key || shownKey(name) === key);
     const bySlice = new Map<number, Row>();
     for (let row = 0; row < table.length; row++)
       if (isKey.get(row)) bySlice.set(table.parentRow(row), { table, row });

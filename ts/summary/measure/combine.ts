@@ -1,6 +1,6 @@
 import { medianAndP90, ranked } from "../../engine/launches.js";
 import { groupBy } from "../../support/group-by.js";
-import { percentile, sortedTogether, sum, sumOf } from "../../support/statistics.js";
+import { percentile, sortedTogether, sumOf } from "../../support/statistics.js";
 import {
   type Activity,
   describeShape,
@@ -140,7 +140,7 @@ export function combine(
     ...(timesFrom && { timesFrom }),
     allKernels: {
       ...timingOver([...executions.keys()], launchSets, detail),
-      calls: meanCalls(sum(kernels.map(({ calls }) => calls))),
+      calls: meanCalls(sumOf(kernels, ({ calls }) => calls)),
       ...(timesFrom && { total: whole }),
     },
     kernels: ranked(kernels).map(({ own, seenIn, ...timing }) => ({

@@ -1,4 +1,5 @@
 import type { Laws } from "../law.js";
+import { L2_REQUESTS } from "./relations.js";
 
 /** The two sides of a ratio are started and stopped a few cycles apart. */
 const SKEW = 0.02;
@@ -136,19 +137,7 @@ export const LIMITS: Laws = {
     reason: "a CU issues at most two of a kind in a cycle",
   },
   "l2-rate": {
-    each: [
-      ...[
-        "TCC_REQ",
-        "TCC_*_REQ",
-        "TCC_HIT",
-        "TCC_MISS",
-        "TCC_READ",
-        "TCC_WRITE",
-        "TCC_ATOMIC",
-        "TCC_EA_RDREQ",
-      ],
-      ...["TCC_EA_WRREQ", "TCP_TCC_*_REQ", "GL2C_HIT", "GL2C_MISS", "GL2C_EA_RDREQ*", "GL2C_EA_WRREQ"],
-    ],
+    each: [...L2_REQUESTS, "TCP_TCC_*_REQ", "GL2C_HIT", "GL2C_MISS", "GL2C_EA_RDREQ*", "GL2C_EA_WRREQ"],
     holds: "value <= 2 * max_cus * max_cycles",
     reason: "a GPU has at most two L2 channels to a CU, and each takes one request in a cycle",
   },

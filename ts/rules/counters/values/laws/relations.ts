@@ -327,19 +327,22 @@ export const RELATIONS: Laws = {
   ),
 };
 
+/** The counters of requests to and from the L2 cache of an Instinct GPU. */
+export const L2_REQUESTS = [
+  "TCC_REQ",
+  "TCC_*_REQ",
+  "TCC_HIT",
+  "TCC_MISS",
+  "TCC_READ",
+  "TCC_WRITE",
+  "TCC_ATOMIC",
+  "TCC_EA_RDREQ",
+  "TCC_EA_WRREQ",
+];
+
 /** For counters whose instances were collected beside their total. Perhaps not all instances were. */
 export const INSTANCES_IN_TOTAL = {
-  each: [
-    "TCC_REQ",
-    "TCC_*_REQ",
-    "TCC_HIT",
-    "TCC_MISS",
-    "TCC_READ",
-    "TCC_WRITE",
-    "TCC_ATOMIC",
-    "TCC_EA_RDREQ",
-    "TCC_EA_WRREQ",
-  ],
+  each: L2_REQUESTS,
   reason: "the instances of a counter add up to its total",
   ...REQUESTS,
   acrossPasses: 0.25,
